@@ -1,0 +1,39 @@
+"""Choosing among a transcript's alternative readings, such as sclite's `{ a / b }`."""
+
+from collections.abc import Callable, Sequence
+from itertools import product
+from math import prod
+
+from asrscore.align.levenshtein import edit_script, error_count
+
+Slots = Sequence[Sequence[str]]
+
+_MAX_EXHAUSTIVE = 256
+
+
+def closest_readings(ref: Slots, hyp: Slots, tokenize: Callable[[list[str]], list[str]]) -> tuple[str, str]:
+    """The tokenized reference and hypothesis with the fewest errors; on a tie, the longer reference.
+
+    Every combination is tried while they are few. Otherwise neighbouring slots are settled two at a time until nothing improves.
+    """
+    slots = [*ref, *hyp]
+
+    def best(candidates: list[tuple[str, ...]]) -> tuple[tuple[int, int], tuple[str, ...], tuple[str, str]]:
+        sides = tokenize([" ".join(side) for picks in candidates for side in (picks[: len(ref)], picks[len(ref) :])])
+        pairs = list(zip(sides[::2], sides[1::2], strict=True))
+        costs = [(error_count(edit_script(said.split(), heard.split())), -len(said.split())) for said, heard in pairs]
+        winner = costs.index(min(costs))
+        return costs[winner], candidates[winner], pairs[winner]
+
+    if prod(map(len, slots)) <= _MAX_EXHAUSTIVE:
+        return best(list(product(*slots)))[2]
+    open_slots = [index for index, slot in enumerate(slots) if len(slot) > 1]
+    cost, picks, pair = best([tuple(slot[0] for slot in slots)])
+    settled = None
+    while cost != settled:
+        settled = cost
+        for at in range(len(open_slots)):
+            varied = open_slots[at : at + 2]
+            options = [slots[index] if index in varied else (pick,) for index, pick in enumerate(picks)]
+            cost, picks, pair = best(list(product(*options)))
+    return pair

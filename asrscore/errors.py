@@ -1,0 +1,22 @@
+"""The one exception that bad input raises."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+
+class InputError(ValueError):
+    """Input that cannot be scored. The message names the place and the cause."""
+
+    @classmethod
+    def at(cls, file: str, line: int | None, cause: str) -> "InputError":
+        return cls(f"{file}, line {line}: {cause}" if line else f"{file}: {cause}")
+
+
+def quoted(values: Iterable[object], limit: int = 3) -> str:
+    """The first few values, for a message."""
+    first = [repr(str(value)[:80]) for value in islice(values, limit + 1)]
+    return ", ".join(first[:limit]) + (", …" if len(first) > limit else "")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

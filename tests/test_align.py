@@ -1,0 +1,98 @@
+import random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from asrscore.align import Alignment, edit_script, error_count, levenshtein
+from asrscore.align.compounds import respell_compounds
+from asrscore.align.readings import closest_readings
+
+
+def oracle(ref, hyp):
+    """S, D and I from the whole cost matrix, with the documented tie-break."""
+    cost = [list(range(len(hyp) + 1))]
+    for i, said in enumerate(ref, start=1):
+        row = [i]
+        for j, heard in enumerate(hyp, start=1):
+            row.append(min(cost[-1][j - 1] + (said != heard), cost[-1][j] + 1, row[-1] + 1))
+        cost.append(row)
+    i, j, s, d, n = len(ref), len(hyp), 0, 0, 0
+    while i or j:
+        if i and j and cost[i][j] == cost[i - 1][j - 1] + (ref[i - 1] != hyp[j - 1]):
+            s, i, j = s + (ref[i - 1] != hyp[j - 1]), i - 1, j - 1
+        elif i and cost[i][j] == cost[i - 1][j] + 1:
+            d, i = d + 1, i - 1
+        else:
+            n, j = n + 1, j - 1
+    return s, d, n
+
+
+def check_against_oracle(ref, hyp):
+    alignment = Alignment.of(ref, hyp)
+    assert alignment.counts == oracle(ref, hyp)
+    assert [step.ref for step in alignment.steps if step.op != "I"] == ref
+    assert [step.hyp for step in alignment.steps if step.op != "D"] == hyp
+    assert all((step.op == "=") == (step.ref == step.hyp) for step in alignment.steps)
+
+
+words = st.lists(st.sampled_from(["a", "an", "ant", "b", "bat"]), max_size=14)
+
+
+@given(words, words)
+def test_counts_and_steps_match_the_oracle(ref, hyp):
+    check_against_oracle(ref, hyp)
+
+
+@pytest.mark.parametrize("kept_cells", [0, 10**9])
+def test_the_banded_path_matches_the_oracle(monkeypatch, kept_cells):
+    monkeypatch.setattr(levenshtein, "_TILE", 4)
+    monkeypatch.setattr(levenshtein, "_MAX_KEPT_CELLS", kept_cells)
+    rng = random.Random(1)
+    for _ in range(500):
+        vocabulary = [str(word) for word in range(rng.choice([2, 5, 50]))]
+        ref = rng.choices(vocabulary, k=rng.randint(1, 60))
+        hyp = list(ref)
+        for _ in range(rng.randint(1, 6)):
+            at = rng.randint(0, len(hyp))
+            hyp[at : at + rng.choice([0, 1, 1, 15])] = rng.choices(vocabulary, k=rng.choice([0, 1, 1, 15]))
+        cut = rng.choice([0, 0, len(hyp) // 2])
+        check_against_oracle(ref, hyp[cut:] + hyp[:cut])
+
+
+def test_a_long_transcript_matches_the_oracle():
+    rng = random.Random(2)
+    ref = [str(rng.randrange(200)) for _ in range(900)]
+    check_against_oracle(ref, [word if rng.random() < 0.9 else "x" for word in ref if rng.random() < 0.95])
+
+
+def test_ties_go_to_substitution():
+    assert edit_script(["x", "y"], ["y", "z"]) == "SS"
+
+
+def test_alike_words_face_each_other():
+    alignment = Alignment.of(["take", "metformin", "daily"], ["take", "metforman", "in", "a", "daily"])
+    assert alignment.script == "=SII="
+
+
+@pytest.mark.parametrize(
+    ("ref", "hyp", "errors"),
+    [
+        ("my rain coat", "my raincoat", 0),
+        ("nevertheless we go", "never the less we go", 0),
+        ("the sun flower died", "a sunflower dried", 2),
+        ("an ice cube", "a nice cube", 2),
+        ("room 1 2", "room 12", 2),
+    ],
+)
+def test_compounds_are_respelled_as_in_the_reference(ref, hyp, errors):
+    ref, hyp = ref.split(), hyp.split()
+    assert error_count(edit_script(ref, respell_compounds(ref, hyp, edit_script(ref, hyp)))) == errors
+
+
+@pytest.mark.parametrize("slots", [2, 12])
+def test_the_closest_reading_is_chosen(slots):
+    ref = [option for index in range(slots) for option in ((f"w{index}",), ("um", "uh", ""))]
+    hyp = " ".join(f"w{index} {['uh', '', 'um'][index % 3]}" for index in range(slots))
+    said, heard = closest_readings(ref, [(hyp,)], lambda texts: [" ".join(text.split()) for text in texts])
+    assert said == heard
