@@ -1,0 +1,136 @@
+"""Run a normalizer once per distinct word instead of once per text, with the same result.
+
+A rule that looks across a space declares a *bond* between the words it may join. Bonded words are normalized together, as
+a stretch; every other word alone. All pieces stand between two padding words, as they would inside a sentence.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import count, islice
+
+import numpy as np
+
+from asrscore.errors import InputError
+
+# The trait of a word that may act on either neighbour, whatever it is, or on the ends of the text.
+WILD = "<wild>"
+_PAD = "qzxq"
+_TEXTS_PER_BATCH = 1_000
+_WILD_BEFORE, _WILD_AFTER = 1, 2
+
+
+@dataclass(frozen=True)
+class Rules:
+    """A normalizer, and where its input may be cut."""
+
+    apply: Callable[[str], str]
+    split: Callable[[str], list[str]] = str.split
+    # A word's simplest spelling with the same result, and its traits.
+    describe: Callable[[str], tuple[str, Iterable[str]]] = lambda word: (word, ())
+    # (traits of a word, traits of the next word) that a rule may act on together
+    bonds: Sequence[tuple[Collection[str], Collection[str]]] = ()
+    # Whether a piece would reach across the padding, as an open bracket does.
+    isolate: Callable[[str], object] = lambda piece: False
+
+
+class UnreadableTextError(InputError):
+    def __init__(self, piece: str) -> None:
+        self.piece = piece.strip()
+        super().__init__(f"whisper-normalizer fails on {self.piece[:40]!r}; the english normalizer reads it")
+
+
+class Piecewise:
+    """Texts to their tokens, joined by single spaces. It remembers every piece, so it lives for one scoring run."""
+
+    def __init__(self, rules: Rules, to_units: Callable[[str], str]) -> None:
+        self._rules, self._to_units = rules, to_units
+        self._bits: defaultdict[str, list[int]] = defaultdict(lambda: [0, 0])
+        self._bits[WILD] = [_WILD_BEFORE, _WILD_AFTER]
+        for bit, sides in enumerate(rules.bonds, start=2):
+            for side, traits in enumerate(sides):
+                for trait in traits:
+                    self._bits[trait][side] |= 1 << bit
+        # Word 0 ends a text.
+        self._ids: defaultdict[str | None, int] = defaultdict(count(1).__next__, {None: 0})
+        self._tokens = np.array(["\n"], dtype=object)
+        self._to_next = self._to_previous = np.zeros(1, dtype=np.uint16)
+        self._pieces: dict[str, str] = {}
+
+    def __call__(self, texts: Sequence[str]) -> list[str]:
+        done: list[str] = []
+        for start in range(0, len(texts), _TEXTS_PER_BATCH):
+            done += self._batch(texts[start : start + _TEXTS_PER_BATCH])
+        return done
+
+    def _batch(self, texts: Sequence[str]) -> list[str]:
+        words: list[str | None] = [None]
+        for text_words in map(self._rules.split, texts):
+            words += text_words
+            words.append(None)
+        ids = np.fromiter(map(self._ids.__getitem__, words), dtype=np.intp, count=len(words))
+        if len(self._ids) > len(self._tokens):
+            self._learn_words()
+        tokens = self._tokens[ids]
+        if self._rules.bonds:
+            to_next, to_previous = self._to_next[ids], self._to_previous[ids]
+            bonded = (to_next[:-1] & to_previous[1:]) > 0
+            inside = (to_next & to_previous & (_WILD_BEFORE | _WILD_AFTER)) > 0
+            inside[:-1] |= bonded
+            inside[1:] |= bonded
+            starts = np.flatnonzero(inside[1:] & ~bonded) + 1
+            stops = np.flatnonzero(inside[:-1] & ~bonded) + 1
+            tokens[inside] = ""
+            tokens[starts] = self._normalize(
+                [
+                    f"{'' if words[start - 1] is None else ' '}"
+                    f"{' '.join(words[start:stop])}"  # type: ignore[arg-type]
+                    f"{'' if words[stop] is None else ' '}"
+                    for start, stop in zip(starts.tolist(), stops.tolist(), strict=True)
+                ]
+            )
+        return "".join(tokens.tolist()).replace(" \n", "\n").split("\n")[1:-1]
+
+    def _learn_words(self) -> None:
+        pieces, to_next, to_previous = [], [], []
+        for word in islice(self._ids, len(self._tokens), None):
+            simplest, traits = self._rules.describe(word or "")
+            after, before = _WILD_AFTER, _WILD_BEFORE
+            for trait in traits:
+                if trait in self._bits:
+                    after |= self._bits[trait][0]
+                    before |= self._bits[trait][1]
+            # A wild word is always part of a stretch.
+            pieces.append(f" {'' if after & _WILD_BEFORE else simplest} ")
+            to_next.append(after)
+            to_previous.append(before)
+        self._tokens = np.concatenate([self._tokens, np.array(self._normalize(pieces), dtype=object)])
+        self._to_next = np.concatenate([self._to_next, np.array(to_next, dtype=np.uint16)])
+        self._to_previous = np.concatenate([self._to_previous, np.array(to_previous, dtype=np.uint16)])
+
+    def _normalize(self, pieces: list[str]) -> list[str]:
+        """Each piece's tokens, every token followed by a space. A space at a piece's end says that the text goes on there."""
+        new = [piece for piece in dict.fromkeys(pieces) if piece not in self._pieces]
+        together = [piece for piece in new if piece[0] == piece[-1] == " " and not self._rules.isolate(piece)]
+        if together:
+            # A piece that fails, or holds the padding word, is dealt with alone.
+            with suppress(UnreadableTextError):
+                results = self._apply(_PAD.join(together)).split(_PAD)
+                if len(results) == len(together):
+                    self._pieces.update(zip(together, map(self._finish, results), strict=True))
+        for piece in new:
+            if piece not in self._pieces:
+                self._pieces[piece] = self._finish(self._apply(piece))
+        return [self._pieces[piece] for piece in pieces]
+
+    def _apply(self, piece: str) -> str:
+        before, after = _PAD * (piece[0] == " "), _PAD * (piece[-1] == " ")
+        try:
+            return self._rules.apply(before + piece + after).strip().removeprefix(before).removesuffix(after)
+        except (AssertionError, ValueError) as error:
+            raise UnreadableTextError(piece) from error
+
+    def _finish(self, result: str) -> str:
+        tokens = self._to_units(result).split()
+        return " ".join(tokens) + " " if tokens else ""

@@ -1,0 +1,74 @@
+"""whisper-normalizer's classes, unchanged, with the places where their rules look across a space."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+from whisper_normalizer.basic import BasicTextNormalizer, remove_symbols_and_diacritics
+from whisper_normalizer.english import EnglishNumberNormalizer, EnglishTextNormalizer
+
+from asrscore.normalize.piecewise import WILD, Rules
+
+DIGIT, CLITIC = "<digit>", "<'s or 'd>"
+NUMBER_TRAITS = frozenset({DIGIT, "st", "nd", "rd", "th", "s", *EnglishNumberNormalizer().words} - {"and"})
+BONDS = (
+    (NUMBER_TRAITS, NUMBER_TRAITS | {"and"}),
+    ({"and"}, NUMBER_TRAITS | {"a", "and"}),
+    ({CLITIC}, {"been", "gone", "done", "got"}),
+)
+
+SIMPLE_WORD = re.compile(r'"?([a-z]+)[,.?!;:]?"?')
+_PLAIN_SYMBOLS = re.compile(r"[^.%$¢€£]*\.? *|[$€£]?[0-9][0-9 ]*(\.[0-9]+)?%?\.? *")
+_LETTERS = re.compile(r"[a-z]+")
+_CLITIC = re.compile(r"'[sd]\b")
+_OPENER = re.compile(r"[<\[(]")
+_TAG = r"[<\[][^>\]]*+[>\]]"
+_BRACKETED_WORD = re.compile(rf"((?:{_TAG}|\((?:{_TAG}|[^)])*+\)|[^ ])*+) ")
+
+
+def _split(text: str) -> list[str]:
+    """Split at single spaces, since some rules tell one space from two, and never inside brackets."""
+    text = text.strip()
+    if "(" in text or "[" in text or "<" in text:
+        return _BRACKETED_WORD.findall(text + " ")
+    return text.split(" ") if text else []
+
+
+@cache
+def _vanishing() -> re.Pattern[str]:
+    return re.compile(EnglishTextNormalizer().ignore_patterns + r"|\bhalf\b|^'|[<\[(\s]")
+
+
+def describe(word: str) -> tuple[str, Iterable[str]]:
+    word = word.lower()
+    if _vanishing().search(word):
+        return word, (WILD,)
+    if simple := SIMPLE_WORD.fullmatch(word):
+        # "fourn 't" would lose its n.
+        return simple[1], (simple[1], simple[1].removesuffix("n"))
+    bare = remove_symbols_and_diacritics(word, keep=".%$¢€£")
+    if not any(map(str.isalnum, bare)) or not _PLAIN_SYMBOLS.fullmatch(bare) or "half" in bare:
+        return word, (WILD,)
+    parts = _LETTERS.findall(remove_symbols_and_diacritics(_CLITIC.sub(" ", word)))
+    traits = [*parts, *(part.removesuffix("n") for part in parts), *_LETTERS.findall(word)[:1]]
+    return word, traits + [DIGIT] * any(map(str.isdigit, bare)) + [CLITIC] * bool(_CLITIC.search(word))
+
+
+def _english_rules(normalizer: EnglishTextNormalizer) -> Rules:
+    return Rules(normalizer, _split, describe, BONDS, isolate=_OPENER.search)
+
+
+def stock(language: str) -> Rules:
+    return _english_rules(EnglishTextNormalizer())
+
+
+def as_in_transformers(language: str) -> Rules:
+    normalizer = EnglishTextNormalizer()
+    normalizer.standardize_spellings.mapping = {}
+    for word in ("kinda", "sorta", "dunno", "cause"):
+        del normalizer.replacers[rf"\b{word}\b"]
+    return _english_rules(normalizer)
+
+
+def basic(language: str) -> Rules:
+    return Rules(BasicTextNormalizer(), _split, isolate=_OPENER.search)

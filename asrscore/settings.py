@@ -1,0 +1,77 @@
+"""Every setting, declared once. The options, the app's panel and the validation derive from these fields."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from asrscore.errors import InputError, quoted
+from asrscore.normalize import NORMALIZERS
+from asrscore.normalize.annotations import ANNOTATION_MODES
+from asrscore.normalize.units import UNITS
+
+
+def _setting(default: Any, label: str, help: str, **details: Any) -> Any:
+    return field(default=default, metadata={"label": label, "help": help, **details})
+
+
+@dataclass(frozen=True)
+class Settings:
+    normalizer: str = _setting(
+        "auto",
+        "Normalizer",
+        "How text is evened out before scoring. auto is english for English and raw otherwise; whisper gives published numbers.",
+        choices=("auto", *NORMALIZERS),
+    )
+    language: str = _setting(
+        "auto", "Language", "A tag such as de. auto reads the rows' language field, or else judges from the references."
+    )
+    unit: str = _setting(
+        "auto", "Unit", "What counts as a token. auto is words, but characters within unspaced scripts.", choices=UNITS
+    )
+    annotations: str = _setting(
+        "auto",
+        "Annotations",
+        "known drops tags, sound events and fragments; short drops any short parenthesis. auto is known for english and raw, else keep.",
+        choices=("auto", *ANNOTATION_MODES),
+    )
+    missing: str = _setting(
+        "empty",
+        "Missing outputs",
+        "empty counts a missing output as all deletions; shared scores what every arm answered; skip scores each arm on its own answers.",
+        choices=("empty", "shared", "skip"),
+    )
+    block: str = _setting(
+        "auto",
+        "Resample by",
+        "The field whose groups are resampled whole, or utterance. auto is the speaker or recording.",
+    )
+    resamples: int = _setting(
+        4000, "Resamples", "How many times the bootstrap draws the test set again.", bounds=(100, 100_000)
+    )
+    seed: int = _setting(7, "Seed", "The seed of the bootstrap's draws.", bounds=(0, 2**32 - 1))
+    margin: float = _setting(
+        0.1,
+        "Margin",
+        "Two arms are equivalent when their difference's interval lies within this many points.",
+        bounds=(0.0, 100.0),
+    )
+    merge_compounds: bool = _setting(False, "Merge compounds", "Count 'note book' and 'notebook' as the same.")
+    terms: tuple[str, ...] = _setting((), "Key terms", "Words and phrases that matter most, one a line.")
+    equivalents: tuple[tuple[str, ...], ...] = _setting(
+        (), "Equivalents", "Spellings that count as the same, one group a line: gonna = going to."
+    )
+
+    def __post_init__(self) -> None:
+        if isinstance(self.terms, str) or any(isinstance(group, str) for group in self.equivalents):
+            raise InputError("terms must be a list of strings, and equivalents a list of such lists")
+        object.__setattr__(self, "terms", tuple(self.terms))
+        object.__setattr__(self, "equivalents", tuple(map(tuple, self.equivalents)))
+        for setting in fields(self):
+            value, choices, bounds = (
+                getattr(self, setting.name),
+                setting.metadata.get("choices"),
+                setting.metadata.get("bounds"),
+            )
+            if choices and value not in choices:
+                raise InputError(f"{setting.name} must be one of {quoted(choices, 9)}, not {value!r}")
+            if bounds and not bounds[0] <= value <= bounds[1]:
+                raise InputError(f"{setting.name} must be between {bounds[0]:,} and {bounds[1]:,}, not {value}")
