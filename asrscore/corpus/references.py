@@ -1,0 +1,166 @@
+"""The references of a corpus, with their metadata, from one table or several."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from asrscore.corpus.ids import UNMATCHED, match_ids
+from asrscore.corpus.layout import Layout
+from asrscore.errors import InputError, counted, quoted
+from asrscore.read import names
+from asrscore.read.cells import labels, transcripts
+
+_ABOUT_AN_OUTPUT = ("mode", "status", "words")
+
+
+@dataclass
+class References:
+    first: Layout
+    ids: list[str] = field(default_factory=list)
+    texts: list[str] = field(default_factory=list)
+    # Each field's cells by position.
+    fields: dict[str, dict[int, Any]] = field(default_factory=dict)
+    notices: list[str] = field(default_factory=list)
+
+    def positions(self, layout: Layout, *, required: bool = True) -> list[int]:
+        """Where each of a table's rows belongs."""
+        ours, theirs = self.first.table, layout.table
+        if ours.shape == theirs.shape == "files" and len(self.ids) == len(theirs) == 1:
+            return [0]
+        if not (layout.id_column and self.first.id_column):
+            return self._by_order(layout)
+        wanted = layout.ids()
+        ignore_case = ours.ids_ignore_case or theirs.ids_ignore_case
+        positions, how = match_ids(
+            self.ids, wanted, ignore_case=ignore_case, file_stems="files" in (ours.shape, theirs.shape)
+        )
+        if max(positions, default=UNMATCHED) == UNMATCHED:
+            if required:
+                cause = (
+                    f"no id in common with {ours.name}: it has {quoted(wanted)}; the references have {quoted(self.ids)}"
+                )
+                raise InputError.at(theirs.name, None, cause)
+        elif how:
+            self.notices.append(f"{theirs.name}: {how}")
+        return positions
+
+    def _by_order(self, layout: Layout) -> list[int]:
+        table = layout.table
+        arms = (
+            labels(table.columns[layout.arm_column]) if layout.arm_column and layout.hyp_columns else [""] * len(table)
+        )
+        seen, positions = dict.fromkeys(arms, 0), []
+        for arm in arms:
+            positions.append(seen[arm])
+            seen[arm] += 1
+        if self.ids and (wrong := [rows for rows in seen.values() if rows != len(self.ids)]):
+            cause = f"with no ids, rows are matched by their order, but it has {wrong[0]:,} and {self.first.table.name} has {len(self.ids):,}"
+            raise InputError.at(table.name, None, f"{cause}; name an id column with --id-column")
+        if self.ids and table.shape == "rows" and layout is not self.first:
+            self.notices.append(f"{table.name}: with no ids in common, rows are matched by their order")
+        return positions
+
+    def add(self, layout: Layout) -> list[int]:
+        """Take a table's references and return its rows' positions. Where files differ, the earliest counts."""
+        table, column = layout.table, str(layout.ref_column)
+        keys, texts = layout.ids(), transcripts(table, column)
+        if None in texts:
+            raise table.error(texts.index(None), f'the row has no {column!r}; write "" for a clip with no speech')
+        if not layout.id_column or self.ids:
+            positions = self.positions(layout, required=False)
+            keys = [
+                self.ids[at] if 0 <= at < len(self.ids) else key if layout.id_column else str(at + 1)
+                for at, key in zip(positions, keys, strict=True)
+            ]
+        index = {key: at for at, key in enumerate(self.ids)}
+        first_rows: dict[str, int] = {}
+        differing = []
+        for row, (key, text) in enumerate(zip(keys, texts, strict=True)):
+            earlier = first_rows.setdefault(key, row)
+            if earlier != row:
+                if not _same(text, texts[earlier]):
+                    raise table.error(
+                        row, f"the id {key!r} already has a different reference, on line {table.lines[earlier]}"
+                    )
+            elif key not in index:
+                index[key] = len(self.ids)
+                self.ids.append(key)
+                self.texts.append(text or "")
+            elif not _same(text, self.texts[index[key]]):
+                differing.append(key)
+        if differing:
+            self.notices.append(
+                f"{table.name}: {counted(len(differing), 'reference')} unlike the earlier file's, which count ({quoted(differing, 10)})"
+            )
+        if not layout.hyp_columns and len(first_rows) < len(keys):
+            self.notices.append(f"{table.name}: {counted(len(keys) - len(first_rows), 'repeated row')} counted once")
+        audio = [layout.id_column] if layout.id_column and names.canonical(layout.id_column) in names.AUDIO else []
+        for name in [*layout.other_columns, *audio]:
+            if not layout.hyp_columns or names.canonical(name) not in _ABOUT_AN_OUTPUT:
+                cells = table.columns[name]
+                self._fill(name, {index[key]: cells[row] for key, row in first_rows.items()}, overwrite=False)
+        return [index[key] for key in keys]
+
+    def _fill(self, name: str, cells: dict[int, Any], *, overwrite: bool) -> None:
+        name = names.find(self.fields, [names.canonical(name)]) or name
+        known = self.fields.get(name, {})
+        self.fields[name] = known | cells if overwrite else cells | known
+
+    def column(self, name: str) -> list[Any]:
+        return list(map(self.fields[name].get, range(len(self.ids))))
+
+    def join_metadata(self, layout: Layout) -> None:
+        """Join by id, or else by a field that the references have too, such as the speaker."""
+        table = layout.table
+        key, rows = layout.id_column, []
+        if key:
+            rows = self._rows_by_id(layout)
+        for name in table.columns:
+            if max(rows, default=UNMATCHED) == UNMATCHED and (shared := self._same_field(name)):
+                key, values = name, labels(table.columns[name])
+                row_of = _row_index(layout, values)
+                rows = [row_of.get(value, UNMATCHED) for value in labels(self.column(shared))]
+        if max(rows, default=UNMATCHED) == UNMATCHED:
+            if table.optional:
+                return
+            cause = f"none of {quoted(table.columns, 12)} holds outputs, or ids or speakers of the references"
+            raise InputError.at(table.name, None, f"{cause}; name the columns with --id-column and --hyp-column")
+        joined = [name for name in table.columns if name != key]
+        for name in joined:
+            self._fill(
+                name, {at: table.columns[name][row] for at, row in enumerate(rows) if row != UNMATCHED}, overwrite=True
+            )
+        gaps = {"utterance": rows.count(UNMATCHED), "row": len(table) - len(set(rows) - {UNMATCHED})}
+        unmatched = "".join(f"; no match for {counted(count, noun)}" for noun, count in gaps.items() if count)
+        self.notices.append(f"{table.name}: joined {quoted(joined, 12)} as metadata by {key!r}{unmatched}")
+
+    def _rows_by_id(self, layout: Layout) -> list[int]:
+        keys = layout.ids()
+        positions, _ = match_ids(
+            self.ids, keys, ignore_case=self.first.table.ids_ignore_case, file_stems=self.first.table.shape == "files"
+        )
+        row_of = _row_index(layout, keys) if max(positions, default=UNMATCHED) > UNMATCHED else {}
+        by_position = {positions[row]: row for row in row_of.values()}
+        return [by_position.get(at, UNMATCHED) for at in range(len(self.ids))]
+
+    def _same_field(self, name: str) -> str | None:
+        name = names.canonical(name)
+        # A table of speakers may call its key just "id".
+        family = (
+            names.RECORDING if name in names.RECORDING else names.SPEAKER if name in (*names.SPEAKER, "id") else (name,)
+        )
+        return names.find(self.fields, family)
+
+
+def _same(text: str | None, other: str | None) -> bool:
+    return text == other or (text or "").split() == (other or "").split()
+
+
+def _row_index(layout: Layout, keys: Sequence[str]) -> dict[str, int]:
+    table = layout.table
+    row_of: dict[str, int] = {}
+    for row, key in enumerate(keys):
+        earlier = row_of.setdefault(key, row)
+        if earlier != row and any(cells[row] != cells[earlier] for cells in table.columns.values()):
+            raise table.error(row, f"{key!r} already has different metadata, on line {table.lines[earlier]}")
+    return row_of

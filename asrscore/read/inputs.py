@@ -1,0 +1,113 @@
+"""The two ways in: paths on this machine, and uploads."""
+
+import hashlib
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+
+from asrscore import limits
+from asrscore.errors import InputError
+from asrscore.read import folders, plain
+from asrscore.read.archives import Unpacker
+from asrscore.read.formats import is_plain_text, read_file
+from asrscore.read.source import AUDIO_SUFFIXES, Source
+from asrscore.read.table import Table
+
+StrPath = str | os.PathLike[str]
+
+
+def source_at(path: StrPath) -> Source:
+    file = Path(path)
+    try:
+        return Source(file.as_posix(), file.read_bytes(), file.parent.resolve())
+    except OSError as error:
+        raise InputError.at(str(path), None, str(error.strerror).lower()) from error
+
+
+def read_paths(paths: Sequence[StrPath], read_as: str | None = None) -> list[Table]:
+    unpack = Unpacker()
+    tables: list[Table] = []
+    for path in map(Path, paths):
+        if path.is_dir():
+            root = path.resolve() if path.name in ("", "..") else path
+            files = [file for file in root.rglob("*") if file.suffix.lower() not in AUDIO_SUFFIXES and file.is_file()]
+            visible = [
+                file for file in files if not folders.is_hidden(PurePosixPath(file.relative_to(root).as_posix()))
+            ]
+            sources = [source for file in visible for source in unpack(source_at(file))]
+            tables += folders.read_folder(PurePosixPath(root.as_posix()), sources, read_as)
+        elif path.suffix.lower() == ".zip":
+            sources = [source for source in unpack(source_at(path)) if source.suffix not in AUDIO_SUFFIXES]
+            tables += folders.read_folder(PurePosixPath(path.with_suffix("").as_posix()), sources, read_as)
+        else:
+            tables += [read_file(source, read_as) for source in unpack(source_at(path))]
+    speakers = (
+        Path(paths[0]).with_name("utt2spk")
+        if tables and tables[0].format == "Kaldi text" and Path(paths[0]).is_file()
+        else None
+    )
+    if speakers and speakers.is_file() and speakers not in map(Path, paths):
+        tables.append(replace(read_file(source_at(speakers)), optional=True))
+    return tables
+
+
+def read_uploads(files: Iterable[tuple[str, bytes]]) -> tuple[list[Table], dict[str, bytes]]:
+    """Tables, and audio by file name. Nothing here touches the disk."""
+    unpack = Unpacker()
+    audio: dict[str, bytes] = {}
+    loose: list[Table] = []
+    in_folder = defaultdict(list)
+    for name, data in files:
+        upload = Source(name.replace("\\", "/").lstrip("/"), data)
+        if len(data) > limits.UPLOAD_MEGABYTES * 2**20:
+            raise upload.error(None, f"the file is larger than the limit of {limits.UPLOAD_MEGABYTES} MB")
+        for source in unpack(upload):
+            if source.suffix in AUDIO_SUFFIXES:
+                audio[source.name] = source.data
+            elif len(source.path.parts) > 1:
+                in_folder[source.path.parts[0]].append(source)
+            else:
+                loose.append(read_file(source))
+    tables = _group_loose(loose)
+    for folder, sources in in_folder.items():
+        if not audio or any(map(folders.reader_for, sources)):
+            tables += folders.read_folder(PurePosixPath(folder), sources, None)
+    return folders.references_first(tables), audio
+
+
+def _group_loose(tables: list[Table]) -> list[Table]:
+    """Transcripts dropped without their folders are sorted into arms by a tag in their names, or else by their suffix."""
+    singles = {
+        table: plain.read_transcript(table.sources[0]) if table.shape == "lines" else table
+        for table in tables
+        if table.shape != "rows"
+    }
+    rest = [table for table in tables if table not in singles]
+    families = folders.by_name_pattern(PurePosixPath(), list(singles.values()))
+    if any(len(family) > 1 for family in families):
+        return rest + families
+    by_suffix = folders.grouped(singles.values(), lambda table: table.sources[0].suffix)
+    stems = {table.stem for table in singles}
+    if len(by_suffix) > 1 and 1 < len(stems) <= len(singles) / 1.5:
+        return rest + [
+            folders.one_arm(f"*{suffix}", str(suffix).lstrip("."), members) for suffix, members in by_suffix.items()
+        ]
+    return tables
+
+
+def reread(table: Table, read_as: str) -> Table:
+    return read_file(table.sources[0], read_as) if can_reread(table) else table
+
+
+def can_reread(table: Table) -> bool:
+    return len(table.sources) == 1 and is_plain_text(table.sources[0])
+
+
+def digest(table: Table) -> str:
+    """SHA-256 of the file, or of a folder's files one after another."""
+    sha = hashlib.sha256()
+    for source in table.sources:
+        sha.update(source.data)
+    return sha.hexdigest()

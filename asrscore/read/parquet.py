@@ -1,0 +1,28 @@
+"""Parquet tables."""
+
+from asrscore import limits
+from asrscore.read.source import Source
+from asrscore.read.table import Columns, Table, check_row_count, stack
+
+_BATCH_ROWS = 2_000
+
+
+def read(source: Source) -> Table:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    parts: list[tuple[Columns, int]] = []
+    unpacked = 0
+    try:
+        file = pq.ParquetFile(pa.BufferReader(source.data))
+        check_row_count(source, file.metadata.num_rows)
+        # A data set's embedded audio is no text, and can be most of the file.
+        wanted = [column.path.split(".list.")[0] for column in file.schema if not column.path.endswith(".bytes")]
+        for batch in file.iter_batches(_BATCH_ROWS, columns=list(dict.fromkeys(wanted))):
+            unpacked += batch.nbytes
+            if unpacked > limits.UNPACKED_BYTES:
+                raise source.error(None, f"it unpacks to more than the limit of {limits.UNPACKED_BYTES // 10**9} GB")
+            parts.append((batch.to_pydict(), batch.num_rows))
+    except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
+        raise source.error(None, f"not a readable Parquet file ({error})") from error
+    return Table.of(source, "Parquet", stack(parts), range(1, sum(rows for _, rows in parts) + 1))

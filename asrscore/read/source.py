@@ -1,0 +1,46 @@
+"""A file's name and bytes, from disk or from an upload."""
+
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from asrscore.errors import InputError
+
+AUDIO_SUFFIXES = (".wav", ".flac", ".mp3", ".ogg", ".opus", ".m4a", ".aac", ".webm")
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """`folder` is where the file lies on this machine; an upload has none."""
+
+    name: str
+    data: bytes
+    folder: Path | None = None
+
+    @property
+    def path(self) -> PurePosixPath:
+        return PurePosixPath(self.name)
+
+    @property
+    def suffix(self) -> str:
+        return self.path.suffix.lower()
+
+    @property
+    def stem(self) -> str:
+        return self.path.stem.removesuffix(".trans")
+
+    def text(self) -> str:
+        """The contents, with every line ended by a line feed alone."""
+        try:
+            text = self.data.decode("utf-8-sig")
+        except UnicodeDecodeError as error:
+            line = self.data.count(b"\n", 0, error.start) + 1
+            raise self.error(line, "the text encoding is not UTF-8; save the file as UTF-8") from error
+        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+    def error(self, line: int | None, cause: str) -> InputError:
+        return InputError.at(self.name, line, cause)
+
+
+def numbered_lines(text: str) -> list[tuple[int, str]]:
+    """The lines that are not blank, stripped."""
+    return [(number, line) for number, line in enumerate(map(str.strip, text.split("\n")), start=1) if line]
