@@ -1,0 +1,44 @@
+"""Standard errors of error rates over unequal blocks: CR2, with Bell and McCaffrey's (2002) degrees of freedom."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from asrscore.stats.student import Floats
+
+Indexes = NDArray[np.intp]
+
+MIN_BLOCKS = 5
+ALPHA = 0.05
+
+
+class Rates(NamedTuple):
+    """A rate per group, in percent, and how much each block pulls on its group's rate."""
+
+    value: Floats
+    pull: Floats
+    share: Floats
+
+    def minus(self, other: "Rates") -> "Rates":
+        return Rates(self.value - other.value, self.pull - other.pull, (self.share + other.share) / 2)
+
+
+def rates(errors: Floats, words: Floats, group: Indexes, groups: int) -> Rates:
+    """`errors`, `words` and `group` have an entry per block. A group with no words has a rate of NaN."""
+    total = np.bincount(group, words, groups)
+    total = np.where(total > 0, total, np.nan)
+    value = 100 * np.bincount(group, errors, groups) / total
+    return Rates(value, (100 * errors - value[group] * words) / total[group], words / total[group])
+
+
+def spread(of: Rates, group: Indexes) -> tuple[Floats, Floats]:
+    """Each group's standard error and degrees of freedom; the error is NaN where there are too few blocks."""
+    groups = len(of.value)
+    rest = np.where(of.share < 1, 1 - of.share, np.nan)
+    weight = of.share**2 / rest
+    variance = np.bincount(group, of.pull**2 / rest, groups)
+    with np.errstate(divide="ignore"):
+        degrees = 1 / (np.bincount(group, of.share**2 - weight**2, groups) + np.bincount(group, weight, groups) ** 2)
+    enough = np.bincount(group, minlength=groups) >= MIN_BLOCKS
+    return np.where(enough, np.sqrt(variance), np.nan), np.nan_to_num(degrees, nan=1)

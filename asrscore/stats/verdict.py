@@ -1,0 +1,38 @@
+"""From an interval and a p-value to a verdict."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from asrscore.stats.spread import ALPHA
+from asrscore.stats.student import Floats, two_sided_tail
+
+
+def p_value(difference: ArrayLike, error: ArrayLike, degrees: ArrayLike, differing: ArrayLike) -> Floats:
+    """Two-sided, and never below the chance that all `differing` utterances lean one way by luck."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        t = np.where(np.abs(difference) < 1e-12, 0, np.divide(difference, error))
+    luck = 2.0 ** (1 - np.clip(differing, 1, 1000))
+    return np.asarray(
+        np.where(np.isnan(error), np.nan, np.where(t == 0, 1, np.maximum(two_sided_tail(t, degrees), luck)))
+    )
+
+
+def holm(p: ArrayLike) -> Floats:
+    """Adjusted so that the chance of any false alarm among them is at most the level they are held to. NaN is no test."""
+    p = np.asarray(p, dtype=float)
+    order = np.argsort(p)[: np.count_nonzero(~np.isnan(p))]
+    adjusted = p.copy()
+    adjusted[order] = np.minimum(np.maximum.accumulate(p[order] * np.arange(len(order), 0, -1)), 1)
+    return adjusted
+
+
+def verdict(interval: tuple[float, float] | None, p: float | None, margin: float) -> str:
+    """Of X, for an interval of X minus Y."""
+    if interval is None or p is None:
+        return "inconclusive"
+    low, high = interval
+    if -margin <= low and high <= margin:
+        return "equivalent"
+    if p < ALPHA and (high < 0 or low > 0):
+        return "better" if high < 0 else "worse"
+    return "inconclusive"
