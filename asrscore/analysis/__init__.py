@@ -1,0 +1,26 @@
+"""Scores to DataFrames that say where arms fail and why."""
+
+from asrscore.analysis.breakdown import causes, explain
+from asrscore.analysis.confidence import confidence
+from asrscore.analysis.errors import error_table
+from asrscore.analysis.robustness import robustness, sensitivity
+from asrscore.analysis.slices import compare_slices, slices
+from asrscore.analysis.suspects import suspect_references
+from asrscore.analysis.terms import key_terms
+from asrscore.analysis.words import confusions, fixed_and_broken, word_accuracy
+
+__all__ = [
+    "causes",
+    "compare_slices",
+    "confidence",
+    "confusions",
+    "error_table",
+    "explain",
+    "fixed_and_broken",
+    "key_terms",
+    "robustness",
+    "sensitivity",
+    "slices",
+    "suspect_references",
+    "word_accuracy",
+]

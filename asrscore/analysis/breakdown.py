@@ -1,0 +1,42 @@
+"""Error rates and their differences, split by cause."""
+
+import pandas as pd
+
+from asrscore.analysis.causes import CAUSES
+from asrscore.analysis.errors import error_table, paired_errors
+from asrscore.scoring import Scores
+from asrscore.scoring.memo import remembered
+
+
+def _by_cause(errors: pd.DataFrame) -> "pd.Series[int]":
+    return errors["cause"].value_counts().reindex(list(CAUSES), fill_value=0)
+
+
+@remembered(1)
+def causes(scores: Scores) -> pd.DataFrame:
+    """A row per arm and cause. An arm's `points` sum to its error rate."""
+    tables = []
+    for arm in scores.ranked:
+        counts, words = _by_cause(error_table(scores, arm)), scores[arm].words[scores.scored(arm)].sum()
+        tables.append(
+            pd.DataFrame(
+                {
+                    "arm": arm,
+                    "cause": counts.index,
+                    "errors": counts.array,
+                    "points": 100 * counts.array / (words or float("nan")),
+                }
+            )
+        )
+    return pd.concat(tables, ignore_index=True)
+
+
+@remembered(30)
+def explain(scores: Scores, x: str, y: str) -> pd.DataFrame:
+    """A row per cause, largest effect first. `delta_pp` sums to the paired difference."""
+    x_errors, y_errors = map(_by_cause, paired_errors(scores, x, y))
+    x_words, y_words = (scores[arm].words[scores.scored(x, y)].sum() or float("nan") for arm in (x, y))
+    table = pd.DataFrame(
+        {"x_errors": x_errors, "y_errors": y_errors, "delta_pp": 100 * (x_errors / x_words - y_errors / y_words)}
+    )
+    return table.sort_values("delta_pp", key=abs, ascending=False, kind="stable").reset_index(names="cause")

@@ -1,0 +1,106 @@
+"""Whether a verdict survives other reasonable choices, and what the test set can detect at all."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from asrscore.errors import InputError
+from asrscore.scoring import Scores, rescored
+from asrscore.scoring.blocks import UTTERANCE
+from asrscore.scoring.memo import remembered
+from asrscore.stats import Bootstrap, Estimate, verdict
+from asrscore.stats.spread import ALPHA, Indexes
+from asrscore.stats.student import critical_value
+
+_POWER = 0.8
+
+
+def other_normalizers(scores: Scores) -> list[str]:
+    """The usual normalizers for the references' language."""
+    return ["english", "whisper", "raw"] if set(scores.language_counts) == {"en"} else ["raw", "whisper-basic"]
+
+
+def _variants(scores: Scores, x: str, y: str) -> dict[str, dict[str, Any]]:
+    settings = scores.settings
+    variants: dict[str, dict[str, Any]] = {
+        f"Normalizer {name}": {"normalizer": name} for name in other_normalizers(scores) if [name] != scores.normalizers
+    }
+    variants["Compounds kept apart" if settings.merge_compounds else "Compounds merged"] = {
+        "merge_compounds": not settings.merge_compounds
+    }
+    for policy in ("empty", "shared", "skip"):
+        # With nothing missing, the policies agree.
+        if policy != settings.missing and not all(scores[arm].answered.all() for arm in scores.arms):
+            variants[f"Missing outputs: {policy}"] = {"missing": policy}
+    return variants
+
+
+def _without_most_influential(scores: Scores, x: str, y: str, groups: Indexes) -> tuple[int, Estimate]:
+    """The first utterance of the group that does most for the observed difference, and the difference without it."""
+    among = scores.scored(x, y)
+    errors, words = (
+        np.array([scores.errors(x), scores.errors(y)]) * among,
+        np.array([scores[x].words, scores[y].words]) * among,
+    )
+    rest_errors, rest_words = (
+        np.array([row.sum() - np.bincount(groups, row) for row in rows]) for rows in (errors, words)
+    )
+    without = rest_errors / np.maximum(rest_words, 1)
+    left_out = np.argmin((without[0] - without[1]) * (np.sign(scores.compare(x, y).estimate.value or 0) or 1))
+    kept = among & (groups != left_out)
+    bootstrap = Bootstrap(
+        errors[:, kept], words[:, kept], scores.blocks.index[kept], scores.settings.resamples, scores.settings.seed
+    )
+    return int(np.argmax(groups == left_out)), bootstrap.difference(0, 1)
+
+
+@remembered(8)
+def robustness(scores: Scores, x: str, y: str) -> pd.DataFrame:
+    """A row per variation, after the comparison as scored. `field` and `value` name what a row leaves out."""
+    estimates = [("As scored", scores.compare(x, y).estimate, "", "")]
+    for name, options in _variants(scores, x, y).items():
+        try:
+            estimates.append((name, rescored(scores, (x, y), **options).compare(x, y).estimate, "", ""))
+        except InputError:
+            estimates.append((f"{name} (cannot be scored)", Estimate(None), "", ""))
+    leave_outs = {
+        scores.blocks.name: (scores.blocks.index, scores.blocks.labels),
+        UTTERANCE: (np.arange(len(scores.refs)), scores.corpus.ids),
+    }
+    for field, (groups, labels) in leave_outs.items():
+        if groups.any():
+            at, estimate = _without_most_influential(scores, x, y, groups)
+            estimates.append((f"Without {field} {labels[at]}", estimate, field, labels[at]))
+    rows = [
+        (
+            name,
+            estimate.value,
+            *(estimate.interval or (None, None)),
+            verdict(estimate.interval, estimate.p, scores.settings.margin),
+            field,
+            value,
+        )
+        for name, estimate, field, value in estimates
+    ]
+    return pd.DataFrame(rows, columns=["variation", "delta_pp", "low", "high", "verdict", "field", "value"]).astype(
+        {"delta_pp": float, "low": float, "high": float}
+    )
+
+
+@dataclass(frozen=True)
+class Sensitivity:
+    """The smallest difference, in points, that this test set finds four times in five, and how many times the data the observed one needs."""
+
+    detectable_pp: float
+    data_factor: float | None
+
+
+def sensitivity(scores: Scores, x: str, y: str) -> Sensitivity | None:
+    estimate = scores.compare(x, y).estimate
+    if not estimate.standard_error:
+        return None
+    reach = critical_value(ALPHA, estimate.degrees) + critical_value(2 * (1 - _POWER), estimate.degrees)
+    detectable = float(reach * estimate.standard_error)
+    return Sensitivity(detectable, (detectable / estimate.value) ** 2 if estimate.value else None)
