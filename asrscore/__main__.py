@@ -1,0 +1,3 @@
+from asrscore.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,76 @@
+"""Parsing the command line, and the exit status."""
+
+import gc
+import os
+import sys
+from argparse import ArgumentParser
+from collections.abc import Sequence
+
+from asrscore import __version__
+from asrscore.cli import commands
+from asrscore.cli.options import add_reading, add_settings
+from asrscore.cli.output import FORMATS, notice
+from asrscore.errors import InputError
+
+_ARGUMENTS = {
+    "app": "[FILE ...]",
+    "wer": "FILE ... [ARM ...]",
+    "delta": "FILE ... X Y",
+    "utterances": "FILE ... [ARM ...]",
+    "explain": "FILE ... X Y",
+    "slices": "FILE ... X Y",
+    "report": "FILE ... [ARM ...] -o OUT.html",
+    "selftest": "",
+}
+_BAD_INPUT = 2
+
+
+def _command_parser(name: str) -> ArgumentParser:
+    parser = ArgumentParser(
+        f"asrscore {name}", f"asrscore {name} {_ARGUMENTS[name]} [options]", getattr(commands, name).__doc__
+    )
+    if name != "selftest":
+        help = "Files or folders, references first. An argument that is no path is an arm."
+        parser.add_argument("arguments", nargs="*" if name == "app" else "+", metavar="FILE", help=help)
+        add_reading(parser)
+    if name == "app":
+        parser.add_argument("--port", type=int, help="Default: 8501, or the next free one.")
+        parser.add_argument(
+            "--audio-root", metavar="FOLDER", help="Where the references' audio lies, if not beside them."
+        )
+    elif name == "report":
+        parser.add_argument("-o", "--output", metavar="OUT.html", required=True, help="The file to write.")
+    else:
+        parser.add_argument("--format", choices=FORMATS, help="Default: table on a terminal, json when piped.")
+    if name == "delta":
+        parser.add_argument("--fail-if", choices=commands.GATES, help="Exit with status 1 on this verdict.")
+    add_settings(parser)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    if not argv or argv[0] not in _ARGUMENTS:
+        parser = ArgumentParser("asrscore", description="Speech-recognition error analysis.")
+        parser.add_argument("--version", action="version", version=__version__)
+        subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+        for name in _ARGUMENTS:
+            subparsers.add_parser(name, help=getattr(commands, name).__doc__)
+        parser.parse_args(argv)
+    # Subparsers cannot take options between the files, so each command has a parser of its own.
+    options = _command_parser(argv[0]).parse_intermixed_args(argv[1:])
+    try:
+        # Scoring makes millions of objects and no cycles, so looking for cycles only costs time.
+        if argv[0] != "app":
+            gc.disable()
+        status: int = getattr(commands, argv[0])(options)
+        sys.stdout.flush()
+    except InputError as error:
+        notice(f"asrscore: {error}")
+        return _BAD_INPUT
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    finally:
+        gc.enable()
+    return status

@@ -1,0 +1,41 @@
+"""Results on standard output, and everything else on standard error."""
+
+import sys
+from collections.abc import Iterable, Sequence
+
+from asrscore.present import export
+from asrscore.present.export import Row
+
+FORMATS = ("table", "json", "csv")
+
+
+def notice(message: str) -> None:
+    print(export.printable(message), file=sys.stderr)
+
+
+def show_progress(done: float, arm: str) -> None:
+    if sys.stderr.isatty():
+        print(
+            f"\r\x1b[K{done:4.0%} scoring {export.printable(arm)[:60]}" if done < 1 else "\r\x1b[K",
+            end="",
+            file=sys.stderr,
+            flush=True,
+        )
+
+
+def emit(
+    rows: Iterable[Row], format: str | None, table_columns: Sequence[str] = (), footer: Sequence[str] = ()
+) -> None:
+    """A table shows only `table_columns`, if given, and ends with the footer's lines."""
+    format = format or ("table" if sys.stdout.isatty() else "json")
+    if format != "table":
+        sys.stdout.write(export.to_csv(rows) if format == "csv" else export.to_json_lines(rows))
+        return
+    shown = [{_heading(name, row): row[name] for name in table_columns or row if name in row} for row in rows]
+    sys.stdout.write(
+        export.to_table(shown) + "\n" * bool(footer) + "".join(export.printable(line) + "\n" for line in footer)
+    )
+
+
+def _heading(name: str, row: Row) -> str:
+    return name.replace("wer", row.get("metric", "WER").lower())

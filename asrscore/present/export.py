@@ -1,0 +1,153 @@
+"""Rows as CSV, JSON lines, Markdown, LaTeX or a terminal table. In each, users' text stays text."""
+
+import csv
+import io
+import json
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from asrscore.scoring import Scores
+
+Row = Mapping[str, Any]
+
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_MARKDOWN = re.compile(r"[\\`*_\[\]<>|~&$!#:@]")
+_LATEX = {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "]": "{]}",
+    "–": "--",
+}
+_LATEX_TABLE = str.maketrans(_LATEX | {mark: "\\" + mark for mark in "&%$#_{}"})
+
+
+def printable(text: str) -> str:
+    """With control characters spelled out, so that they cannot steer a terminal."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def _inert(value: Any) -> Any:
+    if isinstance(value, str):
+        value = _CONTROL.sub(lambda found: found[0] if found[0] in "\n\t" else printable(found[0]), value)
+        return "'" + value if _FORMULA.match(value) else value
+    return json.dumps(value) if isinstance(value, list) else value
+
+
+def to_csv(rows: Iterable[Row]) -> str:
+    """A cell that a spreadsheet would run as a formula starts with an apostrophe."""
+    out = io.StringIO()
+    writer = csv.writer(out, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+    for number, row in enumerate(rows):
+        if not number:
+            writer.writerow(map(_inert, row))
+        writer.writerow(map(_inert, row.values()))
+    return out.getvalue()
+
+
+def to_json_lines(rows: Iterable[Row]) -> str:
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    return "".join(_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", encode(row)) + "\n" for row in rows)
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(_cell, value))}]"
+    if isinstance(value, float):
+        return f"{value:.3f}" if abs(value) >= 0.001 or not value else f"{value:.0e}"
+    return "-" if value is None else printable(str(value))
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    return sum(
+        0 if unicodedata.category(each) in ("Mn", "Me", "Cf") else 1 + (unicodedata.east_asian_width(each) in "WF")
+        for each in text
+    )
+
+
+def to_table(rows: Sequence[Row]) -> str:
+    if not rows:
+        return ""
+    lines = [list(rows[0]), *([_cell(value) for value in row.values()] for row in rows)]
+    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+    at_left = [isinstance(value, str) for value in rows[0].values()]
+
+    def padded(cell: str, width: int, left: bool) -> str:
+        return cell + " " * (width - _width(cell)) if left else " " * (width - _width(cell)) + cell
+
+    return "".join("  ".join(map(padded, line, widths, at_left)).rstrip() + "\n" for line in lines)
+
+
+def _ranked_cells(scores: Scores) -> list[list[str]]:
+    lines = [["Arm", f"{scores.metric} %", "95% interval", "S", "D", "I", "Missing"]]
+    for row in map(scores.summary_row, scores.ranked):
+        rate, interval = (
+            "–" if row["wer"] is None else f"{row['wer']:.2f}",
+            "–".join(f"{end:.2f}" for end in row["ci95"] or ()),
+        )
+        lines.append(
+            [printable(row["arm"]), rate, interval or "–", *(str(row[key]) for key in ("S", "D", "I", "missing"))]
+        )
+    return lines
+
+
+def ranked_markdown(scores: Scores) -> str:
+    header, *body = (
+        "| " + " | ".join(_MARKDOWN.sub(r"\\\g<0>", cell) for cell in line) + " |" for line in _ranked_cells(scores)
+    )
+    return "\n".join(
+        [header, "|---" + "|--:" * 6 + "|", *body, "", _MARKDOWN.sub(r"\\\g<0>", printable(scores.signature))]
+    )
+
+
+def ranked_latex(scores: Scores) -> str:
+    header, *body = (
+        " & ".join(cell.translate(_LATEX_TABLE) for cell in line) + r" \\" for line in _ranked_cells(scores)
+    )
+    return "\n".join(
+        [
+            f"% {printable(scores.signature)}",
+            r"\begin{tabular}{lrrrrrr}",
+            r"\hline",
+            header,
+            r"\hline",
+            *body,
+            r"\hline",
+            r"\end{tabular}",
+        ]
+    )
+
+
+def transcript_rows(scores: Scores, arms: Sequence[str], utterances: Sequence[int]) -> Iterator[Row]:
+    """A row per utterance and arm, which loads again as a table of id, arm, ref and hyp."""
+    corpus = scores.corpus
+    columns = {
+        arm: (scores[arm], scores.scored(arm).tolist(), scores[arm].words.tolist(), scores[arm].edits.T.tolist())
+        for arm in arms
+    }
+    for at in utterances:
+        meta = {name: values[at] for name, values in corpus.meta.items()}
+        for arm, (own, scored, words, edits) in columns.items():
+            if scored[at]:
+                row = {
+                    "id": corpus.ids[at],
+                    "arm": arm,
+                    "ref": corpus.refs[at],
+                    "hyp": own.outputs[at],
+                    "ref_words": words[at],
+                }
+                row |= {
+                    **dict(zip("SDI", edits[at], strict=True)),
+                    "scored_ref": own.refs[at],
+                    "scored_hyp": own.hyps[at],
+                }
+                yield row | {name: value for name, value in meta.items() if name not in row}
