@@ -18,7 +18,8 @@ class Settings:
     normalizer: str = _setting(
         "auto",
         "Normalizer",
-        "How text is evened out before scoring. auto is english for English and raw otherwise; whisper gives published numbers.",
+        "How text is evened out before scoring. auto is english for English and raw otherwise; "
+        "whisper gives published numbers.",
         choices=("auto", *NORMALIZERS),
     )
     language: str = _setting(
@@ -30,13 +31,15 @@ class Settings:
     annotations: str = _setting(
         "auto",
         "Annotations",
-        "known drops tags, sound events and fragments; short drops any short parenthesis. auto is known for english and raw, else keep.",
+        "known drops tags, sound events and fragments; short drops any short parenthesis. "
+        "auto is known for english and raw, else keep.",
         choices=("auto", *ANNOTATION_MODES),
     )
     missing: str = _setting(
         "empty",
         "Missing outputs",
-        "empty counts a missing output as all deletions; shared scores what every arm answered; skip scores each arm on its own answers.",
+        "empty counts a missing output as all deletions; shared scores what every arm answered; "
+        "skip scores each arm on its own answers.",
         choices=("empty", "shared", "skip"),
     )
     block: str = _setting(

@@ -8,7 +8,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 Tokens = Sequence[str]
-# One column of the cost matrix, a bit per reference token: where the diagonal step is free, and where a step down costs 1.
+# One column of the cost matrix, a bit per reference token: where the diagonal step is free, and where a step down
+# costs 1.
 _Column = tuple[int, int]
 
 _TILE = 256

@@ -14,7 +14,7 @@ _MAX_EXHAUSTIVE = 256
 def closest_readings(ref: Slots, hyp: Slots, tokenize: Callable[[list[str]], list[str]]) -> tuple[str, str]:
     """The tokenized reference and hypothesis with the fewest errors; on a tie, the longer reference.
 
-    Every combination is tried while they are few. Otherwise neighbouring slots are settled two at a time until nothing improves.
+    Every combination is tried while they are few. Otherwise slots are settled two at a time until nothing improves.
     """
     slots = [*ref, *hyp]
 

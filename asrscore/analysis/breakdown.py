@@ -18,16 +18,8 @@ def causes(scores: Scores) -> pd.DataFrame:
     tables = []
     for arm in scores.ranked:
         counts, words = _by_cause(error_table(scores, arm)), scores[arm].words[scores.scored(arm)].sum()
-        tables.append(
-            pd.DataFrame(
-                {
-                    "arm": arm,
-                    "cause": counts.index,
-                    "errors": counts.array,
-                    "points": 100 * counts.array / (words or float("nan")),
-                }
-            )
-        )
+        table = pd.DataFrame({"errors": counts, "points": 100 * counts / (words or float("nan"))})
+        tables.append(table.reset_index(names="cause").assign(arm=arm)[["arm", "cause", "errors", "points"]])
     return pd.concat(tables, ignore_index=True)
 
 

@@ -137,7 +137,7 @@ def _number(run: Run) -> Iterable[int]:
     return [
         step
         for step, pair in enumerate(run.pairs())
-        if any(map(_is_number, pair)) or not all(pair) and len(run.ops) <= 3
+        if any(map(_is_number, pair)) or (not all(pair) and len(run.ops) <= 3)
     ]
 
 

@@ -59,10 +59,10 @@ def rated_words(scores: Scores, arm: str) -> pd.DataFrame:
 def confidence(scores: Scores, arm: str) -> pd.DataFrame:
     """A row per band of confidence, lowest first.
 
-    Checking every word up to the band's top means reading `flagged` percent of the words and finds `caught` percent of the
-    wrong ones. A deleted word has no confidence, so it is not among them.
+    Checking every word up to the band's top means reading `flagged` percent of the words and finds `caught` percent
+    of the wrong ones. A deleted word has no confidence, so it is not among them.
     """
-    bands = rated_words(scores, arm).groupby("band")["wrong"].agg(words="size", wrong="sum")
+    bands: pd.DataFrame = rated_words(scores, arm).groupby("band")["wrong"].agg(words="size", wrong="sum")
     return bands.assign(
         low=np.take(EDGES, bands.index.astype(int)),
         high=np.take(EDGES, bands.index.astype(int) + 1),

@@ -17,13 +17,12 @@ NUMBER_WORDS = frozenset(
 )
 _IRREGULAR = {
     form: forms.split()[0]
-    for forms in (
-        "man men,woman women,child children,foot feet,come came,become became,begin began begun,run ran,sit sat,give gave given,"
-        "know knew known,grow grew grown,throw threw thrown,draw drew drawn,see saw seen,take took taken,make made,say said,"
-        "get got,hold held,fall fell,send sent,spend spent,build built,sing sang sung,drink drank drunk,write wrote written,"
-        "speak spoke spoken,break broke broken,pay paid,lay laid,mean meant,hear heard,think thought,life lives,wife wives,"
-        "learn learnt,dream dreamt,leap leapt,burn burnt,ring rang rung,spring sprang sprung,sink sank sunk,rise rose risen"
-    ).split(",")
+    for forms in """man men, woman women, child children, foot feet, come came, become became, begin began begun, run
+    ran, sit sat, give gave given, know knew known, grow grew grown, throw threw thrown, draw drew drawn, see saw seen,
+    take took taken, make made, say said, get got, hold held, fall fell, send sent, spend spent, build built, sing sang
+    sung, drink drank drunk, write wrote written, speak spoke spoken, break broke broken, pay paid, lay laid, mean
+    meant, hear heard, think thought, life lives, wife wives, learn learnt, dream dreamt, leap leapt, burn burnt, ring
+    rang rung, spring sprang sprung, sink sank sunk, rise rose risen""".split(",")
     for form in forms.split()
 }
 _ENDINGS = ("'s", "s", "es", "d", "ed", "ing", "ly", "er", "est", "ies", "ied", "eth")

@@ -78,8 +78,8 @@ def _table_slot(own: ArmScore, *terms: object) -> list[pd.DataFrame]:
 def error_table(scores: Scores, arm: str) -> pd.DataFrame:
     """A row per error on the arm's scored utterances.
 
-    `utterance` is a position in the corpus, `step` one in the alignment and `ref_at` one in the reference. `ref` and `hyp` are
-    the error's words; `said` and `heard` are those of its whole `run` of consecutive errors.
+    `utterance` is a position in the corpus, `step` one in the alignment and `ref_at` one in the reference. `ref` and
+    `hyp` are the error's words; `said` and `heard` are those of its whole `run` of consecutive errors.
     """
     slot = _table_slot(scores[arm], scores.settings.terms, scores.corpus.terms)
     if not slot:

@@ -25,7 +25,7 @@ def ranking_by_normalizer(scores: Scores) -> pd.DataFrame:
 
 @dataclass(frozen=True)
 class Runaway:
-    """One output that holds much of an arm's errors. The rate and rank are those with its utterance left out for every arm."""
+    """One output that holds much of an arm's errors, and the arm's rate and rank with that utterance left out."""
 
     arm: str
     utterance: str

@@ -91,7 +91,7 @@ def robustness(scores: Scores, x: str, y: str) -> pd.DataFrame:
 
 @dataclass(frozen=True)
 class Sensitivity:
-    """The smallest difference, in points, that this test set finds four times in five, and how many times the data the observed one needs."""
+    """The least difference that this set finds four times in five, and how many such sets the observed one needs."""
 
     detectable_pp: float
     data_factor: float | None

@@ -18,11 +18,22 @@ from asrscore.scoring.memo import remembered
 from asrscore.scoring.text import Tokenizers
 from asrscore.stats.spread import Indexes
 
-SHOW = ("All utterances", "With errors", "Substitutions", "Deletions", "Insertions", "Arms disagree", "No errors")
+SHOW = (
+    "All utterances",
+    "With errors",
+    "Substitutions",
+    "Deletions",
+    "Insertions",
+    "Arms disagree",
+    "First arm worse",
+    "First arm better",
+    "No errors",
+)
 ORDERS = ("Most errors", "Highest error rate", "Largest difference", "First arm worst", "First arm best", "File order")
 # cause: that cause · said, heard: a confusion · word: a missed reference word · only: one that the other arms got right
-# term: errors on a key term · band: wrong words in a band of confidence
-FOCUS_KEYS = ("cause", "said", "heard", "word", "only", "term", "band")
+# term: errors on a key term, or on any · band: wrong words in a band of confidence · counts: each arm's errors, as
+# "2,0"
+FOCUS_KEYS = ("cause", "said", "heard", "word", "only", "term", "band", "counts")
 
 Marks = Mapping[tuple[str, int], set[int]]
 
@@ -55,19 +66,17 @@ class Selection:
 
 
 def _on_term(scores: Scores, arm: str, errors: pd.DataFrame, term: str) -> pd.DataFrame:
-    words = term.split()
-    runs = errors.loc[
-        errors["ref"].isin(words) | errors["hyp"].isin(words) | ((errors["op"] == "I") & (len(words) > 1))
-    ]
-    candidates = {at for at in set(runs["utterance"]) if term in scores[arm].refs[at] or term in scores[arm].hyps[at]}
+    own_score = scores[arm]
+    with_terms = filter(scores.terms.apply_to, set(errors["utterance"].tolist()))
+    candidates = [at for at in with_terms if term in own_score.refs[at] or term in own_score.hyps[at]]
     steps = set()
     for at in candidates:
         alignment = scores[arm].alignment(at)
         for gap, tokens in (("I", alignment.ref), ("D", alignment.hyp)):
             own = [step for step, op in enumerate(alignment.script) if op != gap]
-            found = (span for name, span in scores.terms.occurrences(at, tokens) if name == term)
+            found = (span for name, span in scores.terms.occurrences(at, tokens) if term in (name, ""))
             steps |= {(at, step) for span in found for step in range(own[span[0]], own[span[-1]] + 1)}
-    return runs[np.array([place in steps for place in zip(runs["utterance"], runs["step"], strict=True)], dtype=bool)]
+    return errors[pd.MultiIndex.from_frame(errors[["utterance", "step"]]).isin(steps)] if steps else errors[:0]
 
 
 def _focused(scores: Scores, arm: str, others: Sequence[str], focus: Mapping[str, str]) -> pd.DataFrame:
@@ -122,7 +131,14 @@ def _shown(scores: Scores, query: Query, errors: Indexes) -> Mask:
             np.any([scores[arm].edits["SDI".index(query.show[0])] * scores.scored(arm) for arm in query.arms], axis=0)
         )
     wrong = np.asarray(errors.any(axis=0))
-    return {"With errors": wrong, "No errors": ~wrong}.get(query.show, wrong | ~wrong)
+    shared = scores.scored(*query.arms) & (len(errors) > 1)
+    masks: dict[str, Mask] = {
+        "With errors": wrong,
+        "No errors": ~wrong,
+        "First arm worse": shared & (errors[0] > errors[1:]).all(axis=0),
+        "First arm better": shared & (errors[0] < errors[1:]).all(axis=0),
+    }
+    return masks.get(query.show, np.ones_like(wrong))
 
 
 @remembered(8)
@@ -135,10 +151,13 @@ def select(scores: Scores, query: Query) -> Selection:
         own = fields(scores)[query.field]
         kept &= np.isin(own.index, [at for at, value in enumerate(own.values) if value in query.values])
     total, focused = errors.sum(axis=0), {}
-    if query.focus:
+    focus = dict(query.focus)
+    if counts := focus.pop("counts", None):
+        for own, count in zip(errors, counts.split(","), strict=False):
+            kept &= own == (int(count[:9]) if count.isdecimal() else -1)
+    if focus:
         focused = {
-            arm: _focused(scores, arm, [other for other in query.arms if other != arm], dict(query.focus))
-            for arm in query.arms
+            arm: _focused(scores, arm, [other for other in query.arms if other != arm], focus) for arm in query.arms
         }
         total = np.bincount(
             np.concatenate([table["utterance"] for table in focused.values()]).astype(int), minlength=len(kept)

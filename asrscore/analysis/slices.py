@@ -1,5 +1,6 @@
 """Error rates within each value of a field, and the search for where two arms differ."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -7,6 +8,7 @@ import pandas as pd
 
 from asrscore.analysis.fields import Field, fields
 from asrscore.errors import InputError, quoted
+from asrscore.read import names
 from asrscore.scoring import Scores
 from asrscore.scoring.arm import Mask
 from asrscore.scoring.memo import remembered
@@ -142,3 +144,27 @@ def compare_slices(scores: Scores, x: str, y: str) -> pd.DataFrame:
         for low, high, p in zip(table["low"], table["high"], table["p"], strict=True)
     ]
     return table[columns].reset_index(drop=True)
+
+
+def worst_recordings(scores: Scores, arms: Sequence[str], limit: int = 10) -> pd.DataFrame:
+    """The recordings with the most errors beyond what their length would give.
+
+    Column 0 holds the first arm's rates, and so on. With no recording field, each utterance is one.
+    """
+    name = names.find(fields(scores), names.RECORDING)
+    own = fields(scores)[name] if name else Field(list(scores.corpus.ids), np.arange(len(scores.refs)))
+    errors = np.array([np.bincount(own.index, scores.errors(arm) * scores.scored(arm)) for arm in arms])
+    words = np.array([np.bincount(own.index, scores[arm].words * scores.scored(arm)) for arm in arms])
+    excess = errors.sum(axis=0) - words.sum(axis=0) * np.median(errors.sum(axis=1) / np.maximum(words.sum(axis=1), 1))
+    worst = [at for at in np.argsort(-excess, kind="stable")[:limit] if errors[:, at].any()]
+    rate = pd.DataFrame((100 * errors[:, worst] / np.where(words[:, worst] > 0, words[:, worst], np.nan)).T)
+    return rate.assign(
+        field=name or "", recording=[own.values[at] for at in worst], ref_words=words[:, worst].max(axis=0).astype(int)
+    )
+
+
+def worst_first(table: pd.DataFrame, arms: Sequence[str]) -> pd.DataFrame:
+    """The rows of `slices` for these arms, with the first arm's worst slices first and small ones last."""
+    order = table[table["arm"] == arms[0]].sort_values(["small", "wer"], ascending=[True, False])["value"]
+    rank = {value: at for at, value in enumerate(order)}
+    return table[table["arm"].isin(arms)].sort_values("value", key=lambda values: values.map(rank), kind="stable")

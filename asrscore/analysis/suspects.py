@@ -15,7 +15,7 @@ _CONTEXT_WORDS = 6
 def suspect_references(scores: Scores) -> pd.DataFrame:
     """A row per place where two arms or more, and three quarters of those that answered, make the same change.
 
-    The most agreed come first and, among those, the longer changes. `before` and `after` are the words around the place.
+    The most agreed come first, then the longer changes. `before` and `after` are the words around the place.
     """
     runs = []
     for arm in scores.arms:

@@ -11,9 +11,8 @@ from asrscore.cli.selftest import run_controls
 from asrscore.corpus.build import build
 from asrscore.errors import InputError
 from asrscore.present import sentences
-from asrscore.present.export import Row
+from asrscore.present.export import Row, records
 from asrscore.scoring import Scores, score
-from asrscore.scoring.comparison import rounded
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -45,17 +44,7 @@ def _footer(scores: Scores, *lines: str) -> list[str]:
 
 
 def _records(table: "pd.DataFrame", scores: Scores) -> list[Row]:
-    rows = []
-    for record in table.astype(object).where(table.notna(), None).to_dict("records"):
-        row = {
-            str(name): rounded(value) if isinstance(value, float) and name != "p" else value
-            for name, value in record.items()
-        }
-        if "low" in row:
-            low, high = row.pop("low"), row.pop("high")
-            row["ci95"] = None if low is None else [low, high]
-        rows.append(row | {"metric": scores.metric, "signature": scores.signature})
-    return list(rows)
+    return [row | {"metric": scores.metric, "signature": scores.signature} for row in records(table)]
 
 
 def wer(options: Namespace) -> int:
@@ -98,7 +87,7 @@ def explain(options: Namespace) -> int:
     emit(
         _records(table, scores),
         options.format,
-        list(table),
+        list(table.columns),
         [sentences.explanation(scores.compare(x, y), table), scores.signature],
     )
     return 0
@@ -111,7 +100,7 @@ def slices(options: Namespace) -> int:
     scores, (x, y) = _scored(options, pair=True)
     table = analysis.compare_slices(scores, x, y)
     columns = ("field", "value", "n_utts", "x_wer", "y_wer", "delta_pp", "ci95", "p", "verdict", "stands_out", "small")
-    emit(_records(table, scores), options.format, columns, _footer(scores, sentences.slice_search(x, table)))
+    emit(_records(table, scores), options.format, columns, _footer(scores, *sentences.slice_search(x, table)))
     return 0
 
 
@@ -144,5 +133,8 @@ def app(options: Namespace) -> int:
 
     settings = settings_of(options)
     tables, hints = tables_of(options, options.arguments) if options.arguments else ([], [])
+    if tables:
+        # Bad input is reported here, where it was named.
+        build(tables, hints)
     serve(Startup(tuple(tables), tuple(hints), audio_root_of(options), settings), options.port)
     return 0

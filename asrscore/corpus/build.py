@@ -50,7 +50,7 @@ def join(layouts: Sequence[Layout], audio_root: Path | None = None) -> Corpus:
             carrying[0].other_columns
         )
         raise InputError.at(
-            first.name, None, f"it holds references, but there are no outputs to score; add a file of outputs{others}"
+            first.name, None, "it holds references, but there are no outputs to score", f"add a file of outputs{others}"
         )
     columns = {name: references.column(name) for name in references.fields}
     terms = columns.pop(names.find(columns, ("terms",)) or "", None)

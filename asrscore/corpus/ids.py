@@ -18,7 +18,7 @@ def path_stem(utterance: str) -> str:
 
 def _affixes(stems: Sequence[str]) -> list[str]:
     """The beginnings that all stems share and that do not cut into a number, shortest first."""
-    common = commonprefix(list(stems))
+    common = commonprefix(list(stems))  # noqa: RUF071 (these are names, not paths)
     ends = [found.end() for found in _SEPARATOR.finditer(common)][:_MAX_AFFIXES]
     return ["", *(common[:end] for end in ends), *[common] * (common[-1:].isalpha() and len(stems) > 1)]
 

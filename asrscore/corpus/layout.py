@@ -43,6 +43,8 @@ class Layout:
     ref_column: str | None
     hyp_columns: tuple[str, ...]
     arm_column: str | None
+    # Whether the contents, and not the names, decided it.
+    guessed: bool = False
 
     @property
     def role(self) -> str:
@@ -138,18 +140,19 @@ def _by_contents(layout: Layout, refs: Mapping[str, object]) -> Layout:
             unalike.append(column)
     if unalike and not (alike or layout.hyp_columns or layout.ref_column):
         raise InputError.at(
-            table.name, None, f"cannot tell whether {quoted(unalike)} holds outputs; name the column with --hyp-column"
+            table.name,
+            None,
+            f"cannot tell whether {quoted(unalike)} holds outputs",
+            "name the column with --hyp-column",
         )
     if alike:
         table = table.noting(f"read {quoted(alike, 40)} as outputs, since the text resembles the references")
     if unalike and (alike or layout.hyp_columns):
-        table = table.noting(
-            f"read {quoted(unalike, 40)} as metadata, since the text is unlike the references; --hyp-column overrides this"
-        )
+        table = table.noting(f"read {quoted(unalike, 40)} as metadata, since the text is unlike the references")
     hyps = tuple(column for column in table.columns if column in (*layout.hyp_columns, *alike))
     wide_with_one_arm = len(hyps) == 1 and alike and layout.ref_column and names.canonical(hyps[0]) not in names.TEXT
     arm = hyps[0] if wide_with_one_arm and layout.arm == table.stem else layout.arm
-    return replace(layout, table=table, hyp_columns=hyps, arm=arm)
+    return replace(layout, table=table, hyp_columns=hyps, arm=arm, guessed=bool(alike or unalike))
 
 
 def _with_distinct_arms(layouts: list[Layout], hints: Sequence[Hints]) -> list[Layout]:
@@ -184,8 +187,8 @@ def lay_out(tables: Sequence[Table], hints: Sequence[Hints]) -> list[Layout]:
     layouts = guess_by_names(tables, hints)
     first = next((layout for layout in layouts if layout.ref_column), None)
     if first is None or first.ref_column is None:
-        cause = f"no column holds references; name one of {quoted(tables[0].columns, 12)} with --ref-column, or add a file of references"
-        raise InputError.at(tables[0].name, None, cause)
+        option = f"add a file of references, or name one of {quoted(tables[0].columns, 12)} with --ref-column"
+        raise InputError.at(tables[0].name, None, "no column holds references", option)
     refs = dict(zip(first.ids(), first.table.columns[first.ref_column], strict=True))
     long_results = any(layout.arm_column and layout.hyp_columns for layout in layouts)
     for index, (layout, hint) in enumerate(zip(layouts, hints, strict=True)):

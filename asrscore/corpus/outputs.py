@@ -83,7 +83,10 @@ def gather(layout: Layout, positions: Sequence[int], arms: dict[str, ArmRows], u
         for arm, own in _rows_by_arm(layout, column, rows).items():
             if arm not in arms:
                 if (len(arms) + 1) * utterances > limits.OUTPUTS:
-                    cause = f"{len(arms) + 1:,} arms ({quoted(arms)}) of {utterances:,} utterances are over the limit of {limits.OUTPUTS:,} outputs"
+                    cause = (
+                        f"{len(arms) + 1:,} arms ({quoted(arms)}) of {utterances:,} utterances "
+                        f"are over the limit of {limits.OUTPUTS:,} outputs"
+                    )
                     raise InputError.at(table.name, None, cause)
                 arms[arm] = ArmRows(utterances)
             arms[arm].add(own, layout, positions, texts)

@@ -27,11 +27,16 @@ def _settle_lines(tables: Sequence[Table]) -> list[Table]:
             for table in tables
         ]
     if short:
-        cause = f"it has {len(short[0]):,} lines and {longest.name} has {written[longest]:,}, so they cannot be matched line by line"
+        cause = (
+            f"it has {len(short[0]):,} lines and {longest.name} has {written[longest]:,}, "
+            "so they cannot be matched line by line"
+        )
         raise InputError.at(
             short[0].name,
             None,
-            f"{cause}; --read-as transcript scores each file as one transcript, and --read-as kaldi takes each line's first word as its id",
+            cause,
+            "--read-as transcript scores each file as one transcript, "
+            "and --read-as kaldi takes each line's first word as its id",
         )
     rows = max(written[longest], 1)
     cut = {

@@ -9,6 +9,7 @@ from asrscore.corpus.layout import Layout
 from asrscore.errors import InputError, counted, quoted
 from asrscore.read import names
 from asrscore.read.cells import labels, transcripts
+from asrscore.read.plain import LIBRISPEECH
 
 _ABOUT_AN_OUTPUT = ("mode", "status", "words")
 
@@ -54,8 +55,11 @@ class References:
             positions.append(seen[arm])
             seen[arm] += 1
         if self.ids and (wrong := [rows for rows in seen.values() if rows != len(self.ids)]):
-            cause = f"with no ids, rows are matched by their order, but it has {wrong[0]:,} and {self.first.table.name} has {len(self.ids):,}"
-            raise InputError.at(table.name, None, f"{cause}; name an id column with --id-column")
+            cause = (
+                "with no ids, rows are matched by their order, "
+                f"but it has {wrong[0]:,} and {self.first.table.name} has {len(self.ids):,}"
+            )
+            raise InputError.at(table.name, None, cause, "name an id column with --id-column")
         if self.ids and table.shape == "rows" and layout is not self.first:
             self.notices.append(f"{table.name}: with no ids in common, rows are matched by their order")
         return positions
@@ -67,7 +71,8 @@ class References:
         if None in texts:
             raise table.error(texts.index(None), f'the row has no {column!r}; write "" for a clip with no speech')
         if not layout.id_column or self.ids:
-            positions = self.positions(layout, required=False)
+            # LibriSpeech has a file of references for each chapter.
+            positions = self.positions(layout, required=table.format != LIBRISPEECH)
             keys = [
                 self.ids[at] if 0 <= at < len(self.ids) else key if layout.id_column else str(at + 1)
                 for at, key in zip(positions, keys, strict=True)
@@ -90,7 +95,8 @@ class References:
                 differing.append(key)
         if differing:
             self.notices.append(
-                f"{table.name}: {counted(len(differing), 'reference')} unlike the earlier file's, which count ({quoted(differing, 10)})"
+                f"{table.name}: {counted(len(differing), 'reference')} unlike the earlier file's, "
+                f"which count ({quoted(differing, 10)})"
             )
         if not layout.hyp_columns and len(first_rows) < len(keys):
             self.notices.append(f"{table.name}: {counted(len(keys) - len(first_rows), 'repeated row')} counted once")
@@ -124,7 +130,7 @@ class References:
             if table.optional:
                 return
             cause = f"none of {quoted(table.columns, 12)} holds outputs, or ids or speakers of the references"
-            raise InputError.at(table.name, None, f"{cause}; name the columns with --id-column and --hyp-column")
+            raise InputError.at(table.name, None, cause, "name the columns with --id-column and --hyp-column")
         joined = [name for name in table.columns if name != key]
         for name in joined:
             self._fill(

@@ -65,7 +65,7 @@ _ACTS_ON_ANY_NEIGHBOUR = re.compile(rf"{repairs.FILLERS}|\b(?:half|st|ph)\b|^[\W
 _TITLE = re.compile(rf"\b(?:{'|'.join(map(str.title, repairs.WORDLIKE_TITLES))})\.$")
 _PART = re.compile(r"[a-z]+")
 _CLITIC = re.compile(r"n't\b|(?<=\w)'(?:s|t|d|m|re|ve|ll)\b")
-_NUMBER_TRAITS = NUMBER_TRAITS | {"ninth", "am", "pm", "clock", "p"}
+_NUMBER_TRAITS = NUMBER_TRAITS | {"ninth", "ii", "iii", "am", "pm", "clock", "p"}
 _BONDS = (
     (_NUMBER_TRAITS, _NUMBER_TRAITS | {"and", "a"}),
     ({"and"}, _NUMBER_TRAITS | {"a", "and"}),
@@ -73,6 +73,7 @@ _BONDS = (
     ({CLITIC}, {"done", *repairs.AFTER_IS}),
     (repairs.BEFORE_NOUN_POINT, {"point"}),
     (ascii_lowercase, ascii_lowercase),
+    (repairs.MONTHS, _NUMBER_TRAITS),
     ({"i"}, repairs.AFTER_PRONOUN_I),
 )
 

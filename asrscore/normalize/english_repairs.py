@@ -10,6 +10,7 @@ from typing import NamedTuple
 from whisper_normalizer.english import EnglishNumberNormalizer, EnglishTextNormalizer
 
 _NUMBERS = EnglishNumberNormalizer()
+_REPLACERS: dict[str, str] = EnglishTextNormalizer().replacers
 _GUARD = "ǂ"
 _TO_LETTERS = str.maketrans("0123456789", "ghijklmnop")
 _TO_DIGITS = str.maketrans("ghijklmnop", "0123456789")
@@ -58,13 +59,16 @@ BEFORE_NOUN_POINT = _words(
     "the this that a an any some which what each every my your his her our their no good main whole key"
 )
 AFTER_STREET = _words("and in on at to the is was near by from for with or but then apartment suite")
+MONTHS = _words("january february march april may june july august september october november december")
 UNIT_NAMES = {
-    "mm": "millimet(?:er|re)", "cm": "centimet(?:er|re)", "km": "kilomet(?:er|re)", "kg": "kilogram", "mg": "milligram",
-    "mcg": "microgram", "ml": "millilit(?:er|re)", "oz": "ounce", "kb": "kilobyte", "mb": "megabyte", "gb": "gigabyte",
+    "mm": "millimet(?:er|re)", "cm": "centimet(?:er|re)", "km": "kilomet(?:er|re)", "kg": "kilogram",
+    "mg": "milligram", "mcg": "microgram", "ml": "millilit(?:er|re)", "oz": "ounce", "kb": "kilobyte", "mb": "megabyte",
+    "gb": "gigabyte",
 }  # fmt: skip
 VARIANTS = {
-    "cannot": "can not", "shan't": "shall not", "ok": "okay", "alright": "all right", "cuz": "because", "etc": "et cetera",
-    "etcetera": "et cetera", "vs": "versus", "lbs": "pounds", "ninth": "nineth", "per cent": "percent", "ph d": "phd",
+    "cannot": "can not", "shan't": "shall not", "ok": "okay", "alright": "all right", "cuz": "because",
+    "etc": "et cetera", "etcetera": "et cetera", "vs": "versus", "lbs": "pounds", "ninth": "nineth",
+    "per cent": "percent", "ph d": "phd", "ii": "2", "iii": "3",
 }  # fmt: skip
 SPELLINGS = {
     "archaeology": "archeology", "pummelled": "pummeled", "pummelling": "pummeling", "snowploughs": "snowplows",
@@ -104,6 +108,7 @@ _MULTIPLIER = _any_of(tuple(_NUMBERS.multipliers))
 _ORDINAL = _any_of(tuple(_NUMBERS.ones_ordinal), tuple(_NUMBERS.tens_ordinal))
 _AFTER_NUMBER = rf"(\d ?|\b(?:{_SPOKEN}|{_MULTIPLIER}) )"
 _AMOUNT = rf"\d[\d,]*+(?:\.\d++)?(?: {_MULTIPLIER})?"
+_UNIT_NAME = "|".join(f"(?P<{unit}>{name})" for unit, name in UNIT_NAMES.items())
 _MERIDIEM = r" ?[ap]\.? ?m\b"
 
 
@@ -144,8 +149,12 @@ def _initialism(found: re.Match[str]) -> str:
     return article + ("okay" if letters == "ok" else letters) + pronoun
 
 
-def _title(found: re.Match[str], replacers: dict[str, str] = EnglishTextNormalizer().replacers) -> str:
-    return replacers[rf"\b{found[1].lower()}\b"]
+def _day(found: re.Match[str]) -> str:
+    return found[1].replace(" 1", " one") + " " if found[1].endswith(" 1") else found[1] + " "
+
+
+def _title(found: re.Match[str]) -> str:
+    return _REPLACERS[rf"\b{found[1].lower()}\b"]
 
 
 # On the text as typed.
@@ -165,23 +174,36 @@ PUNCTUATED = (
     Repair("U.S. = US", r"(?<![\w'.])[a-z](?:\.[a-z]\b)+", lambda found: found[0].replace(".", "")),
     Repair("example.com = example dot com", r"(?<=\w)\.(?=(?:com|org|net|edu|gov|io)\b)", " dot "),
     Repair("-5 ≠ 5", r"(?<![\w%.,)-])[-−–](?=[$€£]?\.?\d)|−", " minus "),
-    Repair("7:45 = seven forty five", rf"(?<![\d:.])([01]?\d|2[0-4])(?::|\.(?=\d\d{_MERIDIEM}))([0-5]\d)(?![\d:])(?=({_MERIDIEM}| o'clock)?)", _clock),
+    Repair(
+        "7:45 = seven forty five",
+        rf"(?<![\d:.])([01]?\d|2[0-4])(?::|\.(?=\d\d{_MERIDIEM}))([0-5]\d)(?![\d:])(?=({_MERIDIEM}| o'clock)?)",
+        _clock,
+    ),
     Repair(
         "(212) 555-1234 = two one two five five five one two three four",
-        r"(?<![\d.,$€£-])(?:(?:1[- .]?)?\(?\d{3}\)?[- .]?\d{3}[- .]\d{4}|\d{3}[- ]\d{4}|\d++(?:-\d++){2,}|\d{4}(?: \d{4}){2,}|\d(?:,? \d\b){2,})(?![.,]?\d)",
+        r"(?<![\d.,$€£-])(?:(?:1[- .]?)?\(?\d{3}\)?[- .]?\d{3}[- .]\d{4}|\d{3}[- ]\d{4}"
+        r"|\d++(?:-\d++){2,}|\d{4}(?: \d{4}){2,}|\d(?:,? \d\b){2,})(?![.,]?\d)",
         _join_digits,
     ),
-    Repair("$5m = five million dollars", rf"([$€£]\d[\d,.]*+)({_any_of(_MAGNITUDES)})", lambda found: f"{found[1]} {_MAGNITUDES[found[2]]}"),
+    Repair(
+        "$5m = five million dollars",
+        rf"([$€£]\d[\d,.]*+)({_any_of(_MAGNITUDES)})",
+        lambda found: f"{found[1]} {_MAGNITUDES[found[2]]}",
+    ),
     Repair("5 € = five euros", r"(?<=\d) ?([$€£¢¥₹₩₽])(?! ?\.?\d)", lambda found: f" {_CURRENCIES[found[1]]} "),
     Repair("¥500 ≠ 500", rf"([¥₹₩₽]) ?({_AMOUNT})", lambda found: f" {found[2]} {_CURRENCIES[found[1]]} "),
     Repair("US$ 5 = US $5", r"([$€£]) ?(\.?\d)", lambda found: f" {found[1]}{'0' * (found[2][0] == '.')}{found[2]}"),
-    Repair("20°C = twenty degrees celsius", r"° ?([cf])\b", lambda found: " degrees " + ("celsius" if found[1] == "c" else "fahrenheit")),
+    Repair(
+        "20°C = twenty degrees celsius",
+        r"° ?([cf])\b",
+        lambda found: " degrees " + ("celsius" if found[1] == "c" else "fahrenheit"),
+    ),
     Repair("#5 = number five", r"#(?=\d)", " number "),
     Repair("R&D = r and d", "[&@+=×±%°]", lambda found: f" {_SYMBOLS[found[0]]} "),
     Repair("2,5 ≠ 25", r"(?<=\d),(?!(?:\d\d,)*\d{3}(?!\d))", " "),
     Repair("1,000,000 = a million", r"(?<=\d),(?=\d)", ""),
     Repair("do not (ever) sign ≠ do not sign", r"[^\w\s'.$€£]|_|\.(?!\d)|(?<=[a-z])\.|[$€£](?!\d)", " "),
-)  # fmt: skip
+)
 
 # On words and numbers with single spaces between them.
 WORDED = (
@@ -189,21 +211,50 @@ WORDED = (
     Repair("uh-huh ≠ huh", r"\buh ?huh\b", "uhhuh"),
     Repair("umm yes = yes", FILLERS, ""),
     Repair("cannot = can't", rf"\b{_any_of(VARIANTS)}", lambda found: VARIANTS[found[0]]),
-    Repair("5 mg = five milligrams", rf"{_AFTER_NUMBER}(?:{'|'.join(f'(?P<{unit}>{name})' for unit, name in UNIT_NAMES.items())})s?\b", lambda found: found[1] + shield(str(found.lastgroup))),
+    Repair(
+        "5 mg = five milligrams",
+        rf"{_AFTER_NUMBER}(?:{_UNIT_NAME})s?\b",
+        lambda found: found[1] + shield(str(found.lastgroup)),
+    ),
     Repair("Main St. = main street", rf"(?<=\w )st\b(?= ?$| {_any_of(AFTER_STREET)})", "street"),
     Repair("the 1990's = the nineteen nineties", r"(?<=\d0)'s\b", "s"),
-    Repair("the baker's oven ≠ the baker is oven", rf"\b(?!{_any_of(_PRONOUNS)}')(\w++)'s\b(?! {_any_of(AFTER_IS)})", lambda found: found[1] + shield("'s")),
-    Repair("ten o'clock ≠ hundred clock", r"\bo(?:'| (?=clock))(?!(?:s|d|ll)\b)([a-z]+)", lambda found: shield(f"o'{found[1]}")),
+    Repair(
+        "the baker's oven ≠ the baker is oven",
+        rf"\b(?!{_any_of(_PRONOUNS)}')(\w++)'s\b(?! {_any_of(AFTER_IS)})",
+        lambda found: found[1] + shield("'s"),
+    ),
+    Repair(
+        "ten o'clock ≠ hundred clock",
+        r"\bo(?:'| (?=clock))(?!(?:s|d|ll)\b)([a-z]+)",
+        lambda found: shield(f"o'{found[1]}"),
+    ),
     Repair("a hundred = 100", rf"\ba (?={_MULTIPLIER})", BARRIER + "one "),
     Repair("2 and a half = 2.5", r"(?<![\d.])(\d++) and a half\b", r"\1.5"),
-    Repair("a good point and more ≠ a good and more", rf"\b({_any_of(BEFORE_NOUN_POINT)} )point\b|\bpoint\b(?! (?:{_SPOKEN}|oh?\b|\d))", lambda found: (found[1] or "") + shield("point")),
-    Repair("oh no ≠ zero no", rf"\b(?:(?:point|double|triple) )?(?:{_SPOKEN}|oh?\b)(?: (?:{_SPOKEN}|oh?\b))*+", _spoken_digits),
+    Repair(
+        "a good point and more ≠ a good and more",
+        rf"\b({_any_of(BEFORE_NOUN_POINT)} )point\b|\bpoint\b(?! (?:{_SPOKEN}|oh?\b|\d))",
+        lambda found: (found[1] or "") + shield("point"),
+    ),
+    Repair(
+        "oh no ≠ zero no",
+        rf"\b(?:(?:point|double|triple) )?(?:{_SPOKEN}|oh?\b)(?: (?:{_SPOKEN}|oh?\b))*+",
+        _spoken_digits,
+    ),
     Repair("in 2020 one left ≠ in 2021 left", rf"(?<=\d) (?={_SPOKEN}|{_ORDINAL})|(?<=\band) (?=\d)", BARRIER),
+    Repair("$5 million one day ≠ $5000001 day", rf"(\d {_MULTIPLIER}) (?={_SPOKEN})", r"\1" + BARRIER),
     Repair("one second ≠ 12nd", rf"\b({_SMALL}) (?={_ORDINAL})", r"\1" + BARRIER),
     Repair("1234567890123456789012345678901 ≠ 1", r"(?<![\d.])[$€£]?[\d.]{31,}", lambda found: shield(found[0])),
-    Repair("agent 007 = agent zero zero seven", r"(?<![\d.$€£])0\d++(?!\.|st|nd|rd|th)", lambda found: _spell_digits(found[0])),
-    Repair("2.0 = two point oh", r"(?<![\d.$€£])(\d++)\.(0++)(?![\d.])", lambda found: f"{found[1]} point{_spell_digits(found[2])}"),
-)  # fmt: skip
+    Repair(
+        "agent 007 = agent zero zero seven",
+        r"(?<![\d.$€£])0\d++(?!\.|st|nd|rd|th)",
+        lambda found: _spell_digits(found[0]),
+    ),
+    Repair(
+        "2.0 = two point oh",
+        r"(?<![\d.$€£])(\d++)\.(0++)(?![\d.])",
+        lambda found: f"{found[1]} point{_spell_digits(found[2])}",
+    ),
+)
 
 # Around the package's last number rules, which rewrite cents and the digit 1.
 BEFORE_CENTS = (Repair("$0.5 ≠ five cents", r"([$€£]\d+\.\d)(?![\d.])", r"\g<1>0"),)
@@ -212,6 +263,10 @@ AFTER_CENTS = (Repair("one dollar ≠ one percent", r"(?<=[$€£¢.])one\b|\bon
 # On the package's output.
 SCORED = (
     Repair("point five = 0.5", r"(?<!\S)([$€£]?)\.(?=\d)", r"\g<1>0."),
+    Repair("4.40% = 4.4%", r"(\.\d*?[1-9])0++%", r"\1%"),
+    Repair(
+        "June 30, 2020 = june thirty twenty twenty", rf"\b({_any_of(MONTHS)} [123]?\d)(?=(?:19|20)\d\d(?!\S))", _day
+    ),
     Repair("negative five = -5", r"\bnegative(?= (?:[$€£¢]?\d|one\b))", "minus"),
     Repair("f b i = FBI", rf"(?<!\S)([a-z](?: [a-z](?!\S))+)(?=( {_any_of(AFTER_PRONOUN_I)})?)", _initialism),
     Repair("the neighbour's dog = the neighbor's dog", r" (?='s\b)", ""),

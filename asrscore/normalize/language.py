@@ -10,15 +10,16 @@ UNKNOWN = "und"
 
 # Common words that are rare in the other languages listed, and in English.
 _COMMON_WORDS = {
-    "en": "the and of that it you with this have are not they she his from what would were there been which their your can"
-    " had him but for be my we he at by if or how when who about out up please thank thanks yes hello i'm it's don't"
-    " one two three four five seven eight nine twenty hundred turn call play stop go right left off down good",
-    "de": "der das und ist nicht ich ein eine einen zu mit sich auf für dem sie wir auch nach bei wird sind haben aber"
-    " oder wie noch nur bitte danke guten heute uhr zwei drei acht kommt geht habe wo von im zum zur uns ihr",
-    "fr": "le les et est une je que qui pas pour dans ce il elle nous vous sur avec au du mais sont c'est très bonjour merci",
+    "en": """the and of that it you with this have are not they she his from what would were there been which their your
+    can had him but for be my we he at by if or how when who about out up please thank thanks yes hello i'm it's don't
+    one two three four five seven eight nine twenty hundred turn call play stop go right left off down good""",
+    "de": """der das und ist nicht ich ein eine einen zu mit sich auf für dem sie wir auch nach bei wird sind haben aber
+    oder wie noch nur bitte danke guten heute uhr zwei drei acht kommt geht habe wo von im zum zur uns ihr""",
+    "fr": """le les et est une je que qui pas pour dans ce il elle nous vous sur avec au du mais sont c'est très bonjour
+    merci""",
     "es": "el los las y es una que por con para del lo pero más como muy está yo hola gracias tengo donde hay",
-    "pt": "os não uma que com para por mais você eu ele ela é são está muito isso tem foi na dos das em obrigado tenho"
-    " quero dois meu minha comprei bom dia",
+    "pt": """os não uma que com para por mais você eu ele ela é são está muito isso tem foi na dos das em obrigado tenho
+    quero dois meu minha comprei bom dia""",
     "it": "il che di è non una per sono con della gli anche più questo ho ciao grazie",
     "nl": "het een en niet ik dat zijn voor op ook maar naar heb wij jij deze wordt",
     "tr": "bir ve bu için ile çok değil ama daha gibi olarak evet hayır merhaba bugün",

@@ -1,7 +1,7 @@
 """Run a normalizer once per distinct word instead of once per text, with the same result.
 
-A rule that looks across a space declares a *bond* between the words it may join. Bonded words are normalized together, as
-a stretch; every other word alone. All pieces stand between two padding words, as they would inside a sentence.
+A rule that looks across a space declares a *bond* between the words it may join. Bonded words are normalized together,
+as a stretch; every other word alone. All pieces stand between two padding words, as they would inside a sentence.
 """
 
 from collections import defaultdict
@@ -110,7 +110,7 @@ class Piecewise:
         self._to_previous = np.concatenate([self._to_previous, np.array(to_previous, dtype=np.uint16)])
 
     def _normalize(self, pieces: list[str]) -> list[str]:
-        """Each piece's tokens, every token followed by a space. A space at a piece's end says that the text goes on there."""
+        """Each piece's tokens, each followed by a space. A space at a piece's end says that the text goes on."""
         new = [piece for piece in dict.fromkeys(pieces) if piece not in self._pieces]
         together = [piece for piece in new if piece[0] == piece[-1] == " " and not self._rules.isolate(piece)]
         if together:

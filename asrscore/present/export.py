@@ -6,9 +6,13 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from asrscore.scoring import Scores
+from asrscore.scoring.comparison import rounded
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Row = Mapping[str, Any]
 
@@ -50,6 +54,26 @@ def to_csv(rows: Iterable[Row]) -> str:
             writer.writerow(map(_inert, row))
         writer.writerow(map(_inert, row.values()))
     return out.getvalue()
+
+
+def for_spreadsheet(rows: Iterable[Row]) -> str:
+    """The byte-order mark tells a spreadsheet that the file is UTF-8."""
+    return "\ufeff" + to_csv(rows)
+
+
+def records(table: "pd.DataFrame") -> list[dict[str, Any]]:
+    """With rates rounded, None for NaN, and `low` and `high` as `ci95`."""
+    rows = []
+    for record in table.astype(object).where(table.notna(), None).to_dict("records"):
+        row = {
+            str(name): rounded(value) if isinstance(value, float) and name != "p" else value
+            for name, value in record.items()
+        }
+        if "low" in row:
+            low, high = row.pop("low"), row.pop("high")
+            row["ci95"] = None if low is None else [low, high]
+        rows.append(row)
+    return rows
 
 
 def to_json_lines(rows: Iterable[Row]) -> str:

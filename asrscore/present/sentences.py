@@ -1,6 +1,7 @@
 """Findings in plain words. These are text, not markup: whoever shows them escapes them."""
 
 import math
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from asrscore.errors import counted
@@ -66,7 +67,10 @@ def leader(scores: Scores) -> Finding:
         )
     if all(pair.verdict in ("better", "equivalent") for pair in pairs):
         return f"{best} leads with {lead}, but is equivalent to {listed(level)}.", f"{gap}, which is within the margin."
-    detail = f"{gap}. With {counted(len(scores.all_pairs()), 'pair')} of arms compared, chance could explain a gap like that."
+    detail = (
+        f"{gap}. With {counted(len(scores.all_pairs()), 'pair')} of arms compared, "
+        "chance could explain a gap like that."
+    )
     if level[0] != rest[0]:
         detail = f"{gap}, beyond chance; the gap to {listed(level)} is too uneven to be sure of."
     return f"{best} leads with {lead}, but its lead over {listed(level)} is not established.", detail
@@ -106,15 +110,108 @@ def explanation(pair: Comparison, table: "pd.DataFrame") -> str:
     first, *others = along.to_dict("records")
     side = "behind" if pair.delta_pp > 0 else "ahead of"
     second = f", then “{others[0]['cause']}” ({points(others[0]['delta_pp'])})" if others else ""
-    return f"{pair.x} is {number(abs(pair.delta_pp))} points {side} {pair.y}. The largest cause is “{first['cause']}” ({points(first['delta_pp'])}){second}."
+    return (
+        f"{pair.x} is {number(abs(pair.delta_pp))} points {side} {pair.y}. "
+        f"The largest cause is “{first['cause']}” ({points(first['delta_pp'])}){second}."
+    )
 
 
-def slice_search(x: str, table: "pd.DataFrame") -> str:
+def slice_search(x: str, table: "pd.DataFrame") -> Finding:
     """`table` is `analysis.compare_slices`'s."""
     if table.empty:
-        return "There is nothing to slice by."
+        return "There is nothing to slice by.", "Add fields such as speaker or accent to the references."
     searched = f"{counted(len(table), 'slice')} of {counted(table['field'].nunique(), 'field')}"
     worse, better = ((table["verdict"] == verdict).sum() for verdict in ("worse", "better"))
-    found = f"Of {searched}, {x} is worse in {worse or 'none'} and better in {better or 'none'}, after correcting for the search."
+    found = f"Of {searched}, {x} is worse in {worse or 'none'} and better in {better or 'none'}."
     unlike = [f"{row['field']} {row['value']}" for row in table[table["stands_out"]].to_dict("records")]
-    return f"{found} Unlike the rest: {listed(unlike)}." if unlike else f"{found} None stands out from the whole set."
+    detail = f"Unlike the whole set: {listed(unlike)}." if unlike else "None is unlike the whole set."
+    return found, f"{detail} Verdicts are corrected for the search; intervals are not."
+
+
+def causes(scores: Scores, table: "pd.DataFrame") -> Finding:
+    """`table` is `analysis.causes`'s."""
+    arm = scores.ranked[0]
+    own = table[(table["arm"] == arm) & (table["errors"] > 0)]
+    detail = (
+        f"Each error has one cause, so a column adds up to its arm's {scores.metric}. "
+        "A figure opens the errors behind it."
+    )
+    if own.empty:
+        return f"{arm} makes no errors.", detail
+    named = own[own["cause"] != "other"]
+    top = (own if named.empty else named).nlargest(1, "errors").to_dict("records")[0]
+    return (
+        f"The largest named cause for {arm} is “{top['cause']}”, "
+        f"with {top['errors'] / own['errors'].sum():.0%} of its errors.",
+        detail,
+    )
+
+
+def confusion(arm: str, table: "pd.DataFrame") -> Finding:
+    """`table` is `analysis.confusions`'s."""
+    if table.empty:
+        return f"{arm} makes no errors.", ""
+    op, said, heard, count = table.iloc[0]
+    slip = {"S": f"writing “{heard}” for “{said}”", "D": f"dropping “{said}”", "I": f"adding “{heard}”"}[op]
+    return f"The commonest error of {arm} is {slip}: {counted(count, 'time')}.", ""
+
+
+def key_terms(scores: Scores) -> Finding:
+    arm = min(scores.ranked, key=lambda arm: scores.term_tally(arm).term_wer or 0)
+    rates = (
+        f"{percent(scores.term_tally(arm).term_wer)} of key-term words wrong, "
+        f"against {percent(scores.wer(arm))} of all words"
+    )
+    return f"{arm} gets {rates}.", "No arm does better on key terms." * (len(scores.arms) > 1)
+
+
+def confidence(bands: "pd.DataFrame") -> Finding:
+    """`bands` is `analysis.confidence`'s. The threshold named is the one that best parts wrong words from right."""
+    if not bands["wrong"].any():
+        return "No word with a confidence is wrong.", ""
+    best = bands.assign(gain=bands["caught"] - bands["flagged"]).nlargest(1, "gain").to_dict("records")[0]
+    return (
+        f"Checking words below {best['high']:.2f} confidence would catch {best['caught']:.0f}% of the wrong ones.",
+        f"That is {best['flagged']:.0f}% of all words.",
+    )
+
+
+def slices(field: str, arm: str, table: "pd.DataFrame", target: float | None) -> Finding:
+    """`table` is `analysis.slices`'s."""
+    own = table[table["arm"] == arm].dropna(subset="wer").sort_values("wer")
+    rows = (own[~own["small"]] if (~own["small"]).sum() > 1 else own).to_dict("records")
+    if not rows or rows[0]["wer"] == rows[-1]["wer"]:
+        return f"By {field}, {arm} scores the same throughout.", ""
+    best, worst = rows[0], rows[-1]
+    headline = (
+        f"By {field}, {arm} ranges from {percent(best['wer'])} ({best['value']}) "
+        f"to {percent(worst['wer'])} ({worst['value']})."
+    )
+    if target is None:
+        return headline, "Lines are 95% intervals."
+    return (
+        headline,
+        f"It misses the target in {(own['wer'] > target).sum()} of {counted(len(own), 'slice')}, "
+        f"beyond chance in {(own['low'] > target).sum()}.",
+    )
+
+
+def focus(on: Mapping[str, str]) -> str:
+    """What the marked errors are, to follow a count of utterances."""
+    said, heard = on.get("said"), on.get("heard")
+    described = {
+        "cause": f"with the cause “{on.get('cause')}”",
+        "word": f"where {on.get('only', 'an arm')} {'alone ' * ('only' in on)}misses “{on.get('word')}”",
+        "term": f"with errors on “{on['term']}”" if on.get("term") else "with errors on key terms",
+        "band": "with wrong words in that band of confidence",
+        "counts": f"with {on.get('counts', '').replace(',', ' and ')} errors",
+    }
+    if said or heard:
+        return (
+            f"with “{heard}” for “{said}”"
+            if said and heard
+            else f"that drop “{said}”"
+            if said
+            else f"that add “{heard}”"
+        )
+    return " and ".join(words for key, words in described.items() if key in on)

@@ -21,7 +21,7 @@ def _sheets(source: Source) -> dict[str, list[tuple[int, list[str]]]]:
     sheets = {}
     with warnings.catch_warnings(action="ignore"):
         for sheet in openpyxl.load_workbook(io.BytesIO(source.data), read_only=True, data_only=True).worksheets:
-            sheet.reset_dimensions()  # type: ignore[attr-defined]
+            sheet.reset_dimensions()
             rows = []
             for line, cells in enumerate(sheet.iter_rows(), start=1):
                 if broken := [cell.value for cell in cells if cell.data_type == "e"]:

@@ -1,4 +1,4 @@
-"""A folder's files as tables. Files that continue one another are one table; those that repeat the same ids are one each."""
+"""A folder's files as tables: one for files that continue one another, and one each for those that repeat ids."""
 
 import re
 from collections import defaultdict

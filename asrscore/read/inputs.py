@@ -11,7 +11,7 @@ from asrscore import limits
 from asrscore.errors import InputError
 from asrscore.read import folders, plain
 from asrscore.read.archives import Unpacker
-from asrscore.read.formats import is_plain_text, read_file
+from asrscore.read.formats import is_plain_text, read_file, reader_for
 from asrscore.read.source import AUDIO_SUFFIXES, Source
 from asrscore.read.table import Table
 
@@ -72,13 +72,13 @@ def read_uploads(files: Iterable[tuple[str, bytes]]) -> tuple[list[Table], dict[
                 loose.append(read_file(source))
     tables = _group_loose(loose)
     for folder, sources in in_folder.items():
-        if not audio or any(map(folders.reader_for, sources)):
+        if not audio or any(map(reader_for, sources)):
             tables += folders.read_folder(PurePosixPath(folder), sources, None)
     return folders.references_first(tables), audio
 
 
 def _group_loose(tables: list[Table]) -> list[Table]:
-    """Transcripts dropped without their folders are sorted into arms by a tag in their names, or else by their suffix."""
+    """Transcripts dropped without their folders are sorted into arms by a tag in their names, or else by suffix."""
     singles = {
         table: plain.read_transcript(table.sources[0]) if table.shape == "lines" else table
         for table in tables

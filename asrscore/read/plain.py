@@ -9,6 +9,8 @@ from asrscore.read import delimited, grid, json_rows, sclite
 from asrscore.read.source import Source, numbered_lines
 from asrscore.read.table import Table, to_columns
 
+LIBRISPEECH = "LibriSpeech"
+
 _ICEFALL_LINE = re.compile(r"(\S+):\s+(ref|hyp|timestamp_ref|timestamp_hyp)=(.*)")
 # A letter and a digit, digits in groups, or a padded number: not "2020", "10:30" or "hello".
 _ID = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w.@/-]*\w|[^\W_]+(?:_[\w.-]+)+|\d+(?:-\d+){2,}|0\d+", re.ASCII)
@@ -23,6 +25,8 @@ def _keyed(source: Source, format: str, column: str) -> Table:
 
 
 def read_kaldi(source: Source) -> Table:
+    if source.name.lower().endswith(".trans.txt"):
+        return _keyed(source, LIBRISPEECH, "ref")
     return _keyed(source, "Kaldi text", "text")
 
 

@@ -41,7 +41,9 @@ def read_vtt(source: Source) -> Table:
         if not is_cue and block[0].lstrip().startswith(("WEBVTT", "NOTE", "STYLE", "REGION")):
             continue
         try:
-            found = [cue.raw_text for cue in webvtt.from_string("WEBVTT\n\n" + block[0].removeprefix("WEBVTT\n"))]
+            found = [
+                cue.raw_text for cue in webvtt.from_string("WEBVTT\n\n" + block[0].removeprefix("WEBVTT\n")).captions
+            ]
         except (MalformedCaptionError, MalformedFileError, ValueError):
             found = []
         if not is_cue or len(found) != block[0].count("-->"):

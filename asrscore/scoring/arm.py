@@ -1,7 +1,7 @@
 """One arm's tokens, edit scripts and counts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import repeat
 
 import numpy as np
@@ -34,10 +34,16 @@ class ArmScore:
     words: Indexes
     # Substitutions, deletions and insertions, by utterance.
     edits: Indexes
+    _paired: dict[int, str] = field(default_factory=dict)
 
     def alignment(self, utterance: int) -> Alignment:
-        ref = self.refs[utterance].split()
-        return Alignment.of(ref, self.hyps[utterance].split(), self.scripts[utterance] or "=" * len(ref))
+        """Alike words are paired on first use, since the counts do not need it."""
+        ref, hyp, script = self.refs[utterance].split(), self.hyps[utterance].split(), self.scripts[utterance]
+        if len(ref) == len(hyp) == len(script) or not script:
+            return Alignment(ref, hyp, script or "=" * len(ref))
+        if utterance not in self._paired:
+            self._paired[utterance] = Alignment.of(ref, hyp, script).script
+        return Alignment(ref, hyp, self._paired[utterance])
 
 
 def _counts(texts: Sequence[str], mark: str) -> Indexes:

@@ -1,24 +1,20 @@
-"""Results remembered on the object they were computed from, so that they go when it goes and reach nobody else."""
+"""Results kept on the object they were computed from, so that they go when it goes and reach nobody else."""
 
 from collections.abc import Callable, Hashable
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+from typing import Any, TypeVar, cast
 
-_Owner, _Result, _Arguments = TypeVar("_Owner"), TypeVar("_Result"), ParamSpec("_Arguments")
+_Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
-def remembered(
-    entries: int,
-) -> Callable[[Callable[Concatenate[_Owner, _Arguments], _Result]], Callable[Concatenate[_Owner, _Arguments], _Result]]:
+def remembered(entries: int) -> Callable[[_Function], _Function]:
     """Keep a function's latest results on its first argument."""
 
-    def decorate(
-        function: Callable[Concatenate[_Owner, _Arguments], _Result],
-    ) -> Callable[Concatenate[_Owner, _Arguments], _Result]:
+    def decorate(function: _Function) -> _Function:
         name = f"_{function.__module__}.{function.__name__}"
 
         @wraps(function)
-        def recall(owner: _Owner, /, *args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
+        def recall(owner: Any, /, *args: Hashable, **kwargs: Hashable) -> Any:
             results: dict[Hashable, Any] = vars(owner).setdefault(name, {})
             key = (args, *kwargs.items())
             result = results.pop(key, results)
@@ -27,8 +23,8 @@ def remembered(
             results[key] = result
             for oldest in list(results)[:-entries]:
                 results.pop(oldest, None)
-            return cast("_Result", result)
+            return result
 
-        return recall
+        return cast("_Function", recall)
 
     return decorate

@@ -31,7 +31,7 @@ def score(
     progress: Progress | None = None,
     **options: Any,
 ) -> Scores:
-    """Score `arms`, or all. `options` are fields of `Settings`. Arms that `reuse` scored the same way are not scored again."""
+    """Score `arms`, or all. `options` are fields of `Settings`. What `reuse` scored the same way is taken from it."""
     settings = replace(settings or Settings(), **options)
     arms = list(dict.fromkeys(arms or corpus.arms))
     corpus.check_arms(arms)

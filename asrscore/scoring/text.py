@@ -65,5 +65,6 @@ def _check_lengths(owner: str, ids: Sequence[str], texts: Sequence[str], allowan
         for utterance, text in zip(ids, texts, strict=True):
             if len(text) > 100 * limit or len(text.split(maxsplit=allowance * limit)) > allowance * limit:
                 raise InputError(
-                    f"{owner}, utterance {utterance!r}: the transcript is over the limit of {limit:,} tokens; split it into segments"
+                    f"{owner}, utterance {utterance!r}: the transcript is over the limit of {limit:,} tokens; "
+                    "split it into segments"
                 )

@@ -9,6 +9,7 @@ from asrscore.stats.spread import ALPHA, MIN_BLOCKS, Indexes, Rates, rates, spre
 from asrscore.stats.student import Floats, critical_value
 from asrscore.stats.verdict import p_value
 
+_NORMAL_REACH = 1.959964
 _DRAWS_PER_BATCH = 1 << 17
 # Up to this many blocks, a batch's counts are taken together rather than a resample at a time.
 _FEW_BLOCKS = 2_000
@@ -16,7 +17,7 @@ _FEW_BLOCKS = 2_000
 
 @dataclass(frozen=True, eq=False)
 class Estimate:
-    """A rate or a difference of rates, in percent. `value` is None with no reference words; the rest with too few blocks."""
+    """A rate or a difference, in percent. `value` is None with no reference words; the rest with too few blocks."""
 
     value: float | None
     interval: tuple[float, float] | None = None
@@ -69,7 +70,7 @@ class Bootstrap:
         return rates(self._errors[arm], self._words[arm], self._one_group, 1)
 
     def _estimate(self, x: int, y: int | None) -> tuple[Estimate, float]:
-        """The percentile interval, and the factor that makes it as wide as the blocks' t interval."""
+        """The percentile interval, and the factor by which few or unequal blocks widen it."""
         of = self._rates(x) if y is None else self._rates(x).minus(self._rates(y))
         (value,), ((error,), (degrees,)) = of.value, spread(of, self._one_group)
         if np.isnan(value) or np.isnan(error):
@@ -78,7 +79,7 @@ class Bootstrap:
         draws = np.sort(draws[~np.isnan(draws)])
         tail = int(len(draws) * ALPHA / 2)
         low, high = min(draws[tail], value), max(draws[-1 - tail], value)
-        widening = 2 * critical_value(ALPHA, degrees) * error / (high - low) if high - low > 1e-9 else 1
+        widening = critical_value(ALPHA, degrees) / _NORMAL_REACH * error / draws.std() if high - low > 1e-9 else 1
         return Estimate(float(value), (float(low), float(high)), float(error), float(degrees), draws=draws), max(
             float(widening), 1
         )

@@ -18,7 +18,7 @@ def p_value(difference: ArrayLike, error: ArrayLike, degrees: ArrayLike, differi
 
 
 def holm(p: ArrayLike) -> Floats:
-    """Adjusted so that the chance of any false alarm among them is at most the level they are held to. NaN is no test."""
+    """Adjusted so that the chance of any false alarm is at most the level they are held to. NaN is no test."""
     p = np.asarray(p, dtype=float)
     order = np.argsort(p)[: np.count_nonzero(~np.isnan(p))]
     adjusted = p.copy()
