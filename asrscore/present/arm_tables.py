@@ -1,0 +1,255 @@
+"""The tables that rank and compare arms."""
+
+import pandas as pd
+from markupsafe import Markup
+
+from asrscore.analysis.ranking import runaways
+from asrscore.analysis.robustness import Sensitivity
+from asrscore.errors import counted
+from asrscore.present import markup
+from asrscore.present.markup import NOTHING, Cell, arm_name, go, join
+from asrscore.present.palette import BETTER, WORSE
+from asrscore.present.sentences import chance, interval, number, percent, points
+from asrscore.scoring import Comparison, Scores
+
+MATRIX_KEY = (
+    "Row minus column, in points. A tinted, bold difference is established after correcting for the number of pairs."
+)
+
+_NUMBERED_FROM = 7
+
+
+def ranked(scores: Scores, raw: Scores) -> Markup:
+    """`raw` is the same corpus under the raw normalizer."""
+    rows = []
+    for rank, arm in enumerate(scores.ranked, start=1):
+        row = scores.summary_row(arm)
+        cells = [
+            Markup('<span class="rank">{}</span>{}').format(rank, arm_name(scores, arm)),
+            Markup("<strong>{}</strong>").format(percent(scores.wer(arm))),
+            interval(*scores.estimate(arm).interval or (None, None)),
+            percent(raw.wer(arm)),
+            *([percent(row["term_wer"])] if scores.terms else []),
+            *(f"{row[op]:,}" for op in "SDI"),
+            percent(row["ser"]),
+            markup.chip(percent(100 * scores[arm].answered.mean()), "worse") if row["missing"] else "100%",
+        ]
+        rows.append((cells, go("utterances", arms=[arm], show="With errors")))
+    headers = [
+        "Arm",
+        scores.metric,
+        "95% interval",
+        "Raw",
+        *["Term WER"] * bool(scores.terms),
+        *"SDI",
+        "Sentences wrong",
+        "Coverage",
+    ]
+    return markup.table(headers, rows)
+
+
+def cautions(scores: Scores) -> Markup:
+    """What a reader of the ranking must know."""
+    said = [markup.callout(scores.caveat)] if scores.caveat else []
+    for runaway in runaways(scores):
+        said.append(
+            markup.callout(
+                f"One output of {runaway.arm} holds {runaway.share:.0%} of its errors: "
+                f"{runaway.errors:,} on {runaway.utterance} "
+                f"(cause: {runaway.cause}). Without that utterance it scores {percent(runaway.wer_without)} and ranks "
+                f"{runaway.rank_without} of {len(scores.arms)}.",
+                "warning",
+                go("utterances", arms=[runaway.arm], utt=runaway.utterance),
+            )
+        )
+    return join(said)
+
+
+def matrix(scores: Scores) -> Markup:
+    """Row minus column. Only established differences are tinted."""
+    pairs = {(pair.x, pair.y): pair for pair in scores.all_pairs()}
+    numbered = len(scores.arms) >= _NUMBERED_FROM
+
+    def cell(x: str, y: str) -> Cell:
+        pair = pairs.get((x, y)) or pairs.get((y, x))
+        if not pair or pair.delta_pp is None:
+            return Cell("", NOTHING)
+        delta = pair.delta_pp if pair.x == x else -pair.delta_pp
+        kind = pair.verdict if pair.verdict not in ("better", "worse") else "better" if delta < 0 else "worse"
+        title = f"{x} against {y}: {kind}, corrected p {chance(pair.p)}"
+        return Cell(
+            "≈ " * (kind == "equivalent") + points(delta),
+            Markup(' class="{}" title="{}"{}').format(kind, title, go("compare", x=x, y=y)),
+        )
+
+    ranks = list(enumerate(scores.ranked, start=1))
+    headers = [markup.explained(str(rank), arm) if numbered else arm_name(scores, arm) for rank, arm in ranks]
+    rows = (
+        (
+            [
+                Markup('<span class="rank">{}</span>{}').format(rank, arm_name(scores, x)),
+                *(cell(x, y) for y in scores.ranked),
+            ],
+            NOTHING,
+        )
+        for rank, x in ranks
+    )
+    return markup.table(["", *headers], rows, kind="matrix")
+
+
+def by_normalizer(scores: Scores, ranking: pd.DataFrame) -> Markup:
+    normalizers = list(dict.fromkeys(ranking["normalizer"]))
+    found = {(row["normalizer"], row["arm"]): row for row in ranking.to_dict("records")}
+
+    def cell(normalizer: str, arm: str, rank: int) -> Markup:
+        row = found[normalizer, arm]
+        moved = rank - row["rank"]
+        move = (
+            markup.chip(f"{'▲' if moved > 0 else '▼'} to {row['rank']}", "better" if moved > 0 else "worse")
+            if moved
+            else ""
+        )
+        return Markup("{} {}").format(move, percent(row["wer"]))
+
+    rows = (
+        (
+            [
+                Markup('<span class="rank">{}</span>{}').format(rank, arm_name(scores, arm)),
+                *(cell(name, arm, rank) for name in normalizers),
+            ],
+            NOTHING,
+        )
+        for rank, arm in enumerate(scores.ranked, start=1)
+    )
+    return markup.table(["Arm", *normalizers], rows)
+
+
+def evidence(pair: Comparison) -> Markup:
+    arms = [pair.x, pair.y]
+    return markup.tiles(
+        [
+            ("Difference", points(pair.delta_pp), NOTHING),
+            ("p-value", chance(pair.p), NOTHING),
+            ("Chance X is better", "–" if pair.p_improvement is None else f"{pair.p_improvement:.1%}", NOTHING),
+            (
+                "X better on",
+                counted(pair.utts_better, "utterance"),
+                go("utterances", arms=arms, show="First arm better", order="First arm best"),
+            ),
+            (
+                "X worse on",
+                f"{pair.utts_worse:,}",
+                go("utterances", arms=arms, show="First arm worse", order="First arm worst"),
+            ),
+            ("Tied on", f"{pair.utts_tied:,}", NOTHING),
+        ]
+    )
+
+
+def slice_differences(pair: Comparison, table: pd.DataFrame) -> Markup:
+    reach = table["delta_pp"].abs().max()
+    rows = (
+        (
+            [
+                Markup("<small>{}</small> {} {}").format(
+                    row["field"], markup.text(row["value"]), markup.chip("small") * row["small"]
+                ),
+                join([markup.chip(row["verdict"]), markup.chip("stands out", "warning") * row["stands_out"]], " "),
+                markup.bar(
+                    points(row["delta_pp"]),
+                    abs(row["delta_pp"]) / (reach or 1),
+                    WORSE if row["delta_pp"] > 0 else BETTER,
+                ),
+                interval(row["low"], row["high"], signed=True),
+                percent(row["x_wer"]),
+                percent(row["y_wer"]),
+                f"{row['n_utts']:,}",
+            ],
+            go(
+                "utterances",
+                arms=[pair.x, pair.y],
+                field=row["field"],
+                values=[row["value"]],
+                order="First arm worst" if row["delta_pp"] > 0 else "First arm best",
+            ),
+        )
+        for row in table.to_dict("records")
+    )
+    return markup.table(["Slice", "X is", "Difference", "95% interval", "X", "Y", "Utterances"], rows, text_columns=2)
+
+
+def robustness(pair: Comparison, table: pd.DataFrame, sensitivity: Sensitivity | None) -> Markup:
+    changed = int((table["verdict"] != pair.verdict).sum())
+    variations = counted(len(table) - 1, "variation")
+    headline = (
+        f"The verdict changes under {changed} of {variations}."
+        if changed
+        else f"The verdict is the same under all {variations}."
+    )
+    detail = ""
+    if sensitivity:
+        detail = (
+            f"This test set can detect a difference of about {number(sensitivity.detectable_pp)} "
+            "points four times in five."
+        )
+        if sensitivity.data_factor and sensitivity.data_factor > 1:
+            detail += (
+                f" The observed {number(abs(pair.delta_pp or 0))} would need about "
+                f"{sensitivity.data_factor:,.1f} times as much data."
+            )
+
+    def link(field: str, value: str) -> Markup:
+        target: dict[str, object] = {"utt": value} if field == "utterance" else {"field": field, "values": [value]}
+        return go("utterances", arms=[pair.x, pair.y], **target) if field else NOTHING
+
+    rows = (
+        (
+            [
+                markup.text(row["variation"]),
+                markup.chip(row["verdict"]),
+                points(row["delta_pp"]),
+                interval(row["low"], row["high"], signed=True),
+            ],
+            link(row["field"], row["value"]),
+        )
+        for row in table.to_dict("records")
+    )
+    return markup.heading(headline, detail) + markup.table(
+        ["Variation", "X is", "Difference", "95% interval"], rows, text_columns=2
+    )
+
+
+def audit(scores: Scores) -> Markup:
+    corpus = scores.corpus
+    kinds = {
+        "failed": "A row with an error status or no text.",
+        "absent": "A reference for which the arm has no row.",
+        "duplicate": "A further row for one id; the last successful one counts.",
+        "unmatched": "A row whose id is not among the references; it is not scored.",
+        "empty": "An answer with no text.",
+    }
+    rows = []
+    for arm, found in corpus.audit.arms.items():
+        counts = (
+            Cell(markup.chip(f"{len(ids):,}", "warning"), Markup(' title="{}"').format(", ".join(ids[:20])))
+            if ids
+            else "0"
+            for ids in (getattr(found, kind) for kind in kinds)
+        )
+        rows.append(
+            (
+                [
+                    arm_name(scores, arm),
+                    percent(100 - 100 * (len(found.failed) + len(found.absent)) / len(corpus.ids)),
+                    *counts,
+                ],
+                NOTHING,
+            )
+        )
+    table = markup.table(
+        ["Arm", "Coverage", *(markup.explained(kind.title(), meaning) for kind, meaning in kinds.items())], rows
+    )
+    messages = corpus.audit.messages(corpus.arms)
+    return table + Markup('<ul class="note">{}</ul>').format(
+        join(Markup("<li>{}</li>").format(message) for message in messages)
+    ) * bool(messages)

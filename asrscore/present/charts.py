@@ -1,0 +1,322 @@
+"""Altair charts. Users' text appears in data alone, never in an expression or a field name.
+
+A chart with a selection named `PICK` reports the clicked mark's `go` field, which says what the mark stands for.
+"""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from asrscore import analysis
+from asrscore.present.palette import BETTER, EDIT_COLORS, NEUTRAL, WORSE, arm_color
+from asrscore.present.sentences import interval, percent, points
+from asrscore.scoring import Scores
+
+PICK = "pick"
+
+# A value this many times the typical one gets a logarithmic or clipped axis.
+_OUTLIER_RATIO = 6
+_HISTOGRAM_BINS = 41
+_MAX_POINTS = 600
+_INK = "currentColor"
+_COLOR = alt.Color("color:N", scale=None)
+
+
+def _go(page: str, **parameters: object) -> str:
+    return json.dumps({"page": page, **parameters})
+
+
+def _rows(field: str) -> alt.Y:
+    return alt.Y(
+        f"{field}:N",
+        sort=alt.EncodingSortField("order", "min"),
+        title=None,
+        axis=alt.Axis(labelLimit=150, ticks=False, domain=False, labelPadding=8, labelOverlap=False),
+    )
+
+
+def _picked(chart: alt.Chart) -> alt.Chart:
+    return chart.add_params(alt.selection_point(name=PICK, fields=["go"]))
+
+
+def _layers(data: pd.DataFrame, *layers: alt.Chart, height: int) -> alt.LayerChart:
+    """`height` is that of the plot with its axis."""
+    return alt.LayerChart(
+        data=data,
+        layer=layers,
+        height=height,
+        width="container",
+        autosize=alt.AutoSizeParams(type="fit", contains="padding"),
+    )
+
+
+def _rate_axis(field: str, title: str, values: "pd.Series[float]") -> alt.X:
+    if values.notna().any() and values.max() > _OUTLIER_RATIO * max(values.median(), 1):
+        ticks = [tick for power in range(6) for tick in (10**power, 3 * 10**power) if tick <= 1.2 * values.max()]
+        return alt.X(
+            f"{field}:Q",
+            title=f"{title}, log scale",
+            scale=alt.Scale(type="symlog", nice=False, padding=12),
+            axis=alt.Axis(values=[0, *ticks], format=",.0f"),
+        )
+    return alt.X(f"{field}:Q", title=title, scale=alt.Scale(zero=True), axis=alt.Axis(tickCount=6))
+
+
+def _arm_height(scores: Scores) -> int:
+    return 70 + len(scores.arms) * (34 if len(scores.arms) < 12 else 20)
+
+
+def intervals(scores: Scores) -> alt.LayerChart:
+    """Each arm's error rate with its 95% interval."""
+    rows = [
+        (
+            order,
+            arm,
+            scores.wer(arm),
+            *(bounds := scores.estimate(arm).interval or (None, None)),
+            percent(scores.wer(arm)),
+            interval(*bounds),
+            arm_color(scores, arm),
+            _go("utterances", arms=[arm], show="With errors"),
+        )
+        for order, arm in enumerate(scores.ranked)
+    ]
+    data = pd.DataFrame(rows, columns=["order", "arm", "wer", "low", "high", "rate", "interval", "color", "go"]).astype(
+        dict.fromkeys(("wer", "low", "high"), float)
+    )
+    title, reach = f"{scores.metric} %", data["high"].fillna(data["wer"])
+    base = alt.Chart().encode(y=_rows("arm"), color=_COLOR, tooltip=["arm:N", "rate:N", "interval:N"])
+    ranges = base.mark_rule(strokeWidth=3, strokeCap="round", opacity=0.55).encode(
+        x=_rate_axis("low", title, reach), x2="high:Q"
+    )
+    dots = _picked(base.mark_circle(size=110, opacity=1, cursor="pointer").encode(x=_rate_axis("wer", title, reach)))
+    return _layers(data, ranges, dots, height=_arm_height(scores))
+
+
+def edits(scores: Scores) -> alt.LayerChart:
+    """Each arm's rate as substitutions, deletions and insertions. A runaway bar is cut short and labelled."""
+    rates = {arm: scores.wer(arm) or 0 for arm in scores.ranked}
+    typical = sorted(rates.values())[(len(rates) - 1) // 2]
+    cut = 1.3 * max(rate for rate in rates.values() if rate <= _OUTLIER_RATIO * max(typical, 1))
+    rows = []
+    for order, (arm, rate) in enumerate(rates.items()):
+        row, start = scores.summary_row(arm), 0.0
+        for kind in EDIT_COLORS:
+            share = 100 * row[kind[0]] / max(row["ref_words"], 1)
+            width = share * (cut / rate if rate > cut > 0 else 1)
+            label = f"{percent(rate)}{' (cut)' * (rate > cut > 0)}" * (kind == "Insertions")
+            rows.append(
+                (
+                    order,
+                    arm,
+                    kind,
+                    start,
+                    start + width,
+                    percent(share),
+                    label,
+                    _go("utterances", arms=[arm], show=kind),
+                )
+            )
+            start += width
+    data = pd.DataFrame(rows, columns=["order", "arm", "type", "start", "end", "rate", "label", "go"])
+    scale = alt.Scale(domain=[0, 1.3 * data["end"].max() or 1], nice=False)
+    color = alt.Color(
+        "type:N",
+        title=None,
+        scale=alt.Scale(domain=list(EDIT_COLORS), range=list(EDIT_COLORS.values())),
+        legend=alt.Legend(orient="bottom", offset=4, columnPadding=8),
+    )
+    base = alt.Chart().encode(y=_rows("arm"))
+    bars = base.mark_bar(height=alt.RelativeBandSize(0.62), cursor="pointer").encode(
+        x=alt.X("start:Q", scale=scale, axis=None), x2="end:Q", color=color, tooltip=["arm:N", "type:N", "rate:N"]
+    )
+    labels = base.mark_text(align="left", dx=5, color=_INK).encode(
+        x=alt.X("end:Q", scale=scale, axis=None), text="label:N"
+    )
+    return _layers(data, _picked(bars), labels, height=_arm_height(scores))
+
+
+def _vertical_rule(at: float, label: str, **style: Any) -> list[alt.Chart]:
+    base = alt.Chart(pd.DataFrame({"at": [at], "label": [label]})).encode(x="at:Q")
+    return [
+        base.mark_rule(color=_INK, **style),
+        base.mark_text(color=_INK, baseline="bottom", dy=-3).encode(y=alt.value(0), text="label:N"),
+    ]
+
+
+def bootstrap(scores: Scores, x: str, y: str) -> alt.LayerChart:
+    """The resampled differences, with the 95% interval shaded and zero marked."""
+    estimate = scores.compare(x, y).estimate
+    counts, ends = np.histogram(estimate.draws, _HISTOGRAM_BINS)
+    data = pd.DataFrame(
+        {
+            "start": ends[:-1],
+            "end": ends[1:],
+            "resamples": counts,
+            "color": np.where(ends[:-1] + ends[1:] < 0, BETTER, WORSE),
+        }
+    )
+    axis = alt.X(
+        "start:Q", title="X minus Y, in points", scale=alt.Scale(padding=24), axis=alt.Axis(tickCount=6, grid=False)
+    )
+    bars = (
+        alt.Chart()
+        .mark_rect(opacity=0.85)
+        .encode(x=axis, x2="end:Q", y=alt.Y("resamples:Q", axis=None), y2=alt.datum(0), color=_COLOR)
+    )
+    band = pd.DataFrame([estimate.interval or (0.0, 0.0)], columns=["start", "end"])
+    shade = alt.Chart(band).mark_rect(color=NEUTRAL, opacity=0.18).encode(x=axis, x2="end:Q")
+    return _layers(data, shade, bars, *_vertical_rule(0, "0", strokeDash=[4, 3]), height=300)
+
+
+def scatter(scores: Scores, x: str, y: str) -> alt.LayerChart:
+    """Errors per utterance, X against Y. Utterances with the same two counts are one larger point."""
+    among = scores.scored(x, y).nonzero()[0]
+    each = pd.DataFrame({"X": scores.errors(x)[among], "Y": scores.errors(y)[among], "at": among})
+    data = each.groupby(["X", "Y"])["at"].agg(utterances="size", at="first").reset_index()
+    data = data.loc[(data["utterances"] + (data["X"] - data["Y"]).abs()).nlargest(_MAX_POINTS).index]
+    data["color"] = np.select([data["X"] < data["Y"], data["X"] > data["Y"]], [BETTER, WORSE], NEUTRAL)
+    data["example"] = [scores.corpus.ids[at] for at in data["at"]]
+    data["go"] = [
+        _go("utterances", arms=[x, y], counts=f"{own},{other}") for own, other in zip(data["X"], data["Y"], strict=True)
+    ]
+    top = max(int(each[["X", "Y"]].to_numpy().max(initial=0)), 1)
+    spread_out = top > _OUTLIER_RATIO * max(np.median(data[["X", "Y"]]) if len(data) else 0, 10)
+    scale = alt.Scale(type="symlog" if spread_out else "linear", domain=[0, top], nice=False, padding=14)
+    axis = (
+        alt.Axis(values=[0, *(10**power for power in range(6))], format=",d")
+        if spread_out
+        else alt.Axis(tickMinStep=1, tickCount=6, format=",d")
+    )
+    dots = (
+        alt.Chart()
+        .mark_circle(opacity=0.75, cursor="pointer")
+        .encode(
+            x=alt.X("Y:Q", title="Y's errors", scale=scale, axis=axis),
+            y=alt.Y("X:Q", title="X's errors", scale=scale, axis=axis),
+            size=alt.Size(
+                "utterances:Q",
+                scale=alt.Scale(type="log", domain=[1, max(data["utterances"].max(), 50)], range=[45, 380]),
+                legend=None,
+            ),
+            color=_COLOR,
+            tooltip=["X:Q", "Y:Q", "utterances:Q", "example:N"],
+        )
+    )
+    diagonal = (
+        alt.Chart(pd.DataFrame({"X": [0, top], "Y": [0, top]}))
+        .mark_line(color=NEUTRAL, strokeDash=[4, 3], strokeWidth=1)
+        .encode(x="Y:Q", y="X:Q")
+    )
+    return _layers(data, _picked(dots), diagonal, height=300)
+
+
+def waterfall(scores: Scores, x: str, y: str) -> alt.LayerChart:
+    """From Y's error rate to X's, cause by cause."""
+    pair, table = scores.compare(x, y), analysis.explain(scores, x, y)
+    level = pair.y_wer or 0
+    rows = [
+        (
+            f"Y: {y}",
+            0.0,
+            level,
+            percent(pair.y_wer),
+            arm_color(scores, y),
+            _go("utterances", arms=[y], show="With errors"),
+        )
+    ]
+    for row in table[table["x_errors"] != table["y_errors"]].to_dict("records"):
+        delta = row["delta_pp"] if pair.delta_pp is not None else 0
+        rows.append(
+            (
+                row["cause"],
+                level,
+                level + delta,
+                points(delta),
+                WORSE if delta > 0 else BETTER,
+                _go("utterances", arms=[x, y], cause=row["cause"]),
+            )
+        )
+        level += delta
+    rows.append(
+        (
+            f"X: {x}",
+            0.0,
+            pair.x_wer or 0,
+            percent(pair.x_wer),
+            arm_color(scores, x),
+            _go("utterances", arms=[x], show="With errors"),
+        )
+    )
+    data = pd.DataFrame(rows, columns=["step", "start", "end", "change", "color", "go"]).reset_index(names="order")
+    data["right"] = data[["start", "end"]].max(axis=1)
+    axis = alt.X(
+        "start:Q",
+        title=f"{scores.metric} %",
+        scale=alt.Scale(domain=[0, 1.2 * data["right"].max() or 1], nice=False),
+        axis=alt.Axis(tickCount=6),
+    )
+    base = alt.Chart().encode(y=_rows("step"), tooltip=["step:N", "change:N"])
+    bars = base.mark_bar(height=alt.RelativeBandSize(0.66)).encode(x=axis, x2="end:Q", color=_COLOR)
+    labels = base.mark_text(align="left", dx=6, color=_INK).encode(x="right:Q", text="change:N")
+    # A step can be too thin to hit, so its whole row takes the click.
+    targets = _picked(base.mark_rect(opacity=0.001, cursor="pointer"))
+    return _layers(data, bars, labels, targets, height=60 + 30 * len(data))
+
+
+def slices(
+    scores: Scores, field: str, arms: Sequence[str] = (), target: float | None = None, values: Sequence[str] = ()
+) -> alt.LayerChart:
+    """Each arm's error rate and interval in each slice of `field`, or in `values` alone and in their order."""
+    arms, table = list(arms or scores.ranked), analysis.slices(scores, field)
+    order = {value: at for at, value in enumerate(values or dict.fromkeys(table["value"]))}
+    data = table[table["arm"].isin(arms) & table["value"].isin(order)]
+    data = data.assign(
+        order=data["value"].map(order),
+        place=data["arm"].map(arms.index),
+        color=[arm_color(scores, arm) for arm in data["arm"]],
+        rate=data["wer"].map(percent),
+        interval=list(map(interval, data["low"], data["high"])),
+        go=[
+            _go("utterances", arms=[arm], field=field, values=[value])
+            for arm, value in zip(data["arm"], data["value"], strict=True)
+        ],
+    )
+    title, reach = f"{scores.metric} %", data["high"].fillna(data["wer"])
+    tooltip = [
+        *map(alt.Tooltip, ("arm:N", "value:N", "rate:N", "interval:N")),
+        alt.Tooltip("n_utts:Q", title="utterances"),
+    ]
+    base = alt.Chart().encode(
+        y=_rows("value").scale(paddingInner=0.35), yOffset="place:O", color=_COLOR, tooltip=tooltip
+    )
+    ranges = base.mark_rule(strokeWidth=2, opacity=0.5).encode(x=_rate_axis("low", title, reach), x2="high:Q")
+    dots = _picked(base.mark_circle(size=70, opacity=1, cursor="pointer").encode(x=_rate_axis("wer", title, reach)))
+    line = _vertical_rule(target, "target", strokeDash=[4, 3]) if target is not None else []
+    return _layers(data, ranges, dots, *line, height=70 + len(order) * (14 + 10 * len(arms)))
+
+
+def word_accuracy(scores: Scores, arm: str) -> alt.LayerChart:
+    """Accuracy against frequency, for the words missed most."""
+    table = analysis.word_accuracy(scores, arm)
+    data = table[table["missed"] > 0].head(_MAX_POINTS)
+    data = data.assign(go=[_go("utterances", arms=[arm], word=word) for word in data["word"]])
+    dots = (
+        alt.Chart()
+        .mark_circle(size=55, opacity=0.55, color=arm_color(scores, arm), cursor="pointer")
+        .encode(
+            x=alt.X(
+                "count:Q",
+                title="Times in the references, log scale",
+                scale=alt.Scale(type="log", padding=12, nice=False),
+                axis=alt.Axis(grid=False, format=",d", tickCount=5),
+            ),
+            y=alt.Y("accuracy:Q", title="Accuracy %", scale=alt.Scale(domain=[0, 100], padding=8)),
+            tooltip=["word:N", "count:Q", "missed:Q", alt.Tooltip("accuracy:Q", format=".1f")],
+        )
+    )
+    return _layers(data, _picked(dots), height=300)

@@ -1,0 +1,239 @@
+"""The tables of causes, words, terms and recordings. Each row links to the utterances behind it."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import pandas as pd
+from markupsafe import Markup
+
+from asrscore import analysis
+from asrscore.analysis.causes import CAUSES
+from asrscore.present import markup
+from asrscore.present.cards import play_button
+from asrscore.present.markup import NOTHING, Cell, arm_name, go, join, text
+from asrscore.present.palette import BETTER, EDIT_COLORS, WORSE, arm_color
+from asrscore.present.sentences import interval, number, percent
+from asrscore.scoring import Scores
+
+TOP = 15
+
+
+def causes(scores: Scores) -> Markup:
+    points = analysis.causes(scores).pivot(index="cause", columns="arm", values="points")[scores.ranked]
+    points = points[points.sum(axis=1) > 0].sort_values(scores.ranked, ascending=False)
+    # One runaway arm must not flatten the other arms' bars.
+    reach = min(points.max().max(), 4 * points.max().median()) or points.max().max()
+    rows = [
+        (
+            [
+                markup.explained(str(cause), CAUSES[str(cause)].meaning),
+                *(
+                    Cell(
+                        markup.bar(number(value), value / reach, arm_color(scores, str(arm))),
+                        go("utterances", arms=[arm], cause=cause),
+                    )
+                    if value
+                    else ""
+                    for arm, value in row.items()
+                ),
+            ],
+            NOTHING,
+        )
+        for cause, row in points.iterrows()
+    ]
+    total = [
+        Markup("<strong>{}</strong>").format(label)
+        for label in (scores.metric, *(number(scores.wer(arm)) for arm in scores.ranked))
+    ]
+    return markup.table(
+        ["Cause", *(arm_name(scores, arm) for arm in scores.ranked)],
+        [*rows, (total, NOTHING)] if rows else [],
+        empty="There are no errors.",
+    )
+
+
+def confusions(scores: Scores, arm: str) -> Markup:
+    table, panels = analysis.confusions(scores, arm), []
+    for title, color in EDIT_COLORS.items():
+        top = table[table["op"] == title[0]].head(TOP)
+        rows = (
+            (
+                [
+                    join([text(word) for word in (row["said"], row["heard"]) if word], " → "),
+                    markup.bar(f"{row['count']:,}", row["count"] / top["count"].max(), color),
+                ],
+                go("utterances", arms=[arm], said=row["said"], heard=row["heard"]),
+            )
+            for row in top.to_dict("records")
+        )
+        panels.append(markup.table([title, "Times"], rows, kind="wraps", empty=f"No {title.lower()}."))
+    return markup.side_by_side(*panels)
+
+
+def fixed_and_broken(scores: Scores, x: str, y: str) -> Markup:
+    table, panels = analysis.fixed_and_broken(scores, x, y), []
+    for title, top, color, wrong in (
+        ("Words that X fixed", table[table["net"] > 0], BETTER, y),
+        ("Words that X broke", table[table["net"] < 0][::-1], WORSE, x),
+    ):
+        rows = (
+            (
+                [
+                    text(row["word"]),
+                    row["fixed"],
+                    row["broken"],
+                    markup.bar(abs(row["net"]), abs(row["net"]) / table["net"].abs().max(), color),
+                ],
+                go("utterances", arms=[x, y], word=row["word"], only=wrong),
+            )
+            for row in top.head(10).to_dict("records")
+        )
+        headers = [
+            title,
+            markup.explained("Fixed", "Times that only Y missed the word."),
+            markup.explained("Broken", "Times that only X missed the word."),
+            "Net",
+        ]
+        panels.append(markup.table(headers, rows, kind="wraps", empty=f"{title}: none."))
+    return markup.side_by_side(*panels)
+
+
+def term_totals(scores: Scores) -> Markup:
+    totals = (
+        analysis.key_terms(scores)
+        .groupby("arm")[["said", "written", "correct"]]
+        .sum()
+        .reindex(scores.ranked, fill_value=0)
+    )
+    rows = (
+        (
+            [
+                arm_name(scores, str(arm)),
+                percent(scores.term_tally(str(arm)).term_wer),
+                *(percent(100 * row["correct"] / row[of] if row[of] else None) for of in ("said", "written")),
+            ],
+            go("utterances", arms=[arm], term=""),
+        )
+        for arm, row in totals.iterrows()
+    )
+    return markup.table(["Arm", "Term WER", "Recall", "Precision"], rows)
+
+
+def key_terms(scores: Scores, limit: int) -> Markup:
+    table = analysis.key_terms(scores)
+    wrong = (
+        (table["said"] + table["written"] - 2 * table["correct"])
+        .groupby(table["term"], sort=False)
+        .sum()
+        .nlargest(limit)
+    )
+    found = {(row["term"], row["arm"]): row for row in table[table["term"].isin(wrong.index)].to_dict("records")}
+
+    def cell(term: str, arm: str) -> Cell:
+        row = found[term, arm]
+        label = " · ".join("–" if np.isnan(row[key]) else f"{row[key]:.0f}" for key in ("recall", "precision"))
+        return Cell(
+            markup.bar(label, row["recall"] / 100, arm_color(scores, arm)),
+            go("utterances", arms=[arm], term=term) if row["said"] + row["written"] > 2 * row["correct"] else NOTHING,
+        )
+
+    rows = (
+        ([text(term), found[term, scores.ranked[0]]["said"], *(cell(term, arm) for arm in scores.ranked)], NOTHING)
+        for term in wrong.index
+    )
+    return markup.table(["Term", "Said", *(arm_name(scores, arm) for arm in scores.ranked)], rows)
+
+
+def confidence(scores: Scores, arm: str, bands: pd.DataFrame) -> Markup:
+    rows = (
+        (
+            [
+                f"{row['low']:.2f}–{row['high']:.2f}",
+                f"{row['words']:,}",
+                markup.bar(percent(row["error_rate"]), row["error_rate"] / 100, arm_color(scores, arm)),
+                percent(row["flagged"]),
+                percent(row["caught"]),
+            ],
+            go("utterances", arms=[arm], band=row["band"]),
+        )
+        for row in bands.to_dict("records")
+    )
+    headers = [
+        "Confidence",
+        "Words",
+        "Wrong",
+        markup.explained("Words to check", "The share of all words that are in this band or below."),
+        markup.explained(
+            "Errors caught",
+            "The share of all wrong words that are in this band or below. Deleted words have no confidence.",
+        ),
+    ]
+    return markup.table(headers, rows)
+
+
+def suspects(table: pd.DataFrame, playable: Callable[[str], bool]) -> Markup:
+    change = Markup('<span dir="auto"><small>{}</small> {} {} <small>{}</small></span>')
+    rows = (
+        (
+            [
+                change.format(
+                    row["before"],
+                    Markup('<i class="D">{}</i>').format(row["reference"]) * bool(row["reference"]),
+                    Markup('<i class="I">{}</i>').format(row["suggested"]) * bool(row["suggested"]),
+                    row["after"],
+                ),
+                text(row["id"]),
+                f"{row['agree']} of {row['arms']}",
+                play_button(row["id"]) * playable(row["id"]),
+            ],
+            go("utterances", utt=row["id"], at=row["ref_at"]),
+        )
+        for row in table.to_dict("records")
+    )
+    return markup.table(["Suggested change", "Utterance", "Arms", ""], rows, text_columns=2, kind="wraps")
+
+
+def slices(scores: Scores, arms: Sequence[str], field: str, table: pd.DataFrame, values: Sequence[str]) -> Markup:
+    rows = []
+    for value in filter(set(table["value"]).__contains__, values):
+        own = table[table["value"] == value]
+        by_arm = {row["arm"]: row for row in own.to_dict("records")}
+        figures = (
+            Markup("{} <small>{}</small>").format(percent(row["wer"]), interval(row["low"], row["high"]))
+            if (row := by_arm.get(arm))
+            else ""
+            for arm in arms
+        )
+        label = Markup("{} {}").format(text(str(value)), markup.chip("small") * bool(own["small"].any()))
+        rows.append(
+            (
+                [label, f"{own['n_utts'].max():,}", *figures],
+                go("utterances", arms=list(arms), field=field, values=[value]),
+            )
+        )
+    return markup.table([text(field), "Utterances", *(arm_name(scores, arm) for arm in arms)], rows)
+
+
+def recordings(scores: Scores, arms: Sequence[str], table: pd.DataFrame) -> Markup:
+    """`table` is `worst_recordings`'s."""
+    reach = min(table[list(range(len(arms)))].max().max(), 100) or 1
+    rows = (
+        (
+            [
+                text(row["recording"]),
+                f"{row['ref_words']:,}",
+                *(markup.bar(percent(row[at]), row[at] / reach, arm_color(scores, arm)) for at, arm in enumerate(arms)),
+            ],
+            go(
+                "utterances",
+                arms=list(arms),
+                **(
+                    {"field": row["field"], "values": [row["recording"]]} if row["field"] else {"utt": row["recording"]}
+                ),
+            ),
+        )
+        for row in table.to_dict("records")
+    )
+    return markup.table(
+        ["Recording", "Words", *(arm_name(scores, arm) for arm in arms)], rows, empty="There are no errors."
+    )

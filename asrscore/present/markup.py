@@ -1,0 +1,151 @@
+"""Small pieces of HTML. Every value passes through `Markup.format`, which escapes it."""
+
+import json
+from collections.abc import Iterable, Sequence
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from asrscore.present.palette import arm_color
+from asrscore.scoring import Scores
+
+NOTHING = Markup()
+
+GLOSSARY = {
+    "WER": "Word error rate: substitutions, deletions and insertions per 100 reference words, after normalization.",
+    "CER": (
+        "Character error rate: substitutions, deletions and insertions per 100 reference characters, without spaces."
+    ),
+    "MER": "Mixed error rate: errors per 100 tokens, counting characters in unspaced scripts and words elsewhere.",
+    "95% interval": "Where the figure would probably fall on another test set like this one.",
+    "Raw": "The same rate with only case and punctuation evened out.",
+    "S": "Substitutions: a wrong word in place of the right one.",
+    "D": "Deletions: a reference word that the output lacks.",
+    "I": "Insertions: an output word that the reference lacks.",
+    "Sentences wrong": "Sentence error rate: the share of utterances with any error.",
+    "Coverage": "The share of utterances that the arm answered.",
+    "Term WER": "Errors on key terms per 100 key-term words in the references.",
+    "p-value": "How often chance alone would give a difference this large if the arms were equally good.",
+    "Chance X is better": "Probability of improvement: the share of resampled test sets on which X makes fewer errors.",
+    "Difference": "X's error rate minus Y's, in percentage points. Below zero, X is better.",
+    "Recall": "Of the times the term was said, the share that the arm got right.",
+    "Precision": "Of the times the arm wrote the term, the share that were right.",
+    "small": "Too few words or utterances for the figure to mean much.",
+    "stands out": "The difference here is unlike that of the whole set, after correcting for the search.",
+}
+
+
+@cache
+def stylesheet() -> str:
+    return files("asrscore.present").joinpath("style.css").read_text(encoding="utf-8")
+
+
+def join(pieces: Iterable[object], separator: str = "") -> Markup:
+    return Markup(separator).join(pieces)  # type: ignore[arg-type]
+
+
+def go(page: str, **parameters: object) -> Markup:
+    """The attribute that makes an element open a page of the app. Elsewhere it does nothing."""
+    return Markup(' data-go="{}"').format(json.dumps({"page": page, **parameters}))
+
+
+def explained(term: str, meaning: str | None = None) -> Markup:
+    meaning = meaning or GLOSSARY.get(term)
+    return Markup('<abbr title="{}">{}</abbr>').format(meaning, term) if meaning else Markup("{}").format(term)
+
+
+def text(value: str, kind: str = "") -> Markup:
+    """A user's text, which may run right to left."""
+    return Markup('<bdi class="{}">{}</bdi>').format(kind, value)
+
+
+def named(name: str, color: str) -> Markup:
+    return Markup('<span class="arm" style="--arm:{}" title="{}"><bdi>{}</bdi></span>').format(color, name, name)
+
+
+def arm_name(scores: Scores, arm: str) -> Markup:
+    return named(arm, arm_color(scores, arm))
+
+
+def arm_key(scores: Scores, arms: Sequence[str]) -> Markup:
+    return Markup('<p class="legend">{}</p>').format(join(arm_name(scores, arm) for arm in arms))
+
+
+def chip(label: str, kind: str = "") -> Markup:
+    return Markup('<span class="chip {}">{}</span>').format(kind or label, explained(label))
+
+
+def finding(headline: str, detail: str = "") -> Markup:
+    return Markup('<header class="finding"><h1>{}</h1>{}</header>').format(headline, note(detail) if detail else "")
+
+
+def heading(title: str, detail: object = "") -> Markup:
+    return Markup('<header class="heading"><h2>{}</h2>{}</header>').format(title, note(detail) if detail else "")
+
+
+def note(content: object) -> Markup:
+    return Markup('<p class="note">{}</p>').format(content)
+
+
+def callout(content: object, kind: str = "", link: Markup = NOTHING) -> Markup:
+    return Markup('<p class="callout {}" role="{}"{}>{}</p>').format(
+        kind, "alert" if kind == "error" else "note", link, content
+    )
+
+
+def bar(label: object, share: float, color: str) -> Markup:
+    width = 100 * min(max(share, 0), 1) if share == share else 0
+    return Markup('<span class="bar" style="--width:{:.1f}%;--arm:{}"><span>{}</span></span>').format(
+        width, color, label
+    )
+
+
+def tiles(items: Iterable[tuple[str, object, Markup]]) -> Markup:
+    tile = Markup('<div class="tile"{2}><span>{0}</span><strong>{1}</strong></div>')
+    return Markup('<div class="tiles">{}</div>').format(
+        join(tile.format(explained(label), value, link) for label, value, link in items)
+    )
+
+
+def side_by_side(*panels: Markup) -> Markup:
+    return Markup('<div class="panels">{}</div>').format(
+        join(Markup("<section>{}</section>").format(panel) for panel in panels)
+    )
+
+
+class Cell(NamedTuple):
+    content: object
+    attributes: Markup
+
+
+def table(
+    headers: Sequence[object],
+    rows: Iterable[tuple[Sequence[object], Markup]],
+    *,
+    text_columns: int = 1,
+    kind: str = "",
+    empty: str = "None.",
+) -> Markup:
+    """Each row is its cells and its link. The first `text_columns` are set left, and the figures after them right."""
+
+    def line(tag: str, cells: Sequence[object], link: Markup = NOTHING) -> Markup:
+        full = (cell if isinstance(cell, Cell) else Cell(cell, NOTHING) for cell in cells)
+        template = Markup(f"<{tag}{{}}{{}}>{{}}</{tag}>")
+        left = Markup(" data-text")
+        return Markup("<tr{}>{}</tr>").format(
+            link,
+            join(
+                template.format(left * (at < text_columns), cell.attributes, cell.content)
+                for at, cell in enumerate(full)
+            ),
+        )
+
+    body = join(line("td", cells, link) for cells, link in rows)
+    if not body:
+        return note(empty)
+    head = line("th", [explained(header) if type(header) is str else header for header in headers])
+    return Markup('<div class="scroll"><table class="{}"><thead>{}</thead><tbody>{}</tbody></table></div>').format(
+        kind, head, body
+    )

@@ -1,0 +1,69 @@
+"""Parts of a comparison that the app and the report both show."""
+
+from collections.abc import Callable
+
+import pandas as pd
+from markupsafe import Markup
+
+from asrscore import analysis
+from asrscore.analysis.select import Query, select
+from asrscore.present import arm_tables, markup, sentences
+from asrscore.present.cards import card
+from asrscore.present.diff import LEGEND
+from asrscore.scoring import Scores
+
+_SLICES_EACH_WAY = 8
+
+
+def summary_line(content: object) -> Markup:
+    """What a list of diffs holds, beside the key to its marks."""
+    return Markup('<div class="summary"><span>{}</span>{}</div>').format(content, LEGEND)
+
+
+def largest_changes(
+    scores: Scores, x: str, y: str, count: int, playable: Callable[[int], bool] = lambda at: False
+) -> Markup:
+    parts = []
+    for title, show, order in (
+        ("regressions", "First arm worse", "First arm worst"),
+        ("gains", "First arm better", "First arm best"),
+    ):
+        found = select(scores, Query((x, y), show=show, order=order)).utterances[:count].tolist()
+        parts.append(markup.heading(f"Largest {title}"))
+        parts.append(
+            summary_line(
+                markup.note(
+                    f"Where {x} makes {'more' if title == 'regressions' else 'fewer'} errors than {y}."
+                    if found
+                    else "None."
+                )
+            )
+        )
+        parts += [
+            card(
+                scores,
+                (x, y),
+                at,
+                playable=playable(at),
+                link=markup.go("utterances", arms=[x, y], utt=scores.corpus.ids[at]),
+            )
+            for at in found
+        ]
+    return markup.join(parts)
+
+
+def slice_search(scores: Scores, x: str, y: str) -> Markup:
+    """The slices that stand out, then the surest regressions and gains."""
+    table = analysis.compare_slices(scores, x, y)
+    telling = table.sort_values("stands_out", ascending=False, kind="stable")
+    shown = pd.concat(
+        [telling[side].head(_SLICES_EACH_WAY) for side in (telling["delta_pp"] > 0, telling["delta_pp"] < 0)]
+    )
+    rows = arm_tables.slice_differences(scores.compare(x, y), shown.sort_values("delta_pp", ascending=False))
+    return markup.heading(*sentences.slice_search(x, table)) + rows
+
+
+def robustness(scores: Scores, x: str, y: str) -> Markup:
+    return arm_tables.robustness(
+        scores.compare(x, y), analysis.robustness(scores, x, y), analysis.sensitivity(scores, x, y)
+    )
