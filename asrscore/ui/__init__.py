@@ -1,0 +1,1 @@
+"""The Streamlit app: widgets in, an analysis call, presentation out."""
