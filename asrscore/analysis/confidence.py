@@ -62,7 +62,7 @@ def confidence(scores: Scores, arm: str) -> pd.DataFrame:
     Checking every word up to the band's top means reading `flagged` percent of the words and finds `caught` percent
     of the wrong ones. A deleted word has no confidence, so it is not among them.
     """
-    bands: pd.DataFrame = rated_words(scores, arm).groupby("band")["wrong"].agg(words="size", wrong="sum")
+    bands = rated_words(scores, arm).groupby("band").agg(words=("wrong", "size"), wrong=("wrong", "sum"))
     return bands.assign(
         low=np.take(EDGES, bands.index.astype(int)),
         high=np.take(EDGES, bands.index.astype(int) + 1),

@@ -17,7 +17,7 @@ from asrscore.stats.spread import ALPHA, MIN_BLOCKS, Indexes, Rates, rates, spre
 from asrscore.stats.student import Floats, critical_value
 from asrscore.stats.verdict import p_value
 
-SMALL_WORDS, SMALL_UTTERANCES = 300, 10
+SMALL_WORDS, SMALL_UTTERANCES = 100, 10
 
 
 class _Cells(NamedTuple):
@@ -81,7 +81,11 @@ def slices(scores: Scores, field: str) -> pd.DataFrame:
     for arm in scores.ranked:
         cells = _cells_for(scores, own, arm)
         table = _table(scores, own, cells, arm, cells.rates(scores, arm))
-        tables.append(table.assign(arm=arm, low=table["low"].clip(lower=0)).rename(columns={"estimate": "wer"}))
+        # A slice with no errors has no spread, so the rule of three bounds it.
+        high = table["high"].mask(table["high"] == 0, (300 / table["ref_words"]).clip(upper=100))
+        tables.append(
+            table.assign(arm=arm, low=table["low"].clip(lower=0), high=high).rename(columns={"estimate": "wer"})
+        )
     whole = pd.concat(tables, ignore_index=True)
     return whole.loc[whole["n_utts"] > 0, ["arm", "value", "n_utts", "ref_words", "wer", "low", "high", "small"]]
 

@@ -97,8 +97,8 @@ _CURRENCIES = {
     "¢": "cents",
 }
 _MAGNITUDES = {"k": "thousand", "m": "million", "mm": "million", "mn": "million", "b": "billion", "bn": "billion"}
-_PRONOUNS = _words(
-    "it he she that there here what who where when why how let everyone everybody everything something nothing"
+_NEVER_POSSESSIVE = _words(
+    "it he she that there here what who where when why how let everyone everybody everything something nothing name"
 )
 _INITIALISMS_WITH_A = _words("abc abcd abs ac acl ad adhd aka ap api apr atm atv aws")
 _INITIALISMS_WITH_I = _words("ai api cpi dui fbi kpi mri roi ui")
@@ -198,6 +198,7 @@ PUNCTUATED = (
         r"° ?([cf])\b",
         lambda found: " degrees " + ("celsius" if found[1] == "c" else "fahrenheit"),
     ),
+    Repair("press *1 = press star one", r"(?<![\w*])\*(?=\d++(?!\*))", " star "),
     Repair("#5 = number five", r"#(?=\d)", " number "),
     Repair("R&D = r and d", "[&@+=×±%°]", lambda found: f" {_SYMBOLS[found[0]]} "),
     Repair("2,5 ≠ 25", r"(?<=\d),(?!(?:\d\d,)*\d{3}(?!\d))", " "),
@@ -220,7 +221,7 @@ WORDED = (
     Repair("the 1990's = the nineteen nineties", r"(?<=\d0)'s\b", "s"),
     Repair(
         "the baker's oven ≠ the baker is oven",
-        rf"\b(?!{_any_of(_PRONOUNS)}')(\w++)'s\b(?! {_any_of(AFTER_IS)})",
+        rf"\b(?!{_any_of(_NEVER_POSSESSIVE)}')(\w++)'s\b(?! {_any_of(AFTER_IS)})",
         lambda found: found[1] + shield("'s"),
     ),
     Repair(

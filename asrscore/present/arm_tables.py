@@ -1,5 +1,7 @@
 """The tables that rank and compare arms."""
 
+from dataclasses import replace
+
 import pandas as pd
 from markupsafe import Markup
 
@@ -9,7 +11,7 @@ from asrscore.errors import counted
 from asrscore.present import markup
 from asrscore.present.markup import NOTHING, Cell, arm_name, go, join
 from asrscore.present.palette import BETTER, WORSE
-from asrscore.present.sentences import chance, interval, number, percent, points
+from asrscore.present.sentences import chance, interval, number, percent, points, probability
 from asrscore.scoring import Comparison, Scores
 
 MATRIX_KEY = (
@@ -130,7 +132,7 @@ def evidence(pair: Comparison) -> Markup:
         [
             ("Difference", points(pair.delta_pp), NOTHING),
             ("p-value", chance(pair.p), NOTHING),
-            ("Chance X is better", "–" if pair.p_improvement is None else f"{pair.p_improvement:.1%}", NOTHING),
+            ("Chance X is better", probability(pair.p_improvement), NOTHING),
             (
                 "X better on",
                 counted(pair.utts_better, "utterance"),
@@ -194,7 +196,7 @@ def robustness(pair: Comparison, table: pd.DataFrame, sensitivity: Sensitivity |
         )
         if sensitivity.data_factor and sensitivity.data_factor > 1:
             detail += (
-                f" The observed {number(abs(pair.delta_pp or 0))} would need about "
+                f" To be found as surely, the observed {number(abs(pair.delta_pp or 0))} would need about "
                 f"{sensitivity.data_factor:,.1f} times as much data."
             )
 
@@ -226,10 +228,12 @@ def audit(scores: Scores) -> Markup:
         "absent": "A reference for which the arm has no row.",
         "duplicate": "A further row for one id; the last successful one counts.",
         "unmatched": "A row whose id is not among the references; it is not scored.",
-        "empty": "An answer with no text.",
+        "empty": "An answer with no words, as scored.",
     }
     rows = []
     for arm, found in corpus.audit.arms.items():
+        if arm in scores.arms:
+            found = replace(found, empty=tuple(corpus.ids[at] for at in scores[arm].empty.nonzero()[0]))
         counts = (
             Cell(markup.chip(f"{len(ids):,}", "warning"), Markup(' title="{}"').format(", ".join(ids[:20])))
             if ids

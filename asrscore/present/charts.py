@@ -22,6 +22,8 @@ PICK = "pick"
 _OUTLIER_RATIO = 6
 _HISTOGRAM_BINS = 41
 _MAX_POINTS = 600
+# Names mostly differ at their ends, so the middle is what gets cut.
+_SHORTENED = "length(datum.label) > 24 ? slice(datum.label, 0, 8) + '…' + slice(datum.label, -15) : datum.label"
 _INK = "currentColor"
 _COLOR = alt.Color("color:N", scale=None)
 
@@ -35,7 +37,9 @@ def _rows(field: str) -> alt.Y:
         f"{field}:N",
         sort=alt.EncodingSortField("order", "min"),
         title=None,
-        axis=alt.Axis(labelLimit=150, ticks=False, domain=False, labelPadding=8, labelOverlap=False),
+        axis=alt.Axis(
+            labelExpr=_SHORTENED, labelLimit=200, ticks=False, domain=False, labelPadding=8, labelOverlap=False
+        ),
     )
 
 
@@ -54,16 +58,21 @@ def _layers(data: pd.DataFrame, *layers: alt.Chart, height: int) -> alt.LayerCha
     )
 
 
-def _rate_axis(field: str, title: str, values: "pd.Series[float]") -> alt.X:
+def _rate_axis(field: str, title: str, values: "pd.Series[float]", **axis: Any) -> alt.X:
     if values.notna().any() and values.max() > _OUTLIER_RATIO * max(values.median(), 1):
         ticks = [tick for power in range(6) for tick in (10**power, 3 * 10**power) if tick <= 1.2 * values.max()]
         return alt.X(
             f"{field}:Q",
             title=f"{title}, log scale",
             scale=alt.Scale(type="symlog", nice=False, padding=12),
-            axis=alt.Axis(values=[0, *ticks], format=",.0f"),
+            axis=alt.Axis(values=[0, *ticks], format=",.0f", **axis),
         )
-    return alt.X(f"{field}:Q", title=title, scale=alt.Scale(zero=True), axis=alt.Axis(tickCount=6))
+    return alt.X(
+        f"{field}:Q",
+        title=title,
+        scale=alt.Scale(zero=True) if values.any() else alt.Scale(domain=[0, 1]),
+        axis=alt.Axis(tickCount=6, **axis),
+    )
 
 
 def _arm_height(scores: Scores) -> int:
@@ -124,19 +133,15 @@ def edits(scores: Scores) -> alt.LayerChart:
             start += width
     data = pd.DataFrame(rows, columns=["order", "arm", "type", "start", "end", "rate", "label", "go"])
     scale = alt.Scale(domain=[0, 1.3 * data["end"].max() or 1], nice=False)
-    color = alt.Color(
-        "type:N",
-        title=None,
-        scale=alt.Scale(domain=list(EDIT_COLORS), range=list(EDIT_COLORS.values())),
-        legend=alt.Legend(orient="bottom", offset=4, columnPadding=8),
-    )
+    data["color"] = data["type"].map(EDIT_COLORS)
     base = alt.Chart().encode(y=_rows("arm"))
     bars = base.mark_bar(height=alt.RelativeBandSize(0.62), cursor="pointer").encode(
-        x=alt.X("start:Q", scale=scale, axis=None), x2="end:Q", color=color, tooltip=["arm:N", "type:N", "rate:N"]
+        x=alt.X("start:Q", scale=scale, title=f"{scores.metric} %", axis=alt.Axis(tickCount=6)),
+        x2="end:Q",
+        color=_COLOR,
+        tooltip=["arm:N", "type:N", "rate:N"],
     )
-    labels = base.mark_text(align="left", dx=5, color=_INK).encode(
-        x=alt.X("end:Q", scale=scale, axis=None), text="label:N"
-    )
+    labels = base.mark_text(align="left", dx=5, color=_INK).encode(x="end:Q", text="label:N")
     return _layers(data, _picked(bars), labels, height=_arm_height(scores))
 
 
@@ -144,7 +149,7 @@ def _vertical_rule(at: float, label: str, **style: Any) -> list[alt.Chart]:
     base = alt.Chart(pd.DataFrame({"at": [at], "label": [label]})).encode(x="at:Q")
     return [
         base.mark_rule(color=_INK, **style),
-        base.mark_text(color=_INK, baseline="bottom", dy=-3).encode(y=alt.value(0), text="label:N"),
+        base.mark_text(color=_INK, align="left", baseline="top", dx=4).encode(y=alt.value(0), text="label:N"),
     ]
 
 
@@ -294,10 +299,11 @@ def slices(
     base = alt.Chart().encode(
         y=_rows("value").scale(paddingInner=0.35), yOffset="place:O", color=_COLOR, tooltip=tooltip
     )
-    ranges = base.mark_rule(strokeWidth=2, opacity=0.5).encode(x=_rate_axis("low", title, reach), x2="high:Q")
-    dots = _picked(base.mark_circle(size=70, opacity=1, cursor="pointer").encode(x=_rate_axis("wer", title, reach)))
+    low, rate = (_rate_axis(name, title, reach, orient="top") for name in ("low", "wer"))
+    ranges = base.mark_rule(strokeWidth=2, opacity=0.5).encode(x=low, x2="high:Q")
+    dots = _picked(base.mark_circle(size=70, opacity=1, cursor="pointer").encode(x=rate))
     line = _vertical_rule(target, "target", strokeDash=[4, 3]) if target is not None else []
-    return _layers(data, ranges, dots, *line, height=70 + len(order) * (14 + 10 * len(arms)))
+    return _layers(data, ranges, dots, *line, height=70 + len(order) * (14 + 8 * len(arms)))
 
 
 def word_accuracy(scores: Scores, arm: str) -> alt.LayerChart:

@@ -19,7 +19,7 @@ LEGEND = Markup(
     '<span><i class="I">inserted</i></span></p>'
 )
 
-_MAX_INSERTED, _MAX_LETTERS = 24, 60
+_MAX_INSERTED, _MAX_LETTERS = 14, 60
 _FOLD_FROM, _FOLD_CONTEXT = 16, 4
 _LETTERS_PER_NARROW_LINE = 12
 _NOTEBOOK_WORDS = 2_000

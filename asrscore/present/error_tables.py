@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 
-import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
@@ -15,7 +14,7 @@ from asrscore.present.palette import BETTER, EDIT_COLORS, WORSE, arm_color
 from asrscore.present.sentences import interval, number, percent
 from asrscore.scoring import Scores
 
-TOP = 15
+_TOP, _MAX_ARMS_ACROSS = 15, 6
 
 
 def causes(scores: Scores) -> Markup:
@@ -23,39 +22,28 @@ def causes(scores: Scores) -> Markup:
     points = points[points.sum(axis=1) > 0].sort_values(scores.ranked, ascending=False)
     # One runaway arm must not flatten the other arms' bars.
     reach = min(points.max().max(), 4 * points.max().median()) or points.max().max()
-    rows = [
-        (
-            [
-                markup.explained(str(cause), CAUSES[str(cause)].meaning),
-                *(
-                    Cell(
-                        markup.bar(number(value), value / reach, arm_color(scores, str(arm))),
-                        go("utterances", arms=[arm], cause=cause),
-                    )
-                    if value
-                    else ""
-                    for arm, value in row.items()
-                ),
-            ],
-            NOTHING,
-        )
-        for cause, row in points.iterrows()
-    ]
-    total = [
-        Markup("<strong>{}</strong>").format(label)
-        for label in (scores.metric, *(number(scores.wer(arm)) for arm in scores.ranked))
-    ]
-    return markup.table(
-        ["Cause", *(arm_name(scores, arm) for arm in scores.ranked)],
-        [*rows, (total, NOTHING)] if rows else [],
-        empty="There are no errors.",
-    )
+
+    def cell(cause: str, arm: str, value: float) -> object:
+        bar = markup.bar(number(value), value / reach, arm_color(scores, arm)) if value else ""
+        return Cell(bar, go("utterances", arms=[arm], cause=cause) if value else NOTHING)
+
+    if points.empty:
+        return NOTHING
+    grid: list[Sequence[object]] = [["", *(arm_name(scores, arm) for arm in scores.ranked)]]
+    for cause, values in zip(points.index, points.to_numpy(), strict=True):
+        label = markup.explained(cause, CAUSES[cause].meaning)
+        grid.append([label, *(cell(cause, arm, value) for arm, value in zip(scores.ranked, values, strict=True))])
+    totals = (scores.metric, *(number(scores.wer(arm)) for arm in scores.ranked))
+    grid.append([Markup("<strong>{}</strong>").format(total) for total in totals])
+    # Many arms fit better down the page than across it.
+    header, *rows = zip(*grid, strict=True) if len(scores.arms) > _MAX_ARMS_ACROSS else grid
+    return markup.table(header, ((row, NOTHING) for row in rows), kind="dense" * (len(header) > 9))
 
 
 def confusions(scores: Scores, arm: str) -> Markup:
     table, panels = analysis.confusions(scores, arm), []
     for title, color in EDIT_COLORS.items():
-        top = table[table["op"] == title[0]].head(TOP)
+        top = table[table["op"] == title[0]].head(_TOP)
         rows = (
             (
                 [
@@ -131,7 +119,9 @@ def key_terms(scores: Scores, limit: int) -> Markup:
 
     def cell(term: str, arm: str) -> Cell:
         row = found[term, arm]
-        label = " · ".join("–" if np.isnan(row[key]) else f"{row[key]:.0f}" for key in ("recall", "precision"))
+        label = Markup("{} <small>{}</small>").format(
+            f"{row['recall']:.0f}%" if row["said"] else "–", f"({row['precision']:.0f}%)" * bool(row["written"])
+        )
         return Cell(
             markup.bar(label, row["recall"] / 100, arm_color(scores, arm)),
             go("utterances", arms=[arm], term=term) if row["said"] + row["written"] > 2 * row["correct"] else NOTHING,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from asrscore.present.palette import arm_color
+from asrscore.present.palette import EDIT_COLORS, arm_color
 from asrscore.scoring import Scores
 
 NOTHING = Markup()
@@ -71,6 +71,10 @@ def arm_name(scores: Scores, arm: str) -> Markup:
 
 def arm_key(scores: Scores, arms: Sequence[str]) -> Markup:
     return Markup('<p class="legend">{}</p>').format(join(arm_name(scores, arm) for arm in arms))
+
+
+def edit_key() -> Markup:
+    return Markup('<span class="legend">{}</span>').format(join(named(*entry) for entry in EDIT_COLORS.items()))
 
 
 def chip(label: str, kind: str = "") -> Markup:

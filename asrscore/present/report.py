@@ -51,8 +51,8 @@ def _ranking(scores: Scores) -> list[Markup]:
         arm_tables.cautions(scores),
         arm_tables.ranked(scores, rescored(scores, normalizer="raw")),
         markup.side_by_side(
-            markup.heading("Error rates with 95% intervals") + _svg(charts.intervals(scores)),
-            markup.heading("Kinds of error") + _svg(charts.edits(scores)),
+            markup.heading("Error rates", "Lines are 95% intervals.") + _svg(charts.intervals(scores)),
+            markup.heading("Kinds of error", markup.edit_key()) + _svg(charts.edits(scores)),
         ),
         markup.heading("Causes", "Points of each arm's error rate."),
         error_tables.causes(scores),

@@ -19,11 +19,11 @@ _TOO_FEW_TO_DIFFER = 6
 def number(value: float | None, sign: str = "") -> str:
     if value is None or math.isnan(value):
         return "–"
-    return f"{value:{sign},.{1 if abs(value) >= 100 else 2}f}".replace("-", "−")
+    return f"{value:{sign}z,.{1 if abs(value) >= 100 else 2}f}".replace("-", "−")
 
 
 def percent(value: float | None) -> str:
-    return number(value) + "%" * (number(value) != "–")
+    return "100%" if value == 100 else number(value) + "%" * (number(value) != "–")
 
 
 def points(value: float | None) -> str:
@@ -38,6 +38,10 @@ def interval(low: float | None, high: float | None, *, signed: bool = False) -> 
 
 def chance(p: float | None) -> str:
     return "–" if p is None else "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def probability(share: float | None) -> str:
+    return "–" if share is None else "< 0.1%" if share < 0.001 else "> 99.9%" if share > 0.999 else f"{share:.1%}"
 
 
 def listed(names: list[str], limit: int = 3) -> str:
@@ -71,6 +75,8 @@ def leader(scores: Scores) -> Finding:
         f"{gap}. With {counted(len(scores.all_pairs()), 'pair')} of arms compared, "
         "chance could explain a gap like that."
     )
+    if len(rest) == 1:
+        detail = f"{gap}. Chance could explain a gap like that."
     if level[0] != rest[0]:
         detail = f"{gap}, beyond chance; the gap to {listed(level)} is too uneven to be sure of."
     return f"{best} leads with {lead}, but its lead over {listed(level)} is not established.", detail
@@ -133,11 +139,11 @@ def causes(scores: Scores, table: "pd.DataFrame") -> Finding:
     arm = scores.ranked[0]
     own = table[(table["arm"] == arm) & (table["errors"] > 0)]
     detail = (
-        f"Each error has one cause, so a column adds up to its arm's {scores.metric}. "
+        f"Each error has one cause, so an arm's causes add up to its {scores.metric}. "
         "A figure opens the errors behind it."
     )
     if own.empty:
-        return f"{arm} makes no errors.", detail
+        return f"{arm} makes no errors.", detail * bool(table["errors"].any())
     named = own[own["cause"] != "other"]
     top = (own if named.empty else named).nlargest(1, "errors").to_dict("records")[0]
     return (
@@ -187,6 +193,8 @@ def slices(field: str, arm: str, table: "pd.DataFrame", target: float | None) ->
         f"By {field}, {arm} ranges from {percent(best['wer'])} ({best['value']}) "
         f"to {percent(worst['wer'])} ({worst['value']})."
     )
+    if len(rows) < len(own):
+        headline = f"{headline[:-1]}, small slices aside."
     if target is None:
         return headline, "Lines are 95% intervals."
     return (

@@ -36,6 +36,11 @@ class ArmScore:
     edits: Indexes
     _paired: dict[int, str] = field(default_factory=dict)
 
+    @property
+    def empty(self) -> Mask:
+        """The answers with no token left after normalization."""
+        return self.answered & ~np.fromiter(map(bool, self.hyps), dtype=bool, count=len(self.hyps))
+
     def alignment(self, utterance: int) -> Alignment:
         """Alike words are paired on first use, since the counts do not need it."""
         ref, hyp, script = self.refs[utterance].split(), self.hyps[utterance].split(), self.scripts[utterance]

@@ -150,7 +150,6 @@ class Scores:
 
     def summary_row(self, arm: str) -> dict[str, Any]:
         own, among = self[arm], self.scored(arm)
-        blank = np.fromiter(map(len, own.hyps), dtype=np.intp, count=len(own.hyps)) == 0
         return {
             "arm": arm,
             "set": self.corpus.name,
@@ -161,7 +160,7 @@ class Scores:
             "wer": rounded(self.wer(arm)),
             "ci95": rounded_interval(self.estimate(arm).interval),
             "ser": rounded(float(100 * (self.errors(arm)[among] > 0).mean())) if among.any() else None,
-            "empty_outputs": int((blank & own.answered & among).sum()),
+            "empty_outputs": int((own.empty & among).sum()),
             **({"term_wer": rounded(self.term_tally(arm).term_wer)} if self.terms else {}),
             "metric": self.metric,
             "signature": self.signature,

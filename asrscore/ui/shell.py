@@ -49,7 +49,7 @@ def run() -> None:
         return
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        line = st.container(width="stretch")
+        line = st.container(width="stretch", key="data_line")
         values = settings_panel(launch.startup.settings, state.scores())
         download = st.container(width="content")
     state.go_to_destination()

@@ -23,8 +23,7 @@ PAGES = {
     "slices": ("Slices", "filter_alt"),
     "data": ("Data", "upload_file"),
 }
-# The widgets that a link may set, with what it leaves them at otherwise. Its other parameters go to the URL as they
-# are.
+# The widgets that a link may set, with what it leaves them at otherwise.
 _LINKED_WIDGETS: dict[str, dict[str, Any]] = {
     "utterances": {"arms": [], "search": "", "show": SHOW[0], "order": ORDERS[0], "field": None, "values": [], "p": 1},
     "compare": {"x": None, "y": None},
@@ -83,8 +82,9 @@ def follow(link: Mapping[str, Any]) -> None:
         st.query_params.update(parameters)
     elif page in PAGES:
         for key, default in _LINKED_WIDGETS.get(page, {}).items():
-            st.session_state[key] = parameters.pop(key, default)
-        st.session_state.destination = (page, {key: str(value) for key, value in parameters.items()})
+            st.session_state[key] = parameters.get(key, default)
+        # A widget that has never been drawn does not write its value to the URL, so the link does.
+        st.session_state.destination = (page, parameters)
 
 
 def go_to_destination() -> None:

@@ -14,7 +14,7 @@ def swap() -> None:
 
 
 def evidence() -> None:
-    left, right = st.columns(2, gap="large")
+    left, right = st.columns(2, gap="medium")
     with left:
         if pair.ci95:
             drawn = (

@@ -56,7 +56,7 @@ def key_terms() -> None:
     view.show(
         markup.finding(*sentences.key_terms(scores)),
         error_tables.term_totals(scores),
-        markup.heading("The terms missed most", "Recall · precision, in percent."),
+        markup.heading("The terms missed most", "Recall, with precision in parentheses where the arm wrote the term."),
         error_tables.key_terms(scores, _ROWS),
         key="key_terms",
     )

@@ -65,12 +65,12 @@ view.show(
     arm_tables.ranked(scores, state.workspace().scored.raw),
     key="ranking",
 )
-left, right = st.columns(2, gap="large")
+left, right = st.columns(2, gap="medium")
 with left:
-    view.show(markup.heading("Error rates with 95% intervals"))
+    view.show(markup.heading("Error rates", "Lines are 95% intervals."))
     view.chart(charts.intervals(scores), "intervals", "Each arm's error rate with its interval")
 with right:
-    view.show(markup.heading("Kinds of error"))
+    view.show(markup.heading("Kinds of error", markup.edit_key()))
     view.chart(charts.edits(scores), "edits", "Each arm's substitutions, deletions and insertions")
 tabs = {"Pairwise differences": pairs} if len(scores.arms) > 1 else {}
 pickers.open_tab(tabs | {"Other normalizers": normalizers, "Try a pair": try_a_pair, "Copy the table": copy}, "more")

@@ -29,7 +29,7 @@ def start_over() -> None:
 
 
 def filters() -> Query:
-    first, second, third, fourth, fifth = st.columns([2.2, 3, 1.9, 1.9, 1.8])
+    first, second, third, fourth, fifth = st.container(key="filters").columns([2.2, 3, 1.9, 1.9, 1.8])
     search = first.text_input(
         "Search", placeholder="A word or an id", key="search", type="search", on_change=start_over, **IN_URL
     )
