@@ -47,6 +47,7 @@ def test_counts_and_steps_match_the_oracle(ref, hyp):
 @pytest.mark.parametrize("kept_cells", [0, 10**9])
 def test_the_banded_path_matches_the_oracle(monkeypatch, kept_cells):
     monkeypatch.setattr(levenshtein, "_TILE", 4)
+    monkeypatch.setattr(levenshtein, "_PAGE", 16)
     monkeypatch.setattr(levenshtein, "_MAX_KEPT_CELLS", kept_cells)
     rng = random.Random(1)
     for _ in range(500):

@@ -12,7 +12,8 @@ Tokens = Sequence[str]
 # costs 1.
 _Column = tuple[int, int]
 
-_TILE = 256
+# A long alignment sweeps a tile of hypothesis tokens at a time, and indexes the reference by the page.
+_TILE, _PAGE = 256, 4_096
 # A longer alignment keeps only each tile's first column and computes the rest again on the way back.
 _MAX_KEPT_CELLS = 400_000_000
 
@@ -58,21 +59,19 @@ def _sweep(masks: dict[str, int], hyp: Tokens, rows: int, up: int, down: int) ->
         free = (((equal & up) + up) ^ up) | equal
         right_up = (down | (rows ^ (free | up))) << 1 | 1
         up = ((free & up) << 1 | (rows ^ (free | right_up))) & rows
-        down = right_up & free & rows
+        down = right_up & free
         columns.append((free, up))
-    return columns, up, down
+    return columns, up, down & rows
 
 
-def _walk_back(ref: Tokens, hyp: Tokens, columns: list[_Column], i: int, rows: range, steps: list[str]) -> int:
+def _walk_back(ref: Tokens, hyp: Tokens, columns: list[_Column], i: int, top: int, steps: list[str]) -> int:
     """Append the steps through `columns`, last first, starting from row `i`; return the row reached."""
-    j, top, bottom = len(hyp), rows.start, rows.stop
+    j = len(hyp)
     while j:
         if i <= top:
             steps.append("I" * j)
             break
-        if i > bottom:
-            step = "D"
-        elif ref[i - 1] == hyp[j - 1]:
+        if ref[i - 1] == hyp[j - 1]:
             step = "="
         else:
             free, up = columns[j - 1]
@@ -90,49 +89,68 @@ def _whole(ref: Tokens, hyp: Tokens) -> str:
     rows = (1 << len(ref)) - 1
     columns, _, _ = _sweep(_positions(ref), hyp, rows, rows, 0)
     steps: list[str] = []
-    left = _walk_back(ref, hyp, columns, len(ref), range(len(ref)), steps)
+    left = _walk_back(ref, hyp, columns, len(ref), 0, steps)
     return "D" * left + "".join(reversed(steps))
 
 
 def _long(ref: Tokens, hyp: Tokens) -> str:
-    """Guess the distance. A script that costs no more than its band allows is exact; any other gives a safe bound."""
     unshared = max(len(ref), len(hyp)) - (Counter(ref) & Counter(hyp)).total()
-    guess = max(unshared * 7 // 4, _TILE)
-    tiles = [_positions(ref[start : start + _TILE]) for start in range(0, len(ref), _TILE)]
-    script = _banded(ref, hyp, tiles, guess)
-    return script if error_count(script) <= guess else _banded(ref, hyp, tiles, error_count(script))
+    # Real transcripts have up to about twice as many errors as unshared words.
+    bound = max(unshared * 9 // 4, _TILE)
+    pages = [_positions(ref[start : start + _PAGE]) for start in range(0, len(ref), _PAGE)]
+    while not (script := _banded(ref, hyp, pages, min(bound, max(len(ref), len(hyp))))):
+        bound *= 2
+    return script
 
 
-def _banded(ref: Tokens, hyp: Tokens, tiles: list[dict[str, int]], bound: int) -> str:
-    """Align within the diagonals that a script of at most `bound` errors can reach (Ukkonen 1985)."""
+def _masks_within(pages: list[dict[str, int]], rows: range, tokens: Tokens) -> dict[str, int]:
+    masks = dict.fromkeys(tokens, 0)
+    for first in range(rows.start // _PAGE * _PAGE, rows.stop, _PAGE):
+        page, start = pages[first // _PAGE], max(first, rows.start)
+        skipped, wanted, shift = start - first, (1 << (rows.stop - start)) - 1, start - rows.start
+        for token in masks.keys() & page.keys():
+            mask = page[token] >> skipped & wanted
+            masks[token] = masks[token] | mask << shift if shift else mask
+    return masks
+
+
+def _rise(up: int, down: int, rows: int) -> int:
+    """How much the cost grows over a column's first rows."""
+    first = (1 << rows) - 1
+    return (up & first).bit_count() - (down & first).bit_count()
+
+
+def _banded(ref: Tokens, hyp: Tokens, pages: list[dict[str, int]], bound: int) -> str | None:
+    """The script, if it has at most `bound` errors, from the rows that such a script can reach (Ukkonen 1985)."""
     n, m = len(ref), len(hyp)
-    slack = (bound - abs(n - m)) // 2 + 1
-    above, below = slack + max(m - n, 0), slack + max(n - m, 0)
-    keep = min(n, bound + 2 * _TILE) * m <= _MAX_KEPT_CELLS
+    keep = min(n, bound + _TILE) * m <= _MAX_KEPT_CELLS
 
     def sweep(part: Tokens, rows: range, up: int, down: int) -> tuple[list[_Column], int, int]:
-        masks = dict.fromkeys(part, 0)
-        for first in range(rows.start, rows.stop, _TILE):
-            tile, shift = tiles[first // _TILE], first - rows.start
-            for token in masks.keys() & tile.keys():
-                masks[token] |= tile[token] << shift
-        return _sweep(masks, part, (1 << len(rows)) - 1, up, down)
+        return _sweep(_masks_within(pages, rows, part), part, (1 << len(rows)) - 1, up, down)
 
     trail = []
-    rows, up, down = range(0), 0, 0
+    rows, top_cost, up, down = range(n), 0, (1 << n) - 1, 0
     for start in range(0, m, _TILE):
-        before, part = rows, hyp[start : start + _TILE]
-        last_tile = (start + len(part) + below) // _TILE
-        rows = range(max(start - above, 0) // _TILE * _TILE, min(n, (last_tile + 1) * _TILE))
-        entering = (1 << (rows.stop - before.stop)) - 1
-        up = (up | entering << len(before)) >> (rows.start - before.start)
-        down >>= rows.start - before.start
-        first_column = (up, down)
-        columns, up, down = sweep(part, rows, up, down)
+        part = hyp[start : start + _TILE]
+        # A cell's cost, plus the least that the rest can cost, changes by at most 2 a row.
+        over_top, over_bottom = (
+            max(top_cost + _rise(up, down, row - rows.start) + abs((m - start) - (n - row)) - bound - 1, 0) // 2
+            for row in (rows.start, rows.stop)
+        )
+        live = rows[over_top : len(rows) - over_bottom]
+        if over_top + over_bottom > len(rows):
+            return None
+        top_cost += _rise(up, down, over_top) + len(part)
+        rows, kept = range(live.start, min(n, live.stop + len(part))), (1 << len(live)) - 1
+        entering = (1 << len(rows)) - 1 - kept
+        first_column = (up >> over_top & kept | entering, down >> over_top & kept)
+        columns, up, down = sweep(part, rows, *first_column)
         trail.append((part, rows, first_column, columns if keep else None))
+    if rows.stop < n or top_cost + _rise(up, down, len(rows)) > bound:
+        return None
 
     steps: list[str] = []
     i = n
-    for part, rows, first_column, kept in reversed(trail):
-        i = _walk_back(ref, part, kept or sweep(part, rows, *first_column)[0], i, rows, steps)
+    for part, rows, first_column, known in reversed(trail):
+        i = _walk_back(ref, part, known or sweep(part, rows, *first_column)[0], i, rows.start, steps)
     return "D" * i + "".join(reversed(steps))

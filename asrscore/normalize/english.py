@@ -6,12 +6,12 @@ from string import ascii_lowercase
 
 import regex
 from whisper_normalizer.basic import remove_symbols_and_diacritics
-from whisper_normalizer.english import EnglishNumberNormalizer, EnglishTextNormalizer
+from whisper_normalizer.english import EnglishNumberNormalizer
 
 from asrscore.normalize import english_repairs as repairs
 from asrscore.normalize.piecewise import WILD, Rules
 from asrscore.normalize.raw import normalize_raw, plain_characters
-from asrscore.normalize.whisper import CLITIC, DIGIT, NUMBER_TRAITS, SIMPLE_WORD
+from asrscore.normalize.whisper import CLITIC, DIGIT, NUMBER_TRAITS, SIMPLE_WORD, package_normalizer
 
 _OTHER_SCRIPT = regex.compile(r"(?:[^\P{L}\p{Script=Latin}]\p{M}*|ǂ)+")
 _LATIN_ACCENTED = regex.compile(r"[[\p{Script=Latin}\p{M}]--[a-zǂ]]+", regex.VERSION1)
@@ -38,11 +38,9 @@ class _Numbers(EnglishNumberNormalizer):  # type: ignore[misc]
 
 class English:
     def __init__(self) -> None:
-        self._package = EnglishTextNormalizer()
+        self._package = package_normalizer(without=("cause", *repairs.WORDLIKE_TITLES))
         self._package.standardize_numbers = _Numbers()
         self._package.standardize_spellings.mapping.update(repairs.SPELLINGS)
-        for word in ("cause", *repairs.WORDLIKE_TITLES):
-            del self._package.replacers[rf"\b{word}\b"]
 
     def __call__(self, text: str) -> str:
         text = _plain(_repair(" ".join(text.split()), repairs.TYPED))

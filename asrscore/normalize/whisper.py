@@ -22,6 +22,7 @@ _PLAIN_SYMBOLS = re.compile(r"[^.%$¢€£]*\.? *|[$€£]?[0-9][0-9 ]*(\.[0-9]+
 _LETTERS = re.compile(r"[a-z]+")
 _CLITIC = re.compile(r"'[sd]\b")
 _OPENER = re.compile(r"[<\[(]")
+_WHOLE_WORD = re.compile(r"^\\b([a-z']+)\\b$")
 _TAG = r"[<\[][^>\]]*+[>\]]"
 _BRACKETED_WORD = re.compile(rf"((?:{_TAG}|\((?:{_TAG}|[^)])*+\)|[^ ])*+) ")
 
@@ -54,19 +55,29 @@ def describe(word: str) -> tuple[str, Iterable[str]]:
     return word, traits + [DIGIT] * any(map(str.isdigit, bare)) + [CLITIC] * bool(_CLITIC.search(word))
 
 
+def package_normalizer(without: Iterable[str] = ()) -> EnglishTextNormalizer:
+    """The package's English class, less its rules for some words."""
+    normalizer = EnglishTextNormalizer()
+    for word in without:
+        del normalizer.replacers[rf"\b{word}\b"]
+    # The same matches, several times sooner: `re` can skip ahead only to a pattern that opens with a literal.
+    normalizer.replacers = {
+        _WHOLE_WORD.sub(r"\1\\b(?<=\\b\1)", pattern): spelled for pattern, spelled in normalizer.replacers.items()
+    }
+    return normalizer
+
+
 def _english_rules(normalizer: EnglishTextNormalizer) -> Rules:
     return Rules(normalizer, _split, describe, BONDS, isolate=_OPENER.search)
 
 
 def stock(language: str) -> Rules:
-    return _english_rules(EnglishTextNormalizer())
+    return _english_rules(package_normalizer())
 
 
 def as_in_transformers(language: str) -> Rules:
-    normalizer = EnglishTextNormalizer()
+    normalizer = package_normalizer(without=("kinda", "sorta", "dunno", "cause"))
     normalizer.standardize_spellings.mapping = {}
-    for word in ("kinda", "sorta", "dunno", "cause"):
-        del normalizer.replacers[rf"\b{word}\b"]
     return _english_rules(normalizer)
 
 
