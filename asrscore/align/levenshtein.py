@@ -71,17 +71,18 @@ def _walk_back(ref: Tokens, hyp: Tokens, columns: list[_Column], i: int, top: in
         if i <= top:
             steps.append("I" * j)
             break
-        if ref[i - 1] == hyp[j - 1]:
-            step = "="
+        i -= 1
+        j -= 1
+        if ref[i] == hyp[j]:
+            steps.append("=")
+        elif not columns[j][0] >> (i - top) & 1:
+            steps.append("S")
+        elif columns[j][1] >> (i - top) & 1:
+            steps.append("D")
+            j += 1
         else:
-            free, up = columns[j - 1]
-            row = i - 1 - top
-            step = "S" if not free >> row & 1 else "D" if up >> row & 1 else "I"
-        steps.append(step)
-        if step != "I":
-            i -= 1
-        if step != "D":
-            j -= 1
+            steps.append("I")
+            i += 1
     return i
 
 

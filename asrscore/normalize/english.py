@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from string import ascii_lowercase
 
 import regex
@@ -9,18 +10,19 @@ from whisper_normalizer.basic import remove_symbols_and_diacritics
 from whisper_normalizer.english import EnglishNumberNormalizer
 
 from asrscore.normalize import english_repairs as repairs
-from asrscore.normalize.piecewise import WILD, Rules
+from asrscore.normalize.piecewise import FILLER, WILD, Rules
 from asrscore.normalize.raw import normalize_raw, plain_characters
 from asrscore.normalize.whisper import CLITIC, DIGIT, NUMBER_TRAITS, SIMPLE_WORD, package_normalizer
 
 _OTHER_SCRIPT = regex.compile(r"(?:[^\P{L}\p{Script=Latin}]\p{M}*|ǂ)+")
 _LATIN_ACCENTED = regex.compile(r"[[\p{Script=Latin}\p{M}]--[a-zǂ]]+", regex.VERSION1)
 _SPACES = re.compile(r"  +")
+_compiled = cache(regex.compile)
 
 
 def _repair(text: str, table: Iterable[repairs.Repair]) -> str:
     for repair in table:
-        text = re.sub(repair.pattern, repair.replacement, text)
+        text = _compiled(repair.pattern).sub(repair.replacement, text)
         if "  " in text:
             text = _SPACES.sub(" ", text)
     return text
@@ -72,15 +74,17 @@ _BONDS = (
     (repairs.BEFORE_NOUN_POINT, {"point"}),
     (ascii_lowercase, ascii_lowercase),
     (repairs.MONTHS, _NUMBER_TRAITS),
+    ({"uh"}, {"huh"}),
     ({"i"}, repairs.AFTER_PRONOUN_I),
 )
 
 
 def _describe(word: str) -> tuple[str, Iterable[str]]:
     plain = _plain(word)
+    simple = SIMPLE_WORD.fullmatch(plain)
     if _ACTS_ON_ANY_NEIGHBOUR.search(plain) or _TITLE.search(word):
-        return word, (WILD,)
-    if simple := SIMPLE_WORD.fullmatch(plain):
+        return word, (FILLER if simple and re.fullmatch(repairs.FILLERS, simple[1]) else WILD,)
+    if simple:
         return simple[1], (DIGIT if _UNIT.fullmatch(simple[1]) else simple[1],)
     parts = _PART.findall(_CLITIC.sub(" ", plain))
     numeric = re.search(r"[\d%]", plain) or any(map(_UNIT.fullmatch, parts))

@@ -3,10 +3,10 @@
 A repair that looks across a space needs a bond in `english.py`; a property test holds the two together.
 """
 
-import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+import regex
 from whisper_normalizer.english import EnglishNumberNormalizer, EnglishTextNormalizer
 
 _NUMBERS = EnglishNumberNormalizer()
@@ -23,7 +23,7 @@ class Repair(NamedTuple):
 
     example: str
     pattern: str
-    replacement: str | Callable[[re.Match[str]], str]
+    replacement: str | Callable[[regex.Match[str]], str]
 
 
 def shield(text: str) -> str:
@@ -32,7 +32,7 @@ def shield(text: str) -> str:
 
 
 def unshield(text: str) -> str:
-    return re.sub(
+    return regex.sub(
         rf"{_GUARD}([a-p]*){_GUARD}", lambda found: bytes.fromhex(found[1].translate(_TO_DIGITS)).decode(), text
     )
 
@@ -112,22 +112,22 @@ _UNIT_NAME = "|".join(f"(?P<{unit}>{name})" for unit, name in UNIT_NAMES.items()
 _MERIDIEM = r" ?[ap]\.? ?m\b"
 
 
-def _join_digits(found: re.Match[str]) -> str:
-    return " " + re.sub(r"\D", "", found[0]) + " "
+def _join_digits(found: regex.Match[str]) -> str:
+    return " " + regex.sub(r"\D", "", found[0]) + " "
 
 
 def _spell_digits(digits: str) -> str:
     return " " + " ".join(_DIGIT_NAMES[int(digit)] for digit in digits) + " "
 
 
-def _clock(found: re.Match[str]) -> str:
+def _clock(found: regex.Match[str]) -> str:
     hour, minutes = int(found[1]), found[2]
     if minutes != "00" or hour > 12:
         return f" {hour}{minutes} "
     return f" {hour} " if found[3] else f" {hour} o'clock "
 
 
-def _spoken_digits(found: re.Match[str]) -> str:
+def _spoken_digits(found: regex.Match[str]) -> str:
     """ "Oh" is zero between two digits, or beside two; a very long run is cut so that it stays cheap."""
     words = found[0].split()
     digits = [index for index, word in enumerate(words) if word not in ("o", "oh")]
@@ -137,7 +137,7 @@ def _spoken_digits(found: re.Match[str]) -> str:
     return BARRIER.join(" ".join(words[at : at + _MAX_NUMBER_WORDS]) for at in range(0, len(words), _MAX_NUMBER_WORDS))
 
 
-def _initialism(found: re.Match[str]) -> str:
+def _initialism(found: regex.Match[str]) -> str:
     letters, article, pronoun = found[1].replace(" ", ""), "", ""
     if set(letters) <= {"a", "i"} and letters != "ai":
         return found[0]
@@ -149,11 +149,11 @@ def _initialism(found: re.Match[str]) -> str:
     return article + ("okay" if letters == "ok" else letters) + pronoun
 
 
-def _day(found: re.Match[str]) -> str:
+def _day(found: regex.Match[str]) -> str:
     return found[1].replace(" 1", " one") + " " if found[1].endswith(" 1") else found[1] + " "
 
 
-def _title(found: re.Match[str]) -> str:
+def _title(found: regex.Match[str]) -> str:
     return _REPLACERS[rf"\b{found[1].lower()}\b"]
 
 

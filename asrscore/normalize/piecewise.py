@@ -11,14 +11,21 @@ from dataclasses import dataclass
 from itertools import count, islice
 
 import numpy as np
+from numpy.typing import NDArray
 
 from asrscore.errors import InputError
 
 # The trait of a word that may act on either neighbour, whatever it is, or on the ends of the text.
 WILD = "<wild>"
+# The trait of a word that is dropped, so that its neighbours meet: it takes part in every bond.
+FILLER = "<filler>"
 _PAD = "qzxq"
 _TEXTS_PER_BATCH = 1_000
-_WILD_BEFORE, _WILD_AFTER = 1, 2
+# A bit per bond. Every word has the second toward the next word and the first toward the previous one.
+_WILD_BEFORE, _WILD_AFTER, _FILLER = 1, 2, 4
+_EVERY_BOND = 0xFFFC
+
+_Bits = NDArray[np.uint16]
 
 
 @dataclass(frozen=True)
@@ -41,6 +48,21 @@ class UnreadableTextError(InputError):
         super().__init__(f"whisper-normalizer fails on {self.piece[:40]!r}; the english normalizer reads it")
 
 
+def _stretches(to_next: _Bits, to_previous: _Bits) -> tuple[NDArray[np.bool_], list[int], list[int]]:
+    """Which words lie in a stretch, and where each stretch starts and stops."""
+    fillers = np.flatnonzero(to_next & _FILLER)
+    # A wild word reaches through the fillers beside it.
+    wild = fillers[(to_next[fillers - 1] | to_next[fillers + 1]) & (_FILLER | _WILD_BEFORE) > 0]
+    to_next[wild] |= _WILD_BEFORE
+    to_previous[wild] |= _WILD_AFTER
+    bonded = (to_next[:-1] & to_previous[1:]) > 0
+    inside = (to_next & _WILD_BEFORE) > 0
+    inside[:-1] |= bonded
+    inside[1:] |= bonded
+    starts, stops = (np.flatnonzero(side & ~bonded) + 1 for side in (inside[1:], inside[:-1]))
+    return inside, starts.tolist(), stops.tolist()
+
+
 class Piecewise:
     """Texts to their tokens, joined by single spaces. It remembers every piece, so it lives for one scoring run."""
 
@@ -48,7 +70,8 @@ class Piecewise:
         self._rules, self._to_units = rules, to_units
         self._bits: defaultdict[str, list[int]] = defaultdict(lambda: [0, 0])
         self._bits[WILD] = [_WILD_BEFORE, _WILD_AFTER]
-        for bit, sides in enumerate(rules.bonds, start=2):
+        self._bits[FILLER] = [_EVERY_BOND, _EVERY_BOND]
+        for bit, sides in enumerate(rules.bonds, start=3):
             for side, traits in enumerate(sides):
                 for trait in traits:
                     self._bits[trait][side] |= 1 << bit
@@ -74,20 +97,14 @@ class Piecewise:
             self._learn_words()
         tokens = self._tokens[ids]
         if self._rules.bonds:
-            to_next, to_previous = self._to_next[ids], self._to_previous[ids]
-            bonded = (to_next[:-1] & to_previous[1:]) > 0
-            inside = (to_next & to_previous & (_WILD_BEFORE | _WILD_AFTER)) > 0
-            inside[:-1] |= bonded
-            inside[1:] |= bonded
-            starts = np.flatnonzero(inside[1:] & ~bonded) + 1
-            stops = np.flatnonzero(inside[:-1] & ~bonded) + 1
+            inside, starts, stops = _stretches(self._to_next[ids], self._to_previous[ids])
             tokens[inside] = ""
             tokens[starts] = self._normalize(
                 [
                     f"{'' if words[start - 1] is None else ' '}"
                     f"{' '.join(words[start:stop])}"  # type: ignore[arg-type]
                     f"{'' if words[stop] is None else ' '}"
-                    for start, stop in zip(starts.tolist(), stops.tolist(), strict=True)
+                    for start, stop in zip(starts, stops, strict=True)
                 ]
             )
         return "".join(tokens.tolist()).replace(" \n", "\n").split("\n")[1:-1]

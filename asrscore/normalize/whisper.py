@@ -7,7 +7,7 @@ from functools import cache
 from whisper_normalizer.basic import BasicTextNormalizer, remove_symbols_and_diacritics
 from whisper_normalizer.english import EnglishNumberNormalizer, EnglishTextNormalizer
 
-from asrscore.normalize.piecewise import WILD, Rules
+from asrscore.normalize.piecewise import FILLER, WILD, Rules
 
 DIGIT, CLITIC = "<digit>", "<'s or 'd>"
 NUMBER_TRAITS = frozenset({DIGIT, "st", "nd", "rd", "th", "s", *EnglishNumberNormalizer().words} - {"and"})
@@ -42,9 +42,10 @@ def _vanishing() -> re.Pattern[str]:
 
 def describe(word: str) -> tuple[str, Iterable[str]]:
     word = word.lower()
+    simple = SIMPLE_WORD.fullmatch(word)
     if _vanishing().search(word):
-        return word, (WILD,)
-    if simple := SIMPLE_WORD.fullmatch(word):
+        return word, (FILLER if simple and simple[1] != "half" else WILD,)
+    if simple:
         # "fourn 't" would lose its n.
         return simple[1], (simple[1], simple[1].removesuffix("n"))
     bare = remove_symbols_and_diacritics(word, keep=".%$¢€£")

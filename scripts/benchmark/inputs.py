@@ -1,0 +1,80 @@
+"""Larger and differently shaped inputs, made from a corpus."""
+
+import csv
+import json
+import random
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from asrscore import Corpus
+
+
+def write(folder: Path, corpus: Corpus, groups: Sequence[Sequence[int]]) -> list[Path]:
+    """A manifest and results in which each utterance joins a group of the corpus's, with the first one's metadata."""
+
+    def dump(name: str, rows: Iterable[dict[str, str]]) -> Path:
+        folder.mkdir(exist_ok=True)
+        with (folder / name).open("w", encoding="utf-8") as out:
+            out.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+        return folder / name
+
+    def joined(texts: Sequence[str | None], group: Sequence[int]) -> str:
+        return " ".join(texts[at] or "" for at in group)
+
+    manifest = (
+        {"id": f"u{number}", "ref": joined(corpus.refs, group)}
+        | {name: values[group[0]] for name, values in corpus.meta.items()}
+        for number, group in enumerate(groups)
+    )
+    results = (
+        {"arm": arm, "id": f"u{number}", "text": joined(texts, group)}
+        for arm, texts in corpus.outputs.items()
+        for number, group in enumerate(groups)
+    )
+    return [dump("manifest.jsonl", manifest), dump("results.jsonl", results)]
+
+
+def random_pairs(folder: Path, corpus: Corpus, utterances: int) -> list[Path]:
+    """Each utterance is two random ones joined, so that texts do not repeat."""
+    rng = random.Random(utterances)
+    return write(folder / str(utterances), corpus, [rng.sample(range(len(corpus.ids)), 2) for _ in range(utterances)])
+
+
+def one_transcript(folder: Path, corpus: Corpus, words: int) -> list[Path]:
+    rng, group = random.Random(words), []
+    while words > 0:
+        group.append(rng.randrange(len(corpus.ids)))
+        words -= len(corpus.refs[group[-1]].split())
+    return write(folder / "long", corpus, [group])
+
+
+def in_each_format(folder: Path, corpus: Corpus) -> dict[str, list[Path]]:
+    """The references and the first arm."""
+    folder.mkdir(exist_ok=True)
+    sides = {"ref": corpus.refs, "hyp": [text or "" for text in corpus.outputs[corpus.arms[0]]]}
+    table = pd.DataFrame({"id": corpus.ids, **sides})
+    table.to_json(folder / "t.jsonl", orient="records", lines=True)
+    table.to_json(folder / "t.json", orient="records")
+    table.to_csv(folder / "t.csv", index=False)
+    table.to_csv(folder / "t.tsv", sep="\t", index=False, quoting=csv.QUOTE_NONE)
+    table.to_excel(folder / "t.xlsx", index=False)
+    table.to_parquet(folder / "t.parquet")
+    paths = {file.suffix[1:]: [file] for file in sorted(folder.glob("t.*"))}
+    for name, line in {"kaldi": "{0} {1}\n", "trn": "{1} ({0})\n", "lines": "{1}\n"}.items():
+        paths[name] = [folder / f"{side}-{name}.txt" for side in sides]
+        for path, texts in zip(paths[name], sides.values(), strict=True):
+            path.write_text("".join(map(line.format, corpus.ids, texts)), encoding="utf-8")
+    for suffix, content in {
+        "txt": str,
+        "srt": "1\n00:00:00,000 --> 00:00:05,000\n{}\n".format,
+        "vtt": "WEBVTT\n\n00:00.000 --> 00:05.000\n{}\n".format,
+        "json": lambda text: json.dumps({"text": text, "segments": []}),
+    }.items():
+        paths[f"folders of {suffix}"] = [folder / f"{side}-{suffix}" for side in sides]
+        for path, texts in zip(paths[f"folders of {suffix}"], sides.values(), strict=True):
+            path.mkdir()
+            for utterance, text in zip(corpus.ids, texts, strict=True):
+                (path / f"{utterance}.{suffix}").write_text(content(text), encoding="utf-8")
+    return paths
