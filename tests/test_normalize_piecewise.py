@@ -28,7 +28,9 @@ def random_texts(seed, count):
     rng = random.Random(seed)
     for _ in range(count):
         words = rng.choices(WORDS[: rng.choice([30, 70, 140, len(WORDS)])], k=rng.randint(0, 7))
-        yield "".join(word + rng.choices([" ", ", ", ". ", "", "  ", "-", "\n"], [30, 3, 2, 1, 1, 1, 1])[0] for word in words)
+        yield "".join(
+            word + rng.choices([" ", ", ", ". ", "", "  ", "-", "\n"], [30, 3, 2, 1, 1, 1, 1])[0] for word in words
+        )
 
 
 def whole(oracle, text):

@@ -37,7 +37,9 @@ def test_liu_and_pengs_coverage_is_reproduced():
     for seed in range(500):
         normal = 0.4**0.5 * rng.normal(size=(2, 100))[:, block] + 0.6**0.5 * rng.normal(size=(2, 3_000))
         errors = np.array(list(map(np.searchsorted, steps, normal)))
-        intervals = (Bootstrap(errors, words, by, 200, seed).difference(0, 1).interval for by in (np.arange(3_000), block))
+        intervals = (
+            Bootstrap(errors, words, by, 200, seed).difference(0, 1).interval for by in (np.arange(3_000), block)
+        )
         covered.append([covers(interval, 0.5) for interval in intervals])
     by_utterance, by_block = np.mean(covered, axis=0)
     assert by_utterance == pytest.approx(0.412, abs=0.045)
@@ -63,7 +65,9 @@ def test_the_p_value_agrees_with_the_interval_and_with_the_swapped_pair():
         bootstrap = Bootstrap(*unequal_blocks(rng, 12), 400, 7)
         forward, backward = bootstrap.difference(0, 1), bootstrap.difference(1, 0)
         assert (forward.p < 0.05) == (not covers(forward.interval, 0))
-        assert (forward.p, *forward.interval) == pytest.approx((backward.p, -backward.interval[1], -backward.interval[0]))
+        assert (forward.p, *forward.interval) == pytest.approx(
+            (backward.p, -backward.interval[1], -backward.interval[0])
+        )
 
 
 def test_a_few_utterances_that_lean_one_way_establish_nothing():

@@ -12,7 +12,7 @@ _MAX_EXHAUSTIVE = 256
 
 
 def closest_readings(ref: Slots, hyp: Slots, tokenize: Callable[[list[str]], list[str]]) -> tuple[str, str]:
-    """The tokenized reference and hypothesis with the fewest errors; on a tie, the longer reference.
+    """The tokenized reference and hypothesis with the fewest errors; on a tie, the shorter reference, as in sclite.
 
     Every combination is tried while they are few. Otherwise slots are settled two at a time until nothing improves.
     """
@@ -21,7 +21,7 @@ def closest_readings(ref: Slots, hyp: Slots, tokenize: Callable[[list[str]], lis
     def best(candidates: list[tuple[str, ...]]) -> tuple[tuple[int, int], tuple[str, ...], tuple[str, str]]:
         sides = tokenize([" ".join(side) for picks in candidates for side in (picks[: len(ref)], picks[len(ref) :])])
         pairs = list(zip(sides[::2], sides[1::2], strict=True))
-        costs = [(error_count(edit_script(said.split(), heard.split())), -len(said.split())) for said, heard in pairs]
+        costs = [(error_count(edit_script(said.split(), heard.split())), len(said.split())) for said, heard in pairs]
         winner = costs.index(min(costs))
         return costs[winner], candidates[winner], pairs[winner]
 

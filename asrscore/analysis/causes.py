@@ -95,7 +95,7 @@ def _stretches(output: Output, op: str, least: int) -> list[Span]:
     found = []
     for span in spans(alignment.script, _STRETCH):
         ops, ref, hyp = alignment.script[span.steps], alignment.ref[span.ref], alignment.hyp[span.hyp]
-        if ops.count(op) >= max(least, len(ops) / 2):
+        if ops.count(op) >= max(least, len(ops) * 2 / 3):
             is_number = ref and hyp and all(map(_is_number, [*ref, *hyp]))
             if not is_number and "".join(ref) != "".join(hyp):
                 found.append(span)
@@ -167,7 +167,7 @@ def _spelled_alike(ref: str, hyp: str) -> bool:
     longer = max(len(ref), len(hyp))
     if not (ref and hyp) or longer > 100 or is_unspaced(ref) or {ref, hyp} <= FUNCTION_WORDS:
         return False
-    return error_count(edit_script(ref, hyp)) <= longer / 3
+    return error_count(edit_script(ref, hyp)) <= longer * 2 / 5
 
 
 def _near_spelling(run: Run) -> Iterable[int]:
@@ -178,6 +178,17 @@ def _near_spelling(run: Run) -> Iterable[int]:
         if whole <= parts and _spelled_alike("".join(run.ref), "".join(run.hyp)):
             return range(len(run.ops))
     return _pairs_if(_spelled_alike, english_only=False)(run)
+
+
+def _function_word(run: Run) -> Iterable[int]:
+    pairs = run.pairs() if run.words and run.english else []
+    # A small word lost or added beside a misheard one is part of that mistake: "utter", "out of her".
+    misheard = any(all(pair) and not FUNCTION_WORDS.issuperset(pair) for pair in pairs)
+    return [
+        step
+        for step, pair in enumerate(pairs)
+        if FUNCTION_WORDS.issuperset(filter(None, pair)) and (all(pair) or not misheard)
+    ]
 
 
 CAUSES = {
@@ -196,10 +207,10 @@ CAUSES = {
     "morphology": Cause(
         "Another form of the same word: walk, walked. English only.", in_run=_pairs_if(same_stem, english_only=True)
     ),
-    "near-spelling": Cause("At most a third of the letters differ: Catherine, Katharine.", in_run=_near_spelling),
+    "near-spelling": Cause("At most two letters in five differ: Catherine, Katharine.", in_run=_near_spelling),
     "function-word": Cause(
         "A small word such as the, of or is is swapped, lost or added. English only.",
-        in_run=_pairs_if(lambda ref, hyp: {ref, hyp} - {""} <= FUNCTION_WORDS, english_only=True),
+        in_run=_function_word,
     ),
     "other": Cause("Any other wrong, lost or added word.", in_run=lambda run: range(len(run.ops))),
 }

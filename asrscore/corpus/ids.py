@@ -55,6 +55,8 @@ def match_ids(
         exact = folded
     if _found(exact):
         return exact, ""
+    if _found(numbers := by(lambda key: key.removesuffix(".0"))):
+        return numbers, "ids such as 7 and 7.0 are matched"
     if _found(stems := by(path_stem)):
         return stems, "ids are matched by their file stems"
     if not file_stems:

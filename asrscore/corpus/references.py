@@ -54,6 +54,8 @@ class References:
         for arm in arms:
             positions.append(seen[arm])
             seen[arm] += 1
+        if len(self.ids) > 1 and not any(source.data for source in table.sources):
+            raise InputError.at(table.name, None, "the file is empty")
         if self.ids and (wrong := [rows for rows in seen.values() if rows != len(self.ids)]):
             cause = (
                 "with no ids, rows are matched by their order, "

@@ -24,6 +24,7 @@ _WORD = re.compile(r"[^\W_]+")
 _BRACKETED = re.compile(r"\[[^\[\]<>]{1,200}\]|<(?=[^\W\d]|[/|!%])[^\[\]<>]{1,200}(?<!\s)>|[(（][^()（）]{1,80}[)）]")
 _FRAGMENT = regex.compile(rf"(?<![\w'’-])(?=[^\P{{L}}{UNSPACED}])[\w'’-]++~(?!\w)")
 _SHORT = re.compile(rf"\((?:(?:{_FILLED_PAUSE})\b[ ,.]*+)++\)|\([^)]{{1,15}}\)|\b\w++~", re.IGNORECASE)
+_COLOR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _MAX_TAG_WORDS = {"[": 3, "<": 2}
 
 
@@ -40,6 +41,8 @@ def _unless_spoken(found: re.Match[str]) -> str:
 
 
 def _drop_known(text: str) -> str:
+    if "\x1b" in text:
+        text = _COLOR_CODE.sub("", text)
     if "(" in text or "[" in text or "<" in text or "（" in text:
         text = _BRACKETED.sub(_unless_spoken, text)
     return _FRAGMENT.sub(" ", text) if "~" in text else text

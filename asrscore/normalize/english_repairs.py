@@ -266,7 +266,7 @@ SCORED = (
     Repair("point five = 0.5", r"(?<!\S)([$€£]?)\.(?=\d)", r"\g<1>0."),
     Repair("4.40% = 4.4%", r"(\.\d*?[1-9])0++%", r"\1%"),
     Repair(
-        "June 30, 2020 = june thirty twenty twenty", rf"\b({_any_of(MONTHS)} [123]?\d)(?=(?:19|20)\d\d(?!\S))", _day
+        "June 30, 2020 = june thirty twenty twenty", rf"\b({_any_of(MONTHS)} [123]?\d)(?=(?:1[5-9]|20)\d\d(?!\S))", _day
     ),
     Repair("negative five = -5", r"\bnegative(?= (?:[$€£¢]?\d|one\b))", "minus"),
     Repair("f b i = FBI", rf"(?<!\S)([a-z](?: [a-z](?!\S))+)(?=( {_any_of(AFTER_PRONOUN_I)})?)", _initialism),

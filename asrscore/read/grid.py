@@ -12,6 +12,8 @@ Rows = Sequence[tuple[int, Sequence[str]]]
 
 HEADER_SEARCH_ROWS = 20
 
+_TOTALS = ("total", "totals", "grand total", "sum", "average", "mean")
+
 
 def known_names(cells: Sequence[str]) -> int:
     return sum(names.canonical(cell) in names.KNOWN for cell in cells if len(cell) < 40)
@@ -23,6 +25,10 @@ def _filled(cells: Sequence[str]) -> int:
 
 def _has_digit(cell: str) -> bool:
     return any(map(str.isdigit, cell))
+
+
+def _is_total(cells: Sequence[str]) -> bool:
+    return cells[0].strip(" :").lower() in _TOTALS and not any(map(str.isalpha, "".join(cells[1:])))
 
 
 def _header_index(rows: Rows) -> int | None:
@@ -59,6 +65,10 @@ def to_table(source: Source, format: str, rows: Rows, *, last_cell_optional: boo
         repeated = [name for name, uses in Counter(map(names.canonical, header)).items() if name and uses > 1]
         if repeated:
             raise source.error(rows[header_at][0], f"two columns are named {repeated[0]!r}")
+    notices = [f"the header is on line {rows[header_at][0]}; the text above it is not data"] if header_at else []
+    if len(body) > 1 and _is_total(body[-1][1]):
+        notices.append(f"left out line {body[-1][0]}, a row of totals")
+        body = body[:-1]
     for line, cells in body:
         if len(cells) != len(header) and (
             len(cells) < len(header) - last_cell_optional or _filled(cells[len(header) :])
@@ -73,9 +83,4 @@ def to_table(source: Source, format: str, rows: Rows, *, last_cell_optional: boo
         values = [cells[index] if index < len(cells) else "" for _, cells in body]
         if name or any(values):
             columns[name or f"column{index + 1}"] = values
-    table = Table.of(source, format, columns, [line for line, _ in body])
-    return (
-        table.noting(f"the header is on line {rows[header_at][0]}; the text above it is not data")
-        if header_at
-        else table
-    )
+    return Table.of(source, format, columns, [line for line, _ in body]).noting(*notices)

@@ -57,8 +57,8 @@ class Table:
     def error(self, row: int, cause: str) -> InputError:
         return InputError.at(self.files[row] if self.files else self.name, self.lines[row], cause)
 
-    def noting(self, notice: str) -> "Table":
-        return replace(self, notices=(*self.notices, f"{self.name}: {notice}"))
+    def noting(self, *notices: str) -> "Table":
+        return replace(self, notices=(*self.notices, *(f"{self.name}: {notice}" for notice in notices)))
 
 
 def check_row_count(source: Source, rows: int) -> None:
