@@ -1,4 +1,22 @@
+import json
+
+import pytest
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=200)
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    """Writes text, bytes or JSON lines to a file in an empty working directory, and returns its name."""
+    monkeypatch.chdir(tmp_path)
+
+    def write(name, content):
+        if isinstance(content, list):
+            content = "".join(json.dumps(row) + "\n" for row in content)
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return name
+
+    return write

@@ -13,12 +13,13 @@ from asrscore.normalize.english import English
 from asrscore.normalize.english_repairs import REPAIRS
 
 WORDS = [
-    *"""cat the a an and and half one two five nine ten twelve twenty thirty hundred thousand million first second ninth
-    twenties oh o zero point double triple minus plus negative dollar dollars cent cents pound euros per percent st nd th
-    s 's 'd 't n't 're it's he'd don fourn baker's won't let's been gone got done um uh uh um mm hmm mhm huh mr dr St.
-    Gen. Rep. cause 'cause kinda colour 0 1 2 5 10 007 21 1,000 3.5 .5 5. 1st 1990s $ $5 $0.50 € ¢ % 5% - -5 . , ... ' "
-    ( ) [ ] < > (uh) [noise] <unk> (a b) [a qzxq é ß İ ’ … ½ ٣ 你好 क़ & @ i b u f am pm p.m. 7:45 o'clock clock mg milligrams
-    ph d June may 2020 ii this all right think is in 555-1234 (212) ° 20°C *1 #5 .com""".split(),
+    *"""cat the a an and and half one two five nine ten twelve twenty thirty hundred thousand million first
+    second ninth twenties oh o zero point double triple minus plus negative dollar dollars cent cents pound
+    euros per percent st nd th s 's 'd 't n't 're it's he'd don fourn baker's won't let's been gone got done um
+    uh uh um mm hmm mhm huh mr dr St. Gen. Rep. cause 'cause kinda colour 0 1 2 5 10 007 21 1,000 3.5 .5 5. 1st
+    1990s $ $5 $0.50 € ¢ % 5% - -5 . , ... ' " ( ) [ ] < > (uh) [noise] <unk> (a b) [a qzxq é ß İ ’ … ½ ٣ 你好 क़
+    & @ i b u f am pm p.m. 7:45 o'clock clock mg milligrams ph d June may 2020 ii this all right think is in
+    555-1234 (212) ° 20°C *1 #5 .com""".split(),
     *(word for repair in REPAIRS for word in repair.example.split()),
 ]
 ORACLES = {"whisper": EnglishTextNormalizer(), "whisper-basic": BasicTextNormalizer(), "english": English()}

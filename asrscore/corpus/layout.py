@@ -74,19 +74,27 @@ def _named(table: Table, hinted: str | None, usual: Sequence[str] = ()) -> str |
     return names.find(table.columns, [*([names.canonical(hinted)] if hinted else []), *usual])
 
 
+def _output_columns(table: Table, columns: Sequence[str], arm_column: str | None) -> tuple[str, ...]:
+    """Beside a plain `hyp`, a `hyp_normalized` is a copy and no arm of its own."""
+    plain = names.find(columns, names.HYP)
+    if plain and arm_column:
+        return (plain,)
+
+    def is_output(column: str, name: str) -> bool:
+        is_copy = plain and _NOT_OUTPUT_NAME.search(name)
+        return name in names.HYP or bool(_OUTPUT_NAME.search(name) and not is_copy and _is_text(table, column))
+
+    return tuple(column for column in columns if is_output(column, names.canonical(column)))
+
+
 def _by_names(table: Table, hints: Hints, *, references_known: bool) -> Layout:
     hinted_hyps = tuple(column for name in hints.hyp_columns if (column := _named(table, name)))
     hinted_ref = _named(table, hints.ref_column)
     free = [column for column in table.columns if column not in (*hinted_hyps, hinted_ref)]
     ref = hinted_ref or names.find(free, names.REF)
-    hyps = hinted_hyps or tuple(
-        column
-        for column in free
-        if names.canonical(column) in names.HYP
-        or (_OUTPUT_NAME.search(names.canonical(column)) and _is_text(table, column))
-    )
-    text = names.find(free, names.TEXT)
     arm_column = _named(table, hints.arm_column) or (None if hints.arm else names.find(free, names.ARM))
+    hyps = hinted_hyps or _output_columns(table, free, arm_column)
+    text = names.find(free, names.TEXT)
     if text and not ref and (hyps or hints.role == "references" or not (references_known or arm_column or hints.role)):
         ref = text
     elif text and not hyps and (not ref or arm_column):

@@ -102,12 +102,26 @@ class References:
             )
         if not layout.hyp_columns and len(first_rows) < len(keys):
             self.notices.append(f"{table.name}: {counted(len(keys) - len(first_rows), 'repeated row')} counted once")
+        positions = [index[key] for key in keys]
+        self._take_fields(layout, positions)
+        return positions
+
+    def _take_fields(self, layout: Layout, positions: Sequence[int]) -> None:
         audio = [layout.id_column] if layout.id_column and names.canonical(layout.id_column) in names.AUDIO else []
+        by_arm = []
         for name in [*layout.other_columns, *audio]:
-            if not layout.hyp_columns or names.canonical(name) not in _ABOUT_AN_OUTPUT:
-                cells = table.columns[name]
-                self._fill(name, {index[key]: cells[row] for key, row in first_rows.items()}, overwrite=False)
-        return [index[key] for key in keys]
+            if layout.hyp_columns and names.canonical(name) in _ABOUT_AN_OUTPUT:
+                continue
+            column = layout.table.columns[name]
+            cells = {at: cell for at, cell in zip(positions[::-1], column[::-1], strict=True) if cell not in (None, "")}
+            if layout.arm_column and any(
+                cell not in (None, "", cells.get(at)) for at, cell in zip(positions, column, strict=True)
+            ):
+                by_arm.append(name)
+            else:
+                self._fill(name, cells, overwrite=False)
+        if by_arm:
+            self.notices.append(f"{layout.table.name}: {quoted(by_arm, 12)} vary by arm, so they are not metadata")
 
     def _fill(self, name: str, cells: dict[int, Any], *, overwrite: bool) -> None:
         name = names.find(self.fields, [names.canonical(name)]) or name

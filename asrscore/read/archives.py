@@ -43,6 +43,8 @@ class Unpacker:
             return
         with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
             members = [member for member in archive.infolist() if not member.filename.endswith("/")]
+            if not members:
+                raise source.error(None, "the archive is empty")
             self._files_left -= len(members)
             if self._files_left < 0:
                 raise source.error(None, f"it holds more than the limit of {limits.ARCHIVE_FILES:,} files")

@@ -1,0 +1,55 @@
+"""Small inputs that several test files share."""
+
+import io
+import zipfile
+
+import asrscore
+
+
+def scored(refs, meta=None, options=None, **arms):
+    ids = tuple(f"u{at}" for at in range(len(refs)))
+    outputs = {arm: tuple(texts) for arm, texts in arms.items()}
+    return asrscore.score(asrscore.Corpus("sample", ids, tuple(refs), outputs, meta or {}), **options or {})
+
+
+def zipped(files):
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as out:
+        for name, content in files.items():
+            out.writestr(name, content)
+    return archive.getvalue()
+
+
+# 12 utterances of 5 words by 6 speakers. "new" makes 1 error and "old" 13.
+MANIFEST = [{"id": f"u{at}", "ref": "Please send the red parcel.", "speaker": f"s{at % 6}"} for at in range(12)]
+RESULTS = [
+    *({"arm": "new", "id": f"u{at}", "text": "please send the red parcel" + " today" * (at == 3)} for at in range(12)),
+    *({"arm": "old", "id": f"u{at}", "text": "please " * (at > 0) + "send the red pencil"} for at in range(12)),
+]
+
+HOSTILE = [
+    "<img src=/leak-1 onerror=window.leaked=1>",
+    "![x](/leak-2) **b** :red[c] $d$",
+    "<unk>",
+    "=cmd|'/C calc'!A0",
+    '"><svg onload=window.leaked=1>',
+    "</script></style>{0}{{1}}%s\\",
+]
+
+
+def hostile_rows():
+    """Markup and formulas in ids, arms, transcripts, terms, and the names and values of fields."""
+    return [
+        {
+            "id": f"{text}{copy}",
+            "arm": arm,
+            "ref": f"{text} said the cat",
+            "hyp": f"{HOSTILE[at - 1]} said {'a' if arm == HOSTILE[0] else 'the'} cat",
+            "speaker": text,
+            HOSTILE[1]: HOSTILE[at % 2],
+            "terms": [text],
+        }
+        for arm in HOSTILE[:4]
+        for at, text in enumerate(HOSTILE)
+        for copy in ("", " 2")
+    ]

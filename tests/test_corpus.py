@@ -1,0 +1,80 @@
+import pytest
+from test_read_transcripts import uploaded
+
+from asrscore import InputError, load
+from asrscore.corpus.audio import AudioFinder
+
+REFS = [{"id": at, "ref": f"word {at}", "speaker": "ab"[at % 2]} for at in range(5)]
+
+
+def test_the_audit_accounts_for_every_row(write):
+    rows = [
+        {"id": "0", "text": "first"},
+        {"id": "0", "text": "second", "status": 200},
+        {"id": "0", "text": "failed later", "status": 500},
+        {"id": "1", "text": "error page", "status": 429},
+        {"id": "2", "text": ""},
+        {"id": "3", "text": "a timing run", "mode": "latency"},
+        {"id": "4", "text": None},
+        {"id": "9", "text": "stray"},
+    ]
+    corpus = load(write("m.jsonl", REFS), write("r.jsonl", [{"arm": "x"} | row for row in rows]))
+    assert corpus.outputs == {"x": ("second", None, "", None, None)}
+    assert vars(corpus.audit.arms["x"]) == {
+        "failed": ("1", "4"),
+        "absent": ("3",),
+        "duplicate": ("0", "0"),
+        "unmatched": ("9",),
+        "empty": ("2",),
+    }
+    assert corpus.audit.notices == ("r.jsonl: left out 1 row whose mode is not 'acc'",)
+
+
+def test_outputs_with_no_id_in_common_are_refused(write):
+    with pytest.raises(InputError, match=r"r\.tsv: no id in common with m\.jsonl: it has 'x1'"):
+        load(write("m.jsonl", REFS), write("r.tsv", "x1\tword\n"))
+
+
+def test_files_that_disagree_on_a_reference_are_reported(write):
+    corpus = load(
+        write("a.csv", "id,ref,hyp\n1,fox,box\n2,dog,dog\n"), write("b.csv", "id,ref,hyp\n2,hog,log\n1,fox,fox\n")
+    )
+    assert (corpus.refs, corpus.outputs["b"]) == (("fox", "dog"), ("fox", "log"))
+    assert "1 reference unlike the earlier file's, which count ('2')" in corpus.audit.notices[0]
+
+
+def test_files_of_one_name_are_told_apart_by_folder(write):
+    paths = [write(f"{run}/out.csv", "id,ref,hyp\n1,fox,box\n") for run in ("old", "new")]
+    assert load(*paths).arms == ("old", "new")
+
+
+@pytest.mark.parametrize(
+    ("table", "expected"),
+    [("id,room\n0,x\n1,y\n", ["x", "y", "", "", ""]), ("speaker,room\na,x\nb,y\n", list("xyxyx"))],
+)
+def test_metadata_joins_by_id_or_by_speaker(write, table, expected):
+    corpus = load(write("m.jsonl", REFS), write("r.csv", "id,hyp\n0,word\n"), meta=write("meta.csv", table))
+    assert corpus.meta["room"] == expected
+
+
+def audio_rows(path):
+    return [{"id": "u1", "ref": "a", "hyp": "a", "audio": path, "offset": 2, "duration": 1.5}]
+
+
+def test_audio_is_found_under_the_root_with_its_offset(write):
+    write("sound/x/a.wav", b"RIFF")
+    clip = AudioFinder(load(write("t/m.jsonl", audio_rows("/elsewhere/x/a.wav")), audio_root="sound"), {}).clip(0)
+    assert (clip.read(), clip.start, clip.end) == (b"RIFF", 2, 3.5)
+
+
+def test_audio_outside_the_named_folders_is_not_read(write, tmp_path):
+    write("secret.wav", b"RIFF")
+    for path in ("../secret.wav", str(tmp_path / "secret.wav")):
+        assert AudioFinder(load(write("t/m.jsonl", audio_rows(path))), {}).clip(0) is None
+
+
+def test_an_uploaded_path_finds_uploaded_audio_alone(write, tmp_path):
+    write("a.wav", b"on the server")
+    corpus = uploaded({"m.csv": f"id,ref,hyp,audio\nu1,a,a,{tmp_path / 'a.wav'}\n"})
+    assert AudioFinder(corpus, {}).clip(0) is None
+    assert AudioFinder(corpus, {"clips/a.wav": b"uploaded"}).clip(0).read() == b"uploaded"

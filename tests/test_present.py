@@ -1,0 +1,93 @@
+import html
+import re
+
+import pytest
+from samples import HOSTILE, hostile_rows, scored
+
+import asrscore
+from asrscore.present import charts, export, sentences
+from asrscore.present.cards import card
+from asrscore.present.report import report
+
+
+def columns(markup):
+    """A diff's columns, each as its words from top to bottom."""
+    words = str(markup).partition('class="words"')[2].partition("</div>")[0]
+    return [re.findall(r"<[bi][^>]*>(.*?)</", column) for column in words.split("<span")[1:]]
+
+
+def test_arms_line_up_word_under_word():
+    scores = scored(["the red fox"], a=["the big red box"], b=["red fox"])
+    assert columns(card(scores, ["a", "b"], 0)) == [["the"] * 3, ["", "big", ""], ["red"] * 3, ["fox", "box", "fox"]]
+
+
+def test_a_long_recording_draws_a_window_with_correct_stretches_folded():
+    words = [f"w{at}" for at in range(10_000)]
+    heard = ["oops" if at in (5_000, 9_000) else word for at, word in enumerate(words)]
+    scores = scored([" ".join(words)], options={"normalizer": "raw"}, a=[" ".join(heard)])
+    opened = card(scores, ["a"], 0, place=0)
+    assert ["w5000", "oops"] in columns(opened)
+    assert len(columns(opened)) < 30
+    assert '"at": 9000' in html.unescape(opened)
+
+
+def test_a_notebook_shows_an_alignment_as_its_escaped_diff():
+    shown = asrscore.diff("a <b>", "a <unk>", normalizer="verbatim")._repr_html_()
+    assert columns(shown.partition("</style>")[2]) == [["a", "a"], ["&lt;b&gt;", "&lt;unk&gt;"]]
+
+
+def test_every_chart_is_valid_vega_lite():
+    scores = scored(["red fox", "dog"] * 5, a=["red box", "dog"] * 5, b=["fox", ""] * 5)
+    drawn = [
+        *(draw(scores) for draw in (charts.intervals, charts.edits)),
+        *(draw(scores, "a", "b") for draw in (charts.bootstrap, charts.scatter, charts.waterfall)),
+        charts.slices(scores, "reference length", target=5),
+        charts.word_accuracy(scores, "a"),
+    ]
+    assert all(chart.to_dict(validate=True)["datasets"] for chart in drawn)
+
+
+@pytest.mark.parametrize(
+    ("wrong", "headline"),
+    [
+        (20, "a leads with 0.00% WER, and the lead is established."),
+        (2, "a leads with 0.00% WER, but its lead over b is not established."),
+        (0, "a and b tie at 0.00% WER."),
+    ],
+)
+def test_the_headline_says_whether_the_lead_is_established(wrong, headline):
+    refs = ["red fox"] * 30
+    assert sentences.leader(scored(refs, a=refs, b=["red box"] * wrong + refs[wrong:]))[0] == headline
+
+
+def test_the_report_escapes_text_and_names_its_inputs(write):
+    scores = asrscore.score(asrscore.load(write("t.jsonl", hostile_rows())), normalizer="verbatim")
+    page = report(scores)
+    assert not re.search(r"<(script|img|unk|link)|<svg onload", page)
+    assert all(
+        text in html.unescape(page) for text in (*HOSTILE[:4], scores.signature, scores.corpus.inputs["t.jsonl"])
+    )
+
+
+@pytest.mark.parametrize(
+    "arms", [{"a": ["fox", ""]}, {"a": [None, None], "b": ["", ""]}, {"a": ["fox", "la " * 900], "b": ["fox", ""]}]
+)
+@pytest.mark.parametrize("refs", [["fox", ""], ["", ""]])
+@pytest.mark.parametrize("missing", ["empty", "skip"])
+def test_degenerate_runs_still_give_a_report(refs, arms, missing):
+    page = report(scored(refs * 3, options={"missing": missing}, **{arm: texts * 3 for arm, texts in arms.items()}))
+    assert not re.search(r"\b(nan|None%|inf)\b", re.sub(r"<[^>]*>", " ", page))
+
+
+def test_the_ranked_table_escapes_markdown_and_latex():
+    scores = scored(["fox"], **{"a|b_50%": ["box"]})
+    assert r"| a\|b\_50% | 100.00 |" in export.ranked_markdown(scores)
+    assert r"a\textbar{}b\_50\% & 100.00" in export.ranked_latex(scores)
+
+
+def test_an_exported_selection_loads_again_with_the_same_scores(write):
+    scores = scored(["Red, fox", "dog"], {"room": ["x", "y"]}, a=["red box", None], b=["", "dog"])
+    rows = export.transcript_rows(scores, scores.arms, [0, 1])
+    again = asrscore.load(write("out.jsonl", export.to_json_lines(rows)))
+    assert (again.refs, again.outputs, again.meta["room"]) == (scores.corpus.refs, scores.corpus.outputs, ["x", "y"])
+    assert "D" not in again.meta
