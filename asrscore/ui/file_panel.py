@@ -83,6 +83,8 @@ def corrections(file: File, layout: Layout, key: str) -> File | None:
         # The columns on show were chosen for the old role.
         kept_hyps = hints.hyp_columns if hints.hyp_columns != layout.hyp_columns or layout.ref_column else ()
         hints = replace(hints, ref_column=hints.ref_column if role == "references" else None, hyp_columns=kept_hyps)
+    elif hints.ref_column or hints.hyp_columns:
+        hints = replace(hints, role="references" if hints.ref_column else "outputs")
     try:
         return File(reread(file.table, read_as) if read_as else file.table, hints)
     except InputError as error:

@@ -10,7 +10,7 @@ from asrscore.present import markup
 from asrscore.present.report import report
 from asrscore.present.sentences import listed
 from asrscore.scoring import Scores
-from asrscore.ui import launch, state, view
+from asrscore.ui import launch, retention, state, view
 from asrscore.ui.settings_panel import as_settings, settings_panel
 
 _STYLES = f"<style>{markup.stylesheet()}{(view.ASSETS / 'shell.css').read_text(encoding='utf-8')}</style>"
@@ -34,6 +34,7 @@ def _data_line(scores: Scores, *, is_demo: bool) -> Markup:
 
 def run() -> None:
     st.set_page_config(page_icon=_LOGO, layout="wide")
+    retention.watch_this_session()
     st.logo(_LOGO, size="large")
     st.html(_STYLES)
     pages = [

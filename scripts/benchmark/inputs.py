@@ -36,6 +36,10 @@ def write(folder: Path, corpus: Corpus, groups: Sequence[Sequence[int]]) -> list
     return [dump("manifest.jsonl", manifest), dump("results.jsonl", results)]
 
 
+def native(folder: Path, corpus: Corpus) -> list[Path]:
+    return write(folder, corpus, [[at] for at in range(len(corpus.ids))])
+
+
 def random_pairs(folder: Path, corpus: Corpus, utterances: int) -> list[Path]:
     """Each utterance is two random ones joined, so that texts do not repeat."""
     rng = random.Random(utterances)

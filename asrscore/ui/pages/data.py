@@ -137,7 +137,7 @@ def arms() -> None:
 
 
 privacy = (
-    "Uploads stay in this server's memory, for you alone, and go when you leave."
+    "Uploads stay in this server's memory, for you alone, and go within five minutes of your leaving."
     if state.is_hosted()
     else "Nothing leaves this machine."
 )

@@ -1,0 +1,110 @@
+"""The app, in Chromium. An action lasts from its click until the script has run and the page has been painted."""
+
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+import inputs
+from browsing import choose, chromium, go_to, serving, settle, upload, visit
+from measure import ASRSCORE, row, timed
+
+from asrscore import Corpus
+
+_ONE_CHART = """
+import altair as alt, pandas as pd, streamlit as st
+size = st.selectbox("Size", range(20, 40))
+st.altair_chart(alt.Chart(pd.DataFrame({"x": range(size)})).mark_bar().encode(x="x:O", y="x:Q"))
+st.html('<div class="asrscore"><code>done</code></div>')
+"""
+_STOPWATCH = """() => {
+  const app = document.querySelector("[data-test-script-state]");
+  let clicked;
+  addEventListener("pointerup", () => { clicked = performance.now(); window.took = 0; }, true);
+  new MutationObserver(() => {
+    if (app.dataset.testScriptState === "notRunning")
+      requestAnimationFrame(() => setTimeout(() => { window.took = performance.now() - clicked; }));
+  }).observe(app, { attributeFilter: ["data-test-script-state"] });
+}"""
+
+
+def _took(page, action, *arguments) -> float:
+    action(page, *arguments)
+    return page.wait_for_function("window.took").json_value()
+
+
+def _pick(page, label: str, nth: int) -> None:
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option").nth(nth).click()
+    settle(page)
+
+
+def _actions(page) -> dict[str, list[float]]:
+    """Milliseconds. Each is the first time that its page, filter or pair is asked for."""
+    page.evaluate(_STOPWATCH)
+    took = partial(_took, page)
+    found = {"page": [took(go_to, name) for name in ("Compare", "Errors", "Slices", "Overview", "Utterances")]}
+    found["filter"] = [took(choose, "Show", show) for show in ("Deletions", "Arms disagree", "With errors")]
+    found["sort"] = [
+        took(choose, "Sort by", order) for order in ("Highest error rate", "Largest difference", "File order")
+    ]
+    go_to(page, "Compare")
+    found["arm pair"] = [took(_pick, label, nth) for label, nth in (("Y, the", 2), ("Y, the", 3), ("X, the", 1))]
+    found |= {tab: [took(go_to, tab, "tab")] for tab in ("Why", "Where", "Does it hold?")}
+    go_to(page, "Errors")
+    return found | {tab: [took(go_to, tab, "tab")] for tab in ("Words", "Suspect references")}
+
+
+def app(folder: Path, corpus: Corpus, calls: Corpus | None) -> None:
+    files = inputs.random_pairs(folder, corpus, 210_000 // len(corpus.arms))
+    (folder / "one_chart.py").write_text(_ONE_CHART)
+    with chromium() as browser:
+        with serving(
+            sys.executable, "-m", "streamlit", "run", folder / "one_chart.py", cwd=Path(__file__).parents[2]
+        ) as (address, _):
+            page = visit(browser, address)
+            page.evaluate(_STOPWATCH)
+            row("a one-chart app's rerun", f"{median(_took(page, _pick, 'Size', nth) for nth in range(1, 8)):.0f} ms")
+        with serving(*ASRSCORE, "app") as (address, _):
+            row("the demo's first page, cold and warm", *(f"{timed(visit, browser, address):.1f} s" for _ in range(2)))
+            demo, page = _actions(visit(browser, address)), visit(browser, f"{address}/data")
+            row("upload of 210,000 outputs", f"{timed(upload, page, files):.1f} s")
+            large = _actions(page)
+    row("Median (worst)", "Demo", "210,000 outputs")
+    for name in demo:
+        row(name, *(f"{median(own[name]):.0f} ({max(own[name]):.0f}) ms" for own in (demo, large)))
+
+
+def _browse(address: str) -> list[float]:
+    with chromium() as browser:
+        page = visit(browser, address)
+        page.evaluate(_STOPWATCH)
+        took = []
+        for name in ("Compare", "Utterances", "Errors", "Slices", "Overview") * 2:
+            took.append(_took(page, go_to, name))
+            time.sleep(3)
+        return took
+
+
+def crowd(folder: Path, corpus: Corpus, calls: Corpus | None) -> None:
+    files = inputs.random_pairs(folder, corpus, 210_000 // len(corpus.arms))
+    with serving(*ASRSCORE, "app", STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL="10") as (address, server):
+
+        def memory() -> str:
+            return f"{int(Path(f'/proc/{server.pid}/statm').read_text().split()[1]) / 256:,.0f} MB"
+
+        _browse(address)
+        row("after one visitor", memory())
+        with ProcessPoolExecutor(10) as visitors:
+            took = [each for own in visitors.map(_browse, [address] * 10) for each in own]
+        row("ten browsers, a page every 3 s", f"median {median(took):.0f} ms, worst {max(took):.0f} ms", memory())
+        time.sleep(15)
+        row("after they left", memory())
+        for _ in range(2):
+            with chromium() as browser:
+                upload(visit(browser, f"{address}/data"), files)
+                row("with 210,000 outputs uploaded", memory())
+            time.sleep(15)
+            row("after that visitor left", memory())

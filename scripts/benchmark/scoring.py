@@ -1,0 +1,83 @@
+"""The command line and the library: against the peers, at scale, and feature by feature."""
+
+from dataclasses import replace
+from itertools import combinations
+from pathlib import Path
+
+import inputs
+import kaldialign
+from measure import ASRSCORE, PEER, median_run, once, row, timed
+
+import asrscore
+from asrscore import Corpus, analysis
+from asrscore.present import export
+from asrscore.present.report import report
+
+
+def against_the_pipeline(name: str, files: list[Path], *peer_flags: str) -> None:
+    peer = median_run(*PEER, *files, *peer_flags)
+    whisper, default = (median_run(*ASRSCORE, "wer", *files, "--normalizer", choice) for choice in ("whisper", "auto"))
+    if whisper.errors() != peer.errors():
+        raise SystemExit(f"The error counts differ on {name}: {whisper.errors()} against {peer.errors()}")
+    row(name, peer, *(f"{run}, {peer.seconds / run.seconds:.1f}×" for run in (whisper, default)))
+
+
+def peers(folder: Path, corpus: Corpus, calls: Corpus | None) -> None:
+    row("Input", "Pipeline", "`whisper`", "Default")
+    against_the_pipeline("as given", inputs.native(folder / "given", corpus))
+    against_the_pipeline("ten times as many, joined", inputs.random_pairs(folder, corpus, 10 * len(corpus.ids)))
+    if calls:
+        against_the_pipeline("calls, no peer bootstrap", inputs.native(folder / "calls", calls), "--no-bootstrap")
+    scores = asrscore.score(corpus, normalizer="whisper", block="utterance")
+    refs, *arms = (list(map(str.split, texts)) for texts in (scores.refs, *(scores[arm].hyps for arm in scores.arms)))
+    theirs = sum(timed(kaldialign.bootstrap_wer_ci, refs, *pair, 4_000) for pair in combinations(arms, 2))
+    for block in ("utterance", "auto"):
+        ours = timed(asrscore.score(corpus, scores.settings, block=block).all_pairs)
+        row(f"all pairs by {block}", f"{theirs:.2f} s", f"{ours:.3f} s, {theirs / ours:.0f}×")
+
+
+def scale(folder: Path, corpus: Corpus, calls: Corpus | None) -> None:
+    for outputs in (100_000, 1_000_000):
+        files = inputs.random_pairs(folder, corpus, outputs // len(corpus.arms))
+        row(f"{outputs:,} outputs", median_run(*ASRSCORE, "wer", *files))
+    files = inputs.one_transcript(folder, corpus, 99_000)
+    row("one transcript of 99,000 words", median_run(*ASRSCORE, "wer", *files, corpus.arms[-1]))
+
+
+def _through_the_library(corpus: Corpus) -> dict[str, float]:
+    scores, (x, y) = asrscore.score(corpus), corpus.arms[:2]
+    terms = sorted(set(" ".join(scores.refs[:500]).split()), key=lambda word: (-len(word), word))[:200]
+    features = {
+        "score": lambda: asrscore.score(corpus).summary(),
+        "CER": lambda: asrscore.score(corpus, unit="char"),
+        "merged compounds": lambda: asrscore.score(corpus, merge_compounds=True),
+        "200 key terms": lambda: analysis.key_terms(asrscore.score(corpus, reuse=scores, terms=terms)),
+        "causes, all arms": lambda: analysis.causes(scores),
+        "slice search": lambda: analysis.compare_slices(scores, x, y),
+        "words": lambda: (analysis.confusions(scores, x), analysis.word_accuracy(scores, x)),
+        "suspect references": lambda: analysis.suspect_references(scores),
+        "robustness": lambda: analysis.robustness(scores, x, y),
+        "report": lambda: report(replace(scores)),
+        "CSV of all transcripts": lambda: export.to_csv(
+            export.transcript_rows(scores, scores.arms, range(len(scores.refs)))
+        ),
+    }
+    return {name: timed(feature) for name, feature in features.items()}
+
+
+def features(folder: Path, corpus: Corpus, calls: Corpus | None) -> None:
+    files = [inputs.native(folder / "given", corpus), inputs.random_pairs(folder, corpus, 10 * len(corpus.ids))]
+    files += [inputs.native(folder / "calls", calls)] if calls else []
+    corpora = [asrscore.load(*paths) for paths in files]
+    row("Seconds", "As given", "Ten times, joined", *["Calls"] * bool(calls))
+    timings = list(map(_through_the_library, corpora))
+    for name in timings[0]:
+        row(name, *(f"{own[name]:.2f}" for own in timings))
+    for command, *options in (["delta"], ["explain"], ["slices"], ["utterances"], ["report", "-o", folder / "r.html"]):
+        runs = (
+            once(*ASRSCORE, command, *paths, *own.arms[:2], *options) for paths, own in zip(files, corpora, strict=True)
+        )
+        row(f"`asrscore {command}`, two arms", *(f"{run.seconds:.2f}" for run in runs))
+    saved = [inputs.in_each_format(folder / f"formats{at}", own) for at, own in enumerate(corpora[:2])]
+    for name in saved[0]:
+        row(f"read one arm: {name}", *(f"{timed(asrscore.load, *paths[name]):.2f}" for paths in saved))

@@ -1,0 +1,145 @@
+import csv
+import os
+import sys
+from pathlib import Path
+
+import pytest
+from browsing import CHROMIUM, choose, chromium, go_to, serving, settle, upload, visit
+from playwright.sync_api import expect
+from samples import HOSTILE, MANIFEST, RESULTS, hostile_rows
+
+from asrscore.ui.workspace import DEMO
+
+pytestmark = pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="Chromium is not on the PATH")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="module")
+def app():
+    with serving(sys.executable, "-m", "asrscore", "app") as (address, _):
+        yield address
+
+
+@pytest.fixture(autouse=True)
+def close_pages(browser):
+    yield
+    for context in browser.contexts:
+        context.close()
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=name).click()
+    return Path(started.value.path()).read_text(encoding="utf-8-sig")
+
+
+def test_upload_overview_compare_diff(browser, app, write):
+    page = visit(browser, f"{app}/data")
+    upload(page, [write("results.jsonl", RESULTS), write("manifest.jsonl", MANIFEST)])
+    go_to(page, "Overview")
+    expect(page.locator("h1")).to_contain_text("new leads with 1.67% WER")
+    page.locator(".matrix td.worse").click()
+    expect(page.locator("h1")).to_have_text("old is worse than new.")
+    page.locator(".tile", has_text="X worse on").press("Enter")
+    expect(page.locator(".card")).to_have_count(11)
+    first = page.locator(".card").first
+    assert [first.locator(f"i.{op}").all_inner_texts() for op in "SD"] == [["pencil"], ["please"]]
+    first.get_by_text("Original text").click()
+    expect(first.get_by_text("Please send the red parcel.", exact=True)).to_be_visible()
+    assert len(download(page, "JSON lines").splitlines()) == 22
+
+
+def test_the_url_keeps_arms_filters_settings_and_utterance(browser, app):
+    page = visit(browser, f"{app}/errors?normalizer=raw")
+    page.locator("td[data-go]").first.click()
+    settle(page)
+    choose(page, "Sort by", "File order")
+    page.locator(".card h3").nth(1).click()
+    settle(page)
+    again = visit(browser, page.url)
+    assert again.locator(".card").inner_html() == page.locator(".card").inner_html()
+    assert "normalizer:raw" in again.locator("code").inner_text()
+
+
+def test_a_bar_opens_its_errors(browser, app):
+    page = visit(browser, f"{app}/compare?question=Why")
+    page.get_by_test_id("stVegaLiteChart").click(position={"x": 600, "y": 45})
+    expect(page.locator(".summary")).to_contain_text("with the cause")
+    expect(page.locator("i.hit").first).to_be_visible()
+
+
+def test_uploaded_audio_plays_from_its_offset_to_its_end(browser, app, write):
+    page = visit(browser, f"{app}/data")
+    row = {"id": "u1", "ref": "fox", "hyp": "box", "audio": "clips/call.opus", "offset": 1, "duration": 0.4}
+    upload(page, [write("t.jsonl", [row]), write("call.opus", (DEMO / "audio" / "banking-001.opus").read_bytes())])
+    go_to(page, "Utterances")
+    page.get_by_role("button", name="Play u1").click()
+    page.wait_for_function("document.querySelector('audio')?.played.length && document.querySelector('audio').paused")
+    played = page.locator("audio").evaluate("audio => [audio.played.start(0), audio.played.end(0)]")
+    assert played == pytest.approx([1, 1.5], abs=0.3)
+
+
+def test_a_folder_of_long_calls_is_read_error_by_error(browser, app, write):
+    words = ["well then"] * 2_000
+    write("calls/reference/a.txt", " ".join(words))
+    write("calls/asr/a.txt", " ".join([*words[:10], "first slip", *words[11:1_500], "zebra then", *words[1_501:]]))
+    page = visit(browser, f"{app}/data")
+    upload(page, "calls", folder=True)
+    go_to(page, "Utterances")
+    go_to(page, "Read all", "button")
+    for _ in range(2):
+        go_to(page, "Next error", "button")
+    expect(page.locator(".words i.S")).to_have_text("zebra")
+
+
+def test_two_visitors_see_nothing_of_each_other(browser, app, write):
+    first, second = visit(browser, f"{app}/data"), visit(browser, f"{app}/data")
+    for page, word in ((first, "apricot"), (second, "banana")):
+        upload(page, write("t.jsonl", [{"id": 1, "ref": word, "hyp": word}]))
+    for page, word in ((first, "apricot"), (second, "banana")):
+        go_to(page, "Utterances")
+        assert page.locator(".words b").all_inner_texts() == [word]
+    assert "whisper-small" in visit(browser, app).locator("h1").inner_text()
+
+
+def test_users_text_stays_text(browser, app, write):
+    page, requests = visit(browser, f"{app}/data?normalizer=verbatim"), []
+    page.on("request", lambda request: requests.append(request.url))
+    file_name = "<img src=leak-3> ![x](leak-4) **b**.jsonl"
+    upload(page, write(file_name, hostile_rows()))
+
+    def check(*expected):
+        text = page.locator("body").text_content()
+        assert [each for each in expected if each not in text] == []
+        assert page.evaluate("window.leaked") is None
+        assert [url for url in requests if "leak" in url.partition("?")[0] or app not in url] == []
+
+    page.get_by_text("How it was read").click()
+    settle(page)
+    check(file_name, *HOSTILE[:4])
+    for name in ("Overview", "Compare", "Errors", "Slices"):
+        go_to(page, name)
+        check(HOSTILE[1])
+        for tab in page.get_by_role("tab").all_inner_texts():
+            go_to(page, tab, "tab")
+            check()
+    go_to(page, "Utterances")
+    check(*HOSTILE)
+    assert not any(cell.startswith("=") for row in csv.reader(download(page, "CSV").splitlines()) for cell in row)
+    for label in ("Filter by", "Values", "Arms"):
+        choose(page, label, HOSTILE[1])
+        page.locator("code").click()
+        check(HOSTILE[1])
+    page.set_content(download(page, "Report"))
+    check(file_name, *HOSTILE[:4])
+
+
+@pytest.mark.parametrize("path", ["", "compare", "utterances", "errors", "slices", "data"])
+def test_no_page_overflows_a_phone(browser, app, path):
+    page = visit(browser, f"{app}/{path}", viewport={"width": 400, "height": 800}, color_scheme="dark")
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth - main.clientWidth") == 0
