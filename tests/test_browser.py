@@ -133,7 +133,7 @@ def test_users_text_stays_text(browser, app, write):
     assert not any(cell.startswith("=") for row in csv.reader(download(page, "CSV").splitlines()) for cell in row)
     for label in ("Filter by", "Values", "Arms"):
         choose(page, label, HOSTILE[1])
-        page.locator("code").click()
+        page.locator(".summary strong").click()
         check(HOSTILE[1])
     page.set_content(download(page, "Report"))
     check(file_name, *HOSTILE[:4])

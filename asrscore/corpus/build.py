@@ -72,7 +72,7 @@ def join(layouts: Sequence[Layout], audio_root: Path | None = None) -> Corpus:
             if any(rows.words.values())
         },
         audio=audio,
-        audio_roots=tuple(dict.fromkeys(root.resolve() for root in roots if root)),
+        audio_roots=tuple(root.resolve() for root in dict.fromkeys(roots) if root),
         audit=Audit({arm: rows.audit(references.ids) for arm, rows in arms.items()}, (*notices, *references.notices)),
         inputs={layout.table.name: digest(layout.table) for layout in layouts},
     )

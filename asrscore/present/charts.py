@@ -1,6 +1,7 @@
 """Altair charts. Users' text appears in data alone, never in an expression or a field name.
 
 A chart with a selection named `PICK` reports the clicked mark's `go` field, which says what the mark stands for.
+Channels are given as objects: for each plain string, Altair hashes its whole schema.
 """
 
 import json
@@ -41,6 +42,10 @@ def _rows(field: str) -> alt.Y:
             labelExpr=_SHORTENED, labelLimit=200, ticks=False, domain=False, labelPadding=8, labelOverlap=False
         ),
     )
+
+
+def _tips(*fields: str) -> list[alt.Tooltip]:
+    return list(map(alt.Tooltip, fields))
 
 
 def _picked(chart: alt.Chart) -> alt.Chart:
@@ -98,9 +103,9 @@ def intervals(scores: Scores) -> alt.LayerChart:
         dict.fromkeys(("wer", "low", "high"), float)
     )
     title, reach = f"{scores.metric} %", data["high"].fillna(data["wer"])
-    base = alt.Chart().encode(y=_rows("arm"), color=_COLOR, tooltip=["arm:N", "rate:N", "interval:N"])
+    base = alt.Chart().encode(y=_rows("arm"), color=_COLOR, tooltip=_tips("arm:N", "rate:N", "interval:N"))
     ranges = base.mark_rule(strokeWidth=3, strokeCap="round", opacity=0.55).encode(
-        x=_rate_axis("low", title, reach), x2="high:Q"
+        x=_rate_axis("low", title, reach), x2=alt.X2("high:Q")
     )
     dots = _picked(base.mark_circle(size=110, opacity=1, cursor="pointer").encode(x=_rate_axis("wer", title, reach)))
     return _layers(data, ranges, dots, height=_arm_height(scores))
@@ -137,19 +142,21 @@ def edits(scores: Scores) -> alt.LayerChart:
     base = alt.Chart().encode(y=_rows("arm"))
     bars = base.mark_bar(height=alt.RelativeBandSize(0.62), cursor="pointer").encode(
         x=alt.X("start:Q", scale=scale, title=f"{scores.metric} %", axis=alt.Axis(tickCount=6)),
-        x2="end:Q",
+        x2=alt.X2("end:Q"),
         color=_COLOR,
-        tooltip=["arm:N", "type:N", "rate:N"],
+        tooltip=_tips("arm:N", "type:N", "rate:N"),
     )
-    labels = base.mark_text(align="left", dx=5, color=_INK).encode(x="end:Q", text="label:N")
+    labels = base.mark_text(align="left", dx=5, color=_INK).encode(x=alt.X("end:Q"), text=alt.Text("label:N"))
     return _layers(data, _picked(bars), labels, height=_arm_height(scores))
 
 
 def _vertical_rule(at: float, label: str, **style: Any) -> list[alt.Chart]:
-    base = alt.Chart(pd.DataFrame({"at": [at], "label": [label]})).encode(x="at:Q")
+    base = alt.Chart(pd.DataFrame({"at": [at], "label": [label]})).encode(x=alt.X("at:Q"))
     return [
         base.mark_rule(color=_INK, **style),
-        base.mark_text(color=_INK, align="left", baseline="top", dx=4).encode(y=alt.value(0), text="label:N"),
+        base.mark_text(color=_INK, align="left", baseline="top", dx=4).encode(
+            y=alt.YValue(0), text=alt.Text("label:N")
+        ),
     ]
 
 
@@ -171,10 +178,10 @@ def bootstrap(scores: Scores, x: str, y: str) -> alt.LayerChart:
     bars = (
         alt.Chart()
         .mark_rect(opacity=0.85)
-        .encode(x=axis, x2="end:Q", y=alt.Y("resamples:Q", axis=None), y2=alt.datum(0), color=_COLOR)
+        .encode(x=axis, x2=alt.X2("end:Q"), y=alt.Y("resamples:Q", axis=None), y2=alt.Y2Datum(0), color=_COLOR)
     )
     band = pd.DataFrame([estimate.interval or (0.0, 0.0)], columns=["start", "end"])
-    shade = alt.Chart(band).mark_rect(color=NEUTRAL, opacity=0.18).encode(x=axis, x2="end:Q")
+    shade = alt.Chart(band).mark_rect(color=NEUTRAL, opacity=0.18).encode(x=axis, x2=alt.X2("end:Q"))
     return _layers(data, shade, bars, *_vertical_rule(0, "0", strokeDash=[4, 3]), height=300)
 
 
@@ -209,13 +216,13 @@ def scatter(scores: Scores, x: str, y: str) -> alt.LayerChart:
                 legend=None,
             ),
             color=_COLOR,
-            tooltip=["X:Q", "Y:Q", "utterances:Q", "example:N"],
+            tooltip=_tips("X:Q", "Y:Q", "utterances:Q", "example:N"),
         )
     )
     diagonal = (
         alt.Chart(pd.DataFrame({"X": [0, top], "Y": [0, top]}))
         .mark_line(color=NEUTRAL, strokeDash=[4, 3], strokeWidth=1)
-        .encode(x="Y:Q", y="X:Q")
+        .encode(x=alt.X("Y:Q"), y=alt.Y("X:Q"))
     )
     return _layers(data, _picked(dots), diagonal, height=300)
 
@@ -265,9 +272,9 @@ def waterfall(scores: Scores, x: str, y: str) -> alt.LayerChart:
         scale=alt.Scale(domain=[0, 1.2 * data["right"].max() or 1], nice=False),
         axis=alt.Axis(tickCount=6),
     )
-    base = alt.Chart().encode(y=_rows("step"), tooltip=["step:N", "change:N"])
-    bars = base.mark_bar(height=alt.RelativeBandSize(0.66)).encode(x=axis, x2="end:Q", color=_COLOR)
-    labels = base.mark_text(align="left", dx=6, color=_INK).encode(x="right:Q", text="change:N")
+    base = alt.Chart().encode(y=_rows("step"), tooltip=_tips("step:N", "change:N"))
+    bars = base.mark_bar(height=alt.RelativeBandSize(0.66)).encode(x=axis, x2=alt.X2("end:Q"), color=_COLOR)
+    labels = base.mark_text(align="left", dx=6, color=_INK).encode(x=alt.X("right:Q"), text=alt.Text("change:N"))
     # A step can be too thin to hit, so its whole row takes the click.
     targets = _picked(base.mark_rect(opacity=0.001, cursor="pointer"))
     return _layers(data, bars, labels, targets, height=60 + 30 * len(data))
@@ -293,14 +300,14 @@ def slices(
     )
     title, reach = f"{scores.metric} %", data["high"].fillna(data["wer"])
     tooltip = [
-        *map(alt.Tooltip, ("arm:N", "value:N", "rate:N", "interval:N")),
+        *_tips("arm:N", "value:N", "rate:N", "interval:N"),
         alt.Tooltip("n_utts:Q", title="utterances"),
     ]
     base = alt.Chart().encode(
-        y=_rows("value").scale(paddingInner=0.35), yOffset="place:O", color=_COLOR, tooltip=tooltip
+        y=_rows("value").scale(paddingInner=0.35), yOffset=alt.YOffset("place:O"), color=_COLOR, tooltip=tooltip
     )
     low, rate = (_rate_axis(name, title, reach, orient="top") for name in ("low", "wer"))
-    ranges = base.mark_rule(strokeWidth=2, opacity=0.5).encode(x=low, x2="high:Q")
+    ranges = base.mark_rule(strokeWidth=2, opacity=0.5).encode(x=low, x2=alt.X2("high:Q"))
     dots = _picked(base.mark_circle(size=70, opacity=1, cursor="pointer").encode(x=rate))
     line = _vertical_rule(target, "target", strokeDash=[4, 3]) if target is not None else []
     return _layers(data, ranges, dots, *line, height=70 + len(order) * (14 + 8 * len(arms)))
@@ -322,7 +329,7 @@ def word_accuracy(scores: Scores, arm: str) -> alt.LayerChart:
                 axis=alt.Axis(grid=False, format=",d", tickCount=5),
             ),
             y=alt.Y("accuracy:Q", title="Accuracy %", scale=alt.Scale(domain=[0, 100], padding=8)),
-            tooltip=["word:N", "count:Q", "missed:Q", alt.Tooltip("accuracy:Q", format=".1f")],
+            tooltip=[*_tips("word:N", "count:Q", "missed:Q"), alt.Tooltip("accuracy:Q", format=".1f")],
         )
     )
     return _layers(data, _picked(dots), height=300)

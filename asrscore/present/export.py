@@ -40,7 +40,8 @@ def printable(text: str) -> str:
 
 def _inert(value: Any) -> Any:
     if isinstance(value, str):
-        value = _CONTROL.sub(lambda found: found[0] if found[0] in "\n\t" else printable(found[0]), value)
+        if not value.isprintable():
+            value = _CONTROL.sub(lambda found: found[0] if found[0] in "\n\t" else printable(found[0]), value)
         return "'" + value if _FORMULA.match(value) else value
     return json.dumps(value) if isinstance(value, list) else value
 
@@ -76,9 +77,14 @@ def records(table: "pd.DataFrame") -> list[dict[str, Any]]:
     return rows
 
 
+def _json_escape(found: re.Match[str]) -> str:
+    return f"\\u{ord(found[0]):04x}"
+
+
 def to_json_lines(rows: Iterable[Row]) -> str:
     encode = json.JSONEncoder(ensure_ascii=False).encode
-    return "".join(_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", encode(row)) + "\n" for row in rows)
+    lines = (line if line.isprintable() else _CONTROL.sub(_json_escape, line) for line in map(encode, rows))
+    return "".join(line + "\n" for line in lines)
 
 
 def _cell(value: Any) -> str:

@@ -17,12 +17,12 @@ _PAPERWORK = re.compile(r"(readme|licen[cs]e|notice|changelog)\b", re.IGNORECASE
 _FIRST_WORD, _LAST_WORD = re.compile(r"^([^_.-]+)[_.-]"), re.compile(r"[_.-]([^_.-]+)$")
 
 
-def is_hidden(path: PurePosixPath) -> bool:
-    return any(part.startswith((".", "__MACOSX", "~$")) for part in path.parts)
+def is_hidden(parts: Iterable[str]) -> bool:
+    return any(part.startswith((".", "__MACOSX", "~$")) for part in parts)
 
 
 def read_folder(folder: PurePosixPath, sources: Sequence[Source], read_as: str | None) -> list[Table]:
-    visible = [source for source in sources if not is_hidden(source.path.relative_to(folder))]
+    visible = [source for source in sources if not is_hidden(source.path.parts[len(folder.parts) :])]
     readable = [source for source in visible if reader_for(source) and not _PAPERWORK.match(source.path.name)]
     if not readable:
         raise InputError.at(str(folder), None, "the folder holds no transcripts in a format that asrscore reads")

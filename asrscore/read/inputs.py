@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
@@ -18,12 +18,23 @@ from asrscore.read.table import Table
 StrPath = str | os.PathLike[str]
 
 
-def source_at(path: StrPath) -> Source:
-    file = Path(path)
+def source_at(path: StrPath, folder: Path | None = None) -> Source:
+    name = os.fspath(path).replace(os.sep, "/")
     try:
-        return Source(file.as_posix(), file.read_bytes(), file.parent.resolve())
+        with open(path, "rb", buffering=0) as file:
+            return Source(name, file.read(), folder or Path(path).parent.resolve())
     except OSError as error:
-        raise InputError.at(str(path), None, str(error.strerror).lower()) from error
+        raise InputError.at(name, None, str(error.strerror).lower()) from error
+
+
+def _sources_under(root: str) -> Iterator[Source]:
+    for parent, subfolders, files in os.walk(root):
+        subfolders[:] = [name for name in subfolders if not folders.is_hidden([name])]
+        resolved = Path(parent).resolve()
+        for name in files:
+            file = os.path.join(parent, name)
+            if not folders.is_hidden([name]) and not name.lower().endswith(AUDIO_SUFFIXES) and os.path.isfile(file):
+                yield source_at(file, resolved)
 
 
 def read_paths(paths: Sequence[StrPath], read_as: str | None = None) -> list[Table]:
@@ -31,16 +42,13 @@ def read_paths(paths: Sequence[StrPath], read_as: str | None = None) -> list[Tab
     tables: list[Table] = []
     for path in map(Path, paths):
         if path.is_dir():
-            root = path.resolve() if path.name in ("", "..") else path
-            files = [file for file in root.rglob("*") if file.suffix.lower() not in AUDIO_SUFFIXES and file.is_file()]
-            visible = [
-                file for file in files if not folders.is_hidden(PurePosixPath(file.relative_to(root).as_posix()))
-            ]
-            sources = [source for file in visible for source in unpack(source_at(file))]
-            tables += folders.read_folder(PurePosixPath(root.as_posix()), sources, read_as)
+            root = os.path.abspath(path) if path.name in ("", "..") else str(path)
+            sources = [source for found in _sources_under(root) for source in unpack(found)]
+            tables += folders.read_folder(PurePosixPath(Path(root).as_posix()), sources, read_as)
         elif path.suffix.lower() == ".zip":
-            sources = [source for source in unpack(source_at(path)) if source.suffix not in AUDIO_SUFFIXES]
-            tables += folders.read_folder(PurePosixPath(path.with_suffix("").as_posix()), sources, read_as)
+            archive = source_at(path)
+            sources = [source for source in unpack(archive) if source.suffix not in AUDIO_SUFFIXES]
+            tables += folders.read_folder(archive.path.with_suffix(""), sources, read_as)
         else:
             tables += [read_file(source, read_as) for source in unpack(source_at(path))]
     speakers = (

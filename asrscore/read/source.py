@@ -1,6 +1,7 @@
 """A file's name and bytes, from disk or from an upload."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from asrscore.errors import InputError
@@ -16,11 +17,11 @@ class Source:
     data: bytes
     folder: Path | None = None
 
-    @property
+    @cached_property
     def path(self) -> PurePosixPath:
         return PurePosixPath(self.name)
 
-    @property
+    @cached_property
     def suffix(self) -> str:
         return self.path.suffix.lower()
 

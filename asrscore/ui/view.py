@@ -50,11 +50,7 @@ def chart(drawing: alt.LayerChart, key: str, description: str) -> None:
 
     spec = drawing.to_dict(validate=False)
     st.vega_lite_chart(
-        spec,
-        width="stretch",
-        key=key,
-        on_select=clicked if spec.get("params") or PICK in json.dumps(spec["layer"]) else "ignore",
-        alt=description,
+        spec, width="stretch", key=key, on_select=clicked if "params" in spec else "ignore", alt=description
     )
 
 

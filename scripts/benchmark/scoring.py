@@ -40,8 +40,8 @@ def scale(folder: Path, corpus: Corpus, calls: Corpus | None) -> None:
     for outputs in (100_000, 1_000_000):
         files = inputs.random_pairs(folder, corpus, outputs // len(corpus.arms))
         row(f"{outputs:,} outputs", median_run(*ASRSCORE, "wer", *files))
-    files = inputs.one_transcript(folder, corpus, 99_000)
-    row("one transcript of 99,000 words", median_run(*ASRSCORE, "wer", *files, corpus.arms[-1]))
+    files = inputs.one_transcript(folder, corpus, 97_000)
+    row("one transcript of 97,000 words", median_run(*ASRSCORE, "wer", *files, corpus.arms[-1]))
 
 
 def _through_the_library(corpus: Corpus) -> dict[str, float]:
