@@ -1,10 +1,20 @@
 import json
+import os
 
 import pytest
+from browsing import CHROMIUM, chromium
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=200)
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def browser():
+    if not CHROMIUM and not os.environ.get("CI"):
+        pytest.skip("Chromium is not on the PATH")
+    with chromium() as browser:
+        yield browser
 
 
 @pytest.fixture

@@ -1,35 +1,19 @@
 import csv
-import os
 import sys
 from pathlib import Path
 
 import pytest
-from browsing import CHROMIUM, choose, chromium, go_to, serving, settle, upload, visit
+from browsing import choose, go_to, serving, settle, upload, visit
 from playwright.sync_api import expect
 from samples import HOSTILE, MANIFEST, RESULTS, hostile_rows
 
 from asrscore.ui.workspace import DEMO
-
-pytestmark = pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="Chromium is not on the PATH")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture(scope="module")
 def app():
     with serving(sys.executable, "-m", "asrscore", "app") as (address, _):
         yield address
-
-
-@pytest.fixture(autouse=True)
-def close_pages(browser):
-    yield
-    for context in browser.contexts:
-        context.close()
 
 
 def download(page, name):

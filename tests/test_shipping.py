@@ -1,0 +1,71 @@
+"""The pinned requirements, the wheel and the Space."""
+
+import json
+import re
+import subprocess
+import sys
+import tomllib
+import zipfile
+from pathlib import Path
+from unittest.mock import create_autospec
+
+import pytest
+import space
+from browsing import go_to, serving, upload, visit
+from hatchling.builders.wheel import WheelBuilder
+from huggingface_hub import HfApi
+from packaging.requirements import Requirement
+from playwright.sync_api import expect
+from samples import MANIFEST, RESULTS
+
+ROOT = Path(__file__).parents[1]
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+
+
+@pytest.mark.parametrize(
+    ("file", "extra"), [("requirements.txt", []), ("requirements-dev.txt", PROJECT["optional-dependencies"]["dev"])]
+)
+def test_the_pins_satisfy_pyproject(file, extra):
+    pins = re.findall(r"^([\w-]+)==(\S+)", (ROOT / file).read_text(), re.MULTILINE)
+    for wanted in map(Requirement, PROJECT["dependencies"] + extra):
+        assert {version in wanted.specifier for name, version in pins if name == wanted.name} == {True}, wanted
+
+
+def test_the_wheel_opens_the_themed_demo_with_audio(browser, tmp_path):
+    (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
+    with zipfile.ZipFile(wheel) as files:
+        files.extractall(tmp_path)
+    where = subprocess.check_output(
+        [sys.executable, "-c", "import asrscore; print(asrscore.__file__)"], cwd=tmp_path, text=True
+    )
+    assert Path(where.strip()).with_name("py.typed").samefile(tmp_path / "asrscore" / "py.typed")
+    with serving(sys.executable, "-m", "asrscore", "app", cwd=tmp_path) as (address, _):
+        page = visit(browser, f"{address}/utterances", color_scheme="dark")
+        expect(page.get_by_test_id("stApp")).to_have_css("background-color", "rgb(14, 19, 27)")
+        page.locator(".play").first.click()
+        page.wait_for_function("document.querySelector('audio')?.currentTime > 0")
+
+
+def test_the_space_shows_its_owners_runs_and_takes_uploads_in_a_cross_site_iframe(browser, write, tmp_path):
+    space.assemble(tmp_path / "space", [Path(write("m.jsonl", MANIFEST)), Path(write("r.jsonl", RESULTS))])
+    dockerfile = (tmp_path / "space" / "Dockerfile").read_text()
+    environment = dict(re.findall(r"\b([A-Z_]+)=(\S+)", dockerfile))
+    del environment["STREAMLIT_SERVER_ADDRESS"], environment["STREAMLIT_SERVER_PORT"]
+    command = json.loads(dockerfile.rpartition("CMD ")[2])
+    with serving(sys.executable, *command[1:], cwd=tmp_path / "space", **environment) as (address, _):
+        page = browser.new_page(viewport={"width": 1300, "height": 900})
+        page.goto(f"{address.replace('127.0.0.1', 'localhost')}/_stcore/health")
+        page.set_content(f'<iframe src="{address}" width="1250" height="850"></iframe>')
+        frame = page.frames[1]
+        expect(frame.locator("h1")).to_contain_text("new leads", timeout=30_000)
+        go_to(frame, "Data")
+        expect(frame.locator(".finding")).to_contain_text("for you alone")
+        upload(frame, write("third.tsv", "u0\tplease\n"))
+        expect(frame.locator("h1")).to_have_text("3 arms on 12 utterances.")
+
+
+def test_a_new_space_is_private(tmp_path):
+    hub = create_autospec(HfApi, instance=True)
+    space.upload(tmp_path, "owner/name", hub)
+    assert hub.create_repo.call_args.kwargs.items() >= {"space_sdk": "docker", "private": True}.items()
+    assert hub.upload_folder.call_args.kwargs["folder_path"] == tmp_path
