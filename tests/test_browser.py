@@ -1,5 +1,6 @@
 import csv
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -89,6 +90,30 @@ def test_two_visitors_see_nothing_of_each_other(browser, app, write):
         go_to(page, "Utterances")
         assert page.locator(".words b").all_inner_texts() == [word]
     assert "whisper-small" in visit(browser, app).locator("h1").inner_text()
+
+
+WATCHED_APP = """
+import os, pathlib, tempfile, weakref
+from asrscore.ui import shell, state
+tempfile.SpooledTemporaryFile.rollover = lambda file: pathlib.Path("spooled").touch()
+shell.run()
+if not state.workspace().dataset.is_demo:
+    weakref.finalize(state.scores().corpus, os.makedirs, "freed", exist_ok=True)
+"""
+
+
+def test_an_upload_stays_off_the_disk_and_goes_with_its_visitor(browser, write):
+    command = (sys.executable, "-m", "streamlit", "run", write("watched.py", WATCHED_APP), "--server.address=127.0.0.1")
+    with serving(*command, "--server.disconnectedSessionTTL=1", "--browser.gatherUsageStats=false") as (address, _):
+        page = visit(browser, f"{address}/data")
+        upload(page, write("t.jsonl", [{"id": 1, "ref": "fox", "hyp": "box", "note": "x" * 2_000_000}]))
+        go_to(page, "Utterances")
+        assert not Path("freed").exists()
+        page.close()
+        deadline = time.monotonic() + 30
+        while not Path("freed").exists() and time.monotonic() < deadline:
+            time.sleep(0.1)
+        assert (Path("freed").exists(), Path("spooled").exists()) == (True, False)
 
 
 def test_users_text_stays_text(browser, app, write):

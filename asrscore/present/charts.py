@@ -154,9 +154,7 @@ def _vertical_rule(at: float, label: str, **style: Any) -> list[alt.Chart]:
     base = alt.Chart(pd.DataFrame({"at": [at], "label": [label]})).encode(x=alt.X("at:Q"))
     return [
         base.mark_rule(color=_INK, **style),
-        base.mark_text(color=_INK, align="left", baseline="top", dx=4).encode(
-            y=alt.YValue(0), text=alt.Text("label:N")
-        ),
+        base.mark_text(color=_INK, align="left", baseline="top", dx=4, y=0).encode(text=alt.Text("label:N")),
     ]
 
 

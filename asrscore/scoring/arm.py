@@ -39,7 +39,7 @@ class ArmScore:
     @property
     def empty(self) -> Mask:
         """The answers with no token left after normalization."""
-        return self.answered & ~np.fromiter(map(bool, self.hyps), dtype=bool, count=len(self.hyps))
+        return np.asarray(self.answered & ~np.fromiter(map(bool, self.hyps), dtype=bool, count=len(self.hyps)))
 
     def alignment(self, utterance: int) -> Alignment:
         """Alike words are paired on first use, since the counts do not need it."""

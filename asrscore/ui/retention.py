@@ -3,42 +3,56 @@
 import gc
 import threading
 import time
+from dataclasses import dataclass, field
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state import SessionState
 
 from asrscore import limits
 
-# How often per `server.disconnectedSessionTTL` to look, and after how many absences a session is closed.
-_CHECKS, _ABSENCES = 10, 8
+
+@dataclass
+class _Visitor:
+    state: SessionState
+    seen: float = field(default_factory=time.monotonic)
 
 
-def _close_abandoned(server: runtime.Runtime, absences: dict[str, int], seconds: float) -> None:
+def _forget_absent(server: runtime.Runtime, visitors: dict[str, _Visitor], patience: float) -> bool:
+    now, before = time.monotonic(), len(visitors)
+    for session, visitor in visitors.copy().items():
+        if server.is_active_session(session):
+            visitor.seen = now
+        elif now - visitor.seen > patience:
+            visitors.pop(session).state.clear()
+            # Widgets' callbacks hold their page's scores.
+            visitor.state._new_widget_state.widget_metadata.clear()
+            server.uploaded_file_mgr.remove_session_files(session)
+            server.media_file_mgr.clear_session_refs(session)
+            server.media_file_mgr.remove_orphaned_files()
+    return len(visitors) < before
+
+
+def _sweep(server: runtime.Runtime, visitors: dict[str, _Visitor], lifetime: float) -> None:
     """Streamlit drops an expired session only when another one ends, which on a quiet server may be never."""
     while True:
-        time.sleep(seconds)
-        for session in list(absences):
-            absences[session] = 0 if server.is_active_session(session) else absences[session] + 1
-        gone = [session for session, count in absences.copy().items() if count >= _ABSENCES]
-        for session in gone:
-            server.close_session(session)
-            del absences[session]
-        if gone:
+        time.sleep(lifetime / 10)
+        if _forget_absent(server, visitors, lifetime * 9 / 10):
             gc.collect()
 
 
 @st.cache_resource(show_spinner=False)
-def _watched_sessions() -> dict[str, int]:
+def _visitors() -> dict[str, _Visitor]:
     # By default an upload of more than a megabyte passes through a temporary file.
     MultiPartParser.spool_max_size = 2 * limits.UPLOAD_MEGABYTES * 2**20
-    absences: dict[str, int] = {}
-    seconds = st.get_option("server.disconnectedSessionTTL") / _CHECKS
-    threading.Thread(target=_close_abandoned, args=(runtime.get_instance(), absences, seconds), daemon=True).start()
-    return absences
+    visitors: dict[str, _Visitor] = {}
+    lifetime = st.get_option("server.disconnectedSessionTTL")
+    threading.Thread(target=_sweep, args=(runtime.get_instance(), visitors, lifetime), daemon=True).start()
+    return visitors
 
 
 def watch_this_session() -> None:
     if context := get_script_run_ctx():
-        _watched_sessions()[context.session_id] = 0
+        _visitors()[context.session_id] = _Visitor(context.session_state._state)

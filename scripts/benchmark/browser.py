@@ -77,10 +77,11 @@ def app(folder: Path, corpus: Corpus, calls: Corpus | None) -> None:
         row(name, *(f"{median(own[name]):.0f} ({max(own[name]):.0f}) ms" for own in (demo, large)))
 
 
-def _browse(address: str) -> list[float]:
+def _browse(address: str, start: float = 0) -> list[float]:
     with chromium() as browser:
         page = visit(browser, address)
         page.evaluate(_STOPWATCH)
+        time.sleep(max(start - time.time(), 0))
         took = []
         for name in ("Compare", "Utterances", "Errors", "Slices", "Overview") * 2:
             took.append(_took(page, go_to, name))
@@ -97,8 +98,10 @@ def crowd(folder: Path, corpus: Corpus, calls: Corpus | None) -> None:
 
         _browse(address)
         row("after one visitor", memory())
+        # The browsers share the server's cores, so all of them load before any is timed.
+        starts = [time.time() + 45 + 0.3 * visitor for visitor in range(10)]
         with ProcessPoolExecutor(10) as visitors:
-            took = [each for own in visitors.map(_browse, [address] * 10) for each in own]
+            took = [each for own in visitors.map(_browse, [address] * 10, starts) for each in own]
         row("ten browsers, a page every 3 s", f"median {median(took):.0f} ms, worst {max(took):.0f} ms", memory())
         time.sleep(15)
         row("after they left", memory())
