@@ -51,6 +51,14 @@ def test_the_url_keeps_arms_filters_settings_and_utterance(browser, app):
     assert "normalizer:raw" in again.locator("code").inner_text()
 
 
+def test_the_keyboard_moves_through_a_card(browser, app):
+    page = visit(browser, f"{app}/utterances")
+    page.locator(".card h3").first.focus()
+    for key in ("Tab", "Tab", "Space"):
+        page.keyboard.press(key)
+    expect(page.get_by_text("As written").first).to_be_visible()
+
+
 def test_a_bar_opens_its_errors(browser, app):
     page = visit(browser, f"{app}/compare?question=Why")
     page.get_by_test_id("stVegaLiteChart").click(position={"x": 600, "y": 45})

@@ -60,6 +60,16 @@ def test_the_headline_says_whether_the_lead_is_established(wrong, headline):
     assert sentences.leader(scored(refs, a=refs, b=["red box"] * wrong + refs[wrong:]))[0] == headline
 
 
+def test_a_pair_says_when_the_ranking_does_not_establish_its_verdict():
+    refs = ["red fox"] * 40
+    scores = scored(refs, **{f"arm{wrong}": ["red box"] * wrong + refs[wrong:] for wrong in (0, 6, 7, 8)})
+    assert "not once all 6 pairs" in sentences.comparison(scores, scores.compare("arm6", "arm0"))[1]
+
+
+def test_a_tiny_difference_keeps_its_sign():
+    assert list(map(sentences.points, (-0.002, -0.0, 0.5))) == ["−0.002", "0.00", "+0.50"]
+
+
 def test_the_report_escapes_text_and_names_its_inputs(write):
     scores = asrscore.score(asrscore.load(write("t.jsonl", hostile_rows())), normalizer="verbatim")
     page = report(scores)

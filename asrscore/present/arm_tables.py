@@ -132,7 +132,7 @@ def evidence(pair: Comparison) -> Markup:
         [
             ("Difference", points(pair.delta_pp), NOTHING),
             ("p-value", chance(pair.p), NOTHING),
-            ("Chance X is better", probability(pair.p_improvement), NOTHING),
+            ("Chance X is better", probability(pair.p_improvement if pair.utts_tied < pair.n_utts else None), NOTHING),
             (
                 "X better on",
                 counted(pair.utts_better, "utterance"),

@@ -150,11 +150,11 @@ def edits(scores: Scores) -> alt.LayerChart:
     return _layers(data, _picked(bars), labels, height=_arm_height(scores))
 
 
-def _vertical_rule(at: float, label: str, **style: Any) -> list[alt.Chart]:
+def _vertical_rule(at: float, label: str) -> list[alt.Chart]:
     base = alt.Chart(pd.DataFrame({"at": [at], "label": [label]})).encode(x=alt.X("at:Q"))
     return [
-        base.mark_rule(color=_INK, **style),
-        base.mark_text(color=_INK, align="left", baseline="top", dx=4, y=0).encode(text=alt.Text("label:N")),
+        base.mark_rule(color=_INK, strokeDash=[4, 3]),
+        base.mark_text(color=_INK, baseline="top", dy=3, y="height").encode(text=alt.Text("label:N")),
     ]
 
 
@@ -167,7 +167,7 @@ def bootstrap(scores: Scores, x: str, y: str) -> alt.LayerChart:
             "start": ends[:-1],
             "end": ends[1:],
             "resamples": counts,
-            "color": np.where(ends[:-1] + ends[1:] < 0, BETTER, WORSE),
+            "color": np.select([ends[1:] <= 0, ends[:-1] > 0], [BETTER, WORSE], NEUTRAL),
         }
     )
     axis = alt.X(
@@ -180,7 +180,7 @@ def bootstrap(scores: Scores, x: str, y: str) -> alt.LayerChart:
     )
     band = pd.DataFrame([estimate.interval or (0.0, 0.0)], columns=["start", "end"])
     shade = alt.Chart(band).mark_rect(color=NEUTRAL, opacity=0.18).encode(x=axis, x2=alt.X2("end:Q"))
-    return _layers(data, shade, bars, *_vertical_rule(0, "0", strokeDash=[4, 3]), height=300)
+    return _layers(data, shade, bars, *_vertical_rule(0, ""), height=300)
 
 
 def scatter(scores: Scores, x: str, y: str) -> alt.LayerChart:
@@ -307,8 +307,8 @@ def slices(
     low, rate = (_rate_axis(name, title, reach, orient="top") for name in ("low", "wer"))
     ranges = base.mark_rule(strokeWidth=2, opacity=0.5).encode(x=low, x2=alt.X2("high:Q"))
     dots = _picked(base.mark_circle(size=70, opacity=1, cursor="pointer").encode(x=rate))
-    line = _vertical_rule(target, "target", strokeDash=[4, 3]) if target is not None else []
-    return _layers(data, ranges, dots, *line, height=70 + len(order) * (14 + 8 * len(arms)))
+    line = _vertical_rule(target, "target") if target is not None else []
+    return _layers(data, ranges, dots, *line, height=100 + len(order) * (14 + 8 * len(arms)))
 
 
 def word_accuracy(scores: Scores, arm: str) -> alt.LayerChart:

@@ -24,21 +24,13 @@ def largest_changes(
     scores: Scores, x: str, y: str, count: int, playable: Callable[[int], bool] = lambda at: False
 ) -> Markup:
     parts = []
-    for title, show, order in (
-        ("regressions", "First arm worse", "First arm worst"),
-        ("gains", "First arm better", "First arm best"),
+    for title, amount, show, order in (
+        ("regressions", "more", "First arm worse", "First arm worst"),
+        ("gains", "fewer", "First arm better", "First arm best"),
     ):
         found = select(scores, Query((x, y), show=show, order=order)).utterances[:count].tolist()
-        parts.append(markup.heading(f"Largest {title}"))
-        parts.append(
-            summary_line(
-                markup.note(
-                    f"Where {x} makes {'more' if title == 'regressions' else 'fewer'} errors than {y}."
-                    if found
-                    else "None."
-                )
-            )
-        )
+        where = summary_line(markup.note(f"Where {x} makes {amount} errors than {y}."))
+        parts += [markup.heading(f"Largest {title}"), where if found else markup.note("None.")]
         parts += [
             card(
                 scores,

@@ -1,8 +1,8 @@
 """Findings in plain words. These are text, not markup: whoever shows them escapes them."""
 
 import math
-from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Hashable, Mapping
+from typing import TYPE_CHECKING, Any
 
 from asrscore.errors import counted
 from asrscore.scoring import Comparison, Scores
@@ -19,7 +19,8 @@ _TOO_FEW_TO_DIFFER = 6
 def number(value: float | None, sign: str = "") -> str:
     if value is None or math.isnan(value):
         return "–"
-    return f"{value:{sign}z,.{1 if abs(value) >= 100 else 2}f}".replace("-", "−")
+    decimals = 1 if abs(value) >= 100 else 3 if 0 < abs(value) < 0.005 else 2
+    return f"{value + 0.0:{sign},.{decimals}f}".replace("-", "−")
 
 
 def percent(value: float | None) -> str:
@@ -105,7 +106,17 @@ def comparison(scores: Scores, pair: Comparison) -> Finding:
         return headline, f"{detail} There are too few utterances for an interval."
     if pair.verdict == "inconclusive" and 0 < differing < _TOO_FEW_TO_DIFFER:
         return headline, f"{detail} They differ on only {counted(differing, 'utterance')}."
-    return headline, f"{detail} The 95% interval is {interval(*pair.ci95, signed=True)}."
+    detail += f" The 95% interval is {interval(*pair.ci95, signed=True)}."
+    if pair.verdict in ("better", "worse"):
+        corrected = next(other for other in scores.all_pairs() if {other.x, other.y} == {x, y})
+        if corrected.verdict == "inconclusive":
+            detail += f" That holds for this pair alone, not once all {len(scores.all_pairs())} pairs are allowed for."
+    return headline, detail
+
+
+def _cause(row: Mapping[Hashable, Any]) -> str:
+    name = "plain misheard words, “other”" if row["cause"] == "other" else f"“{row['cause']}”"
+    return f"{name} ({points(row['delta_pp'])})"
 
 
 def explanation(pair: Comparison, table: "pd.DataFrame") -> str:
@@ -115,10 +126,10 @@ def explanation(pair: Comparison, table: "pd.DataFrame") -> str:
     along = table[table["delta_pp"] * pair.delta_pp > 0]
     first, *others = along.to_dict("records")
     side = "behind" if pair.delta_pp > 0 else "ahead of"
-    second = f", then “{others[0]['cause']}” ({points(others[0]['delta_pp'])})" if others else ""
+    second = f", then {_cause(others[0])}" if others else ""
     return (
         f"{pair.x} is {number(abs(pair.delta_pp))} points {side} {pair.y}. "
-        f"The largest cause is “{first['cause']}” ({points(first['delta_pp'])}){second}."
+        f"The largest cause is {_cause(first)}{second}."
     )
 
 

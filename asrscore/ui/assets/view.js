@@ -21,5 +21,7 @@ export default function ({ parentElement, data, setTriggerValue }) {
     setTriggerValue("click", link);
   };
   root.onclick = follow;
-  root.onkeydown = (event) => event.key === "Enter" && !event.target.matches("button") && follow(event);
+  root.onkeydown = (event) => {
+    if (event.key === "Enter" && !event.target.matches("button")) follow(event);
+  };
 }
