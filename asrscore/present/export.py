@@ -91,7 +91,7 @@ def _cell(value: Any) -> str:
     if isinstance(value, list):
         return f"[{', '.join(map(_cell, value))}]"
     if isinstance(value, float):
-        return f"{value:.3f}" if abs(value) >= 0.001 or not value else f"{value:.0e}"
+        return f"{value:.3f}" if abs(value) >= 0.001 or not value else f"{value:.1e}"
     return "-" if value is None else printable(str(value))
 
 

@@ -1,0 +1,54 @@
+"""The manual's examples run, on the demo's files. A block under a line that is only a `name` is that file."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+from test_normalize_english import tokens
+
+from asrscore.analysis.causes import CAUSES
+from asrscore.cli import main
+from asrscore.normalize import NORMALIZERS
+from asrscore.normalize.english_repairs import REPAIRS
+from asrscore.ui.workspace import DEMO
+
+ROOT = Path(__file__).parents[1]
+PAGES = {page: page.read_text(encoding="utf-8") for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))}
+SCORING = PAGES[ROOT / "docs" / "scoring.md"]
+BLOCK = re.compile(r"^(?:`([^`\n]+)`\n)?```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples_run_and_links_lead_somewhere(page, write, capsys):
+    for name in ("manifest.jsonl", "results.jsonl"):
+        write(name, (DEMO / name).read_bytes())
+    variables = {}
+    for name, language, code in BLOCK.findall(PAGES[page]):
+        if name:
+            write(name, code)
+        elif language == "python":
+            exec(code, variables)
+        elif language == "console":
+            command, _, output = code.partition("\n")
+            capsys.readouterr()
+            assert (main(shlex.split(command)[2:]), capsys.readouterr().out) == (0, output)
+        elif language == "sh":
+            for command in re.findall(r"^asrscore (.*)", code, re.MULTILINE):
+                assert main(shlex.split(command)) == 0, command
+    links = re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", PAGES[page])
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_scoring_page_shows_every_repair_and_only_true_examples():
+    examples = re.findall(r"`(([^`\n]+) ([=≠]) ([^`\n]+))`(?= [·|])", SCORING)
+    assert {example for example, *_ in examples} >= {repair.example for repair in REPAIRS}
+    assert [
+        each for each, left, relation, right in examples if (tokens(left) == tokens(right)) != (relation == "=")
+    ] == []
+
+
+def test_the_scoring_page_shows_every_normalizer_and_cause():
+    text = re.search(r'\| Normalizer \| "(.*?)"', SCORING)[1]
+    assert all(f"| `{name}` | `{tokens(text, name)}` |" in SCORING for name in NORMALIZERS)
+    assert re.findall(r"^\| `([\w-]+)`", SCORING.partition("## Causes")[2], re.MULTILINE) == list(CAUSES)
