@@ -84,8 +84,11 @@ def test_an_upload_takes_the_demos_place_until_the_user_returns():
     assert "whisper-small" in shown(press(visit(app, "data"), "Return to the demo"))
 
 
-def test_a_run_is_added_and_removed():
-    app = upload(loaded(), third=[{"id": "u0", "text": "please"}])
+def test_a_run_is_added_without_scoring_the_others_again_and_removed():
+    app = loaded()
+    before = app.session_state.workspace.scored.scores["new"]
+    upload(app, third=[{"id": "u0", "text": "please"}])
+    assert app.session_state.workspace.scored.scores["new"] is before
     assert "3 arms on 12 utterances" in shown(app)
     assert "2 arms on 12 utterances" in shown(press(app, "Remove", 2))
 

@@ -57,9 +57,11 @@ def _sweep(masks: dict[str, int], hyp: Tokens, rows: int, up: int, down: int) ->
     for token in hyp:
         equal = positions_of(token, 0) | down
         free = (((equal & up) + up) ^ up) | equal
-        right_up = (down | (rows ^ (free | up))) << 1 | 1
-        up = ((free & up) << 1 | (rows ^ (free | right_up))) & rows
-        down = right_up & free
+        # The rows under a step to the right that adds no cost.
+        level = ((free | up) ^ down) << 1
+        both = free & level
+        up = ((free & up) << 1 | (level ^ both)) & rows
+        down = free ^ both
         columns.append((free, up))
     return columns, up, down & rows
 

@@ -1,5 +1,6 @@
 """The app, in Chromium. An action lasts from its click until the script has run and the page has been painted."""
 
+import json
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -57,6 +58,14 @@ def _actions(page) -> dict[str, list[float]]:
     return found | {tab: [took(go_to, tab, "tab")] for tab in ("Words", "Suspect references")}
 
 
+def _add_arm(page, results: Path, corpus: Corpus) -> None:
+    rows = map(json.loads, results.read_text(encoding="utf-8").splitlines()[: 210_000 // len(corpus.arms)])
+    added = json.dumps({row["id"]: row["text"].upper() for row in rows}).encode()
+    go_to(page, "Data")
+    upload(page, {"name": "added.json", "mimeType": "application/json", "buffer": added})
+    page.get_by_text(f"{len(corpus.arms) + 1} arms on").wait_for(timeout=300_000)
+
+
 def app(folder: Path, corpus: Corpus, calls: Corpus | None) -> None:
     files = inputs.random_pairs(folder, corpus, 210_000 // len(corpus.arms))
     (folder / "one_chart.py").write_text(_ONE_CHART)
@@ -72,6 +81,7 @@ def app(folder: Path, corpus: Corpus, calls: Corpus | None) -> None:
             demo, page = _actions(visit(browser, address)), visit(browser, f"{address}/data")
             row("upload of 210,000 outputs", f"{timed(upload, page, files):.1f} s")
             large = _actions(page)
+            row("adding one more arm", f"{timed(_add_arm, page, files[1], corpus):.1f} s")
     row("Median (worst)", "Demo", "210,000 outputs")
     for name in demo:
         row(name, *(f"{median(own[name]):.0f} ({max(own[name]):.0f}) ms" for own in (demo, large)))
