@@ -66,6 +66,12 @@ def test_a_pair_says_when_the_ranking_does_not_establish_its_verdict():
     assert "not once all 6 pairs" in sentences.comparison(scores, scores.compare("arm6", "arm0"))[1]
 
 
+def test_a_rate_is_rounded_once():
+    scores = scored(["fox"] * 104, a=["box"] * 94 + ["fox"] * 10, b=["fox"] * 104)
+    assert "90.38%" in sentences.comparison(scores, scores.compare("a", "b"))[1]
+    assert scores.compare("a", "b").row()["x_wer"] == 90.385
+
+
 def test_a_tiny_difference_keeps_its_sign():
     assert list(map(sentences.points, (-0.002, -0.0, 0.5))) == ["−0.002", "0.00", "+0.50"]
 

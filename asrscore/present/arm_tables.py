@@ -25,7 +25,7 @@ def ranked(scores: Scores, raw: Scores) -> Markup:
     """`raw` is the same corpus under the raw normalizer."""
     rows = []
     for rank, arm in enumerate(scores.ranked, start=1):
-        row = scores.summary_row(arm)
+        row = scores.figures(arm)
         cells = [
             Markup('<span class="rank">{}</span>{}').format(rank, arm_name(scores, arm)),
             Markup("<strong>{}</strong>").format(percent(scores.wer(arm))),

@@ -39,7 +39,13 @@ def _rows(field: str) -> alt.Y:
         sort=alt.EncodingSortField("order", "min"),
         title=None,
         axis=alt.Axis(
-            labelExpr=_SHORTENED, labelLimit=200, ticks=False, domain=False, labelPadding=8, labelOverlap=False
+            labelExpr=_SHORTENED,
+            labelLimit=200,
+            ticks=False,
+            domain=False,
+            labelPadding=8,
+            labelOverlap=False,
+            labelFlush=False,
         ),
     )
 
@@ -118,7 +124,7 @@ def edits(scores: Scores) -> alt.LayerChart:
     cut = 1.3 * max(rate for rate in rates.values() if rate <= _OUTLIER_RATIO * max(typical, 1))
     rows = []
     for order, (arm, rate) in enumerate(rates.items()):
-        row, start = scores.summary_row(arm), 0.0
+        row, start = scores.figures(arm), 0.0
         for kind in EDIT_COLORS:
             share = 100 * row[kind[0]] / max(row["ref_words"], 1)
             width = share * (cut / rate if rate > cut > 0 else 1)

@@ -66,10 +66,7 @@ def records(table: "pd.DataFrame") -> list[dict[str, Any]]:
     """With rates rounded, None for NaN, and `low` and `high` as `ci95`."""
     rows = []
     for record in table.astype(object).where(table.notna(), None).to_dict("records"):
-        row = {
-            str(name): rounded(value) if isinstance(value, float) and name != "p" else value
-            for name, value in record.items()
-        }
+        row = rounded({str(name): value for name, value in record.items()})
         if "low" in row:
             low, high = row.pop("low"), row.pop("high")
             row["ci95"] = None if low is None else [low, high]
@@ -119,7 +116,7 @@ def to_table(rows: Sequence[Row]) -> str:
 
 def _ranked_cells(scores: Scores) -> list[list[str]]:
     lines = [["Arm", f"{scores.metric} %", "95% interval", "S", "D", "I", "Missing"]]
-    for row in map(scores.summary_row, scores.ranked):
+    for row in map(scores.figures, scores.ranked):
         rate, interval = (
             "–" if row["wer"] is None else f"{row['wer']:.2f}",
             "–".join(f"{end:.2f}" for end in row["ci95"] or ()),

@@ -1,17 +1,23 @@
 """The paired comparison of two arms."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
 from asrscore.stats import Estimate
 
 
-def rounded(value: float | None) -> float | None:
-    return None if value is None else round(value, 3) + 0.0
+def rounded(row: Mapping[str, Any]) -> dict[str, Any]:
+    """For output: rates to three decimals, and probabilities to four figures."""
 
+    def short(name: str, value: Any) -> Any:
+        if isinstance(value, tuple):
+            return [short(name, end) for end in value]
+        if not isinstance(value, float):
+            return value
+        return float(f"{value:.4g}") if name in ("p", "p_improvement") else round(value, 3) + 0.0
 
-def rounded_interval(interval: tuple[float, float] | None) -> list[float | None] | None:
-    return list(map(rounded, interval)) if interval else None
+    return {name: short(name, value) for name, value in row.items()}
 
 
 @dataclass(frozen=True)
@@ -26,7 +32,7 @@ class Comparison:
     y_wer: float | None
     delta_pp: float | None
     relative_pct: float | None
-    ci95: list[float | None] | None
+    ci95: tuple[float, float] | None
     p: float | None
     p_improvement: float | None
     verdict: str
@@ -41,7 +47,7 @@ class Comparison:
     estimate: Estimate = field(repr=False, compare=False)
 
     def row(self) -> dict[str, Any]:
-        return {each.name: getattr(self, each.name) for each in fields(self) if each.repr}
+        return rounded({each.name: getattr(self, each.name) for each in fields(self) if each.repr})
 
     def __getitem__(self, key: str) -> Any:
         return self.row()[key]

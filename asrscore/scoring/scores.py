@@ -17,7 +17,7 @@ from asrscore.normalize import NORMALIZERS, annotations_for, normalizer_for
 from asrscore.normalize.units import metric_name
 from asrscore.scoring.arm import ArmScore, Mask
 from asrscore.scoring.blocks import UTTERANCE, Blocks
-from asrscore.scoring.comparison import Comparison, rounded, rounded_interval
+from asrscore.scoring.comparison import Comparison, rounded
 from asrscore.scoring.memo import remembered
 from asrscore.scoring.terms import Terms, TermTally, tally_terms
 from asrscore.settings import Settings
@@ -149,6 +149,10 @@ class Scores:
         return "|".join(f"{name}:{value}" for name, value in parts.items() if value is not None)
 
     def summary_row(self, arm: str) -> dict[str, Any]:
+        return rounded(self.figures(arm))
+
+    @remembered(100)
+    def figures(self, arm: str) -> dict[str, Any]:
         own, among = self[arm], self.scored(arm)
         return {
             "arm": arm,
@@ -157,11 +161,11 @@ class Scores:
             "missing": int((~own.answered).sum()),
             "ref_words": int(own.words[among].sum()),
             **dict(zip("SDI", own.edits[:, among].sum(axis=1).tolist(), strict=True)),
-            "wer": rounded(self.wer(arm)),
-            "ci95": rounded_interval(self.estimate(arm).interval),
-            "ser": rounded(float(100 * (self.errors(arm)[among] > 0).mean())) if among.any() else None,
+            "wer": self.wer(arm),
+            "ci95": self.estimate(arm).interval,
+            "ser": float(100 * (self.errors(arm)[among] > 0).mean()) if among.any() else None,
             "empty_outputs": int((own.empty & among).sum()),
-            **({"term_wer": rounded(self.term_tally(arm).term_wer)} if self.terms else {}),
+            **({"term_wer": self.term_tally(arm).term_wer} if self.terms else {}),
             "metric": self.metric,
             "signature": self.signature,
         }
@@ -200,13 +204,13 @@ class Scores:
             x=x,
             y=y,
             n_utts=len(gaps),
-            x_wer=rounded(x_wer),
-            y_wer=rounded(y_wer),
-            delta_pp=rounded(estimate.value),
-            relative_pct=rounded(100 * estimate.value / y_wer) if y_wer and estimate.value is not None else None,
-            ci95=rounded_interval(estimate.interval),
-            p=None if estimate.p is None else float(f"{estimate.p:.4g}"),
-            p_improvement=round(float((estimate.draws < 0).mean()), 4) if estimate.interval else None,
+            x_wer=x_wer,
+            y_wer=y_wer,
+            delta_pp=estimate.value,
+            relative_pct=100 * estimate.value / y_wer if y_wer and estimate.value is not None else None,
+            ci95=estimate.interval,
+            p=estimate.p,
+            p_improvement=float((estimate.draws < 0).mean()) if estimate.interval else None,
             verdict=verdict(estimate.interval, estimate.p, self.settings.margin),
             utts_better=int((gaps < 0).sum()),
             utts_worse=int((gaps > 0).sum()),
@@ -223,10 +227,8 @@ class Scores:
     def all_pairs(self) -> list[Comparison]:
         """Every pair, the better-ranked arm as X, with p-values and verdicts corrected by Holm's method."""
         pairs = [self.compare(x, y) for x, y in combinations(self.ranked, 2)]
-        adjusted = holm([np.nan if pair.estimate.p is None else pair.estimate.p for pair in pairs]).tolist()
+        adjusted = holm([np.nan if pair.p is None else pair.p for pair in pairs]).tolist()
         return [
-            pair
-            if pair.p is None
-            else replace(pair, p=p, verdict=verdict(pair.estimate.interval, p, self.settings.margin))
+            pair if pair.p is None else replace(pair, p=p, verdict=verdict(pair.ci95, p, self.settings.margin))
             for pair, p in zip(pairs, adjusted, strict=True)
         ]

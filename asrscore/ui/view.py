@@ -1,7 +1,7 @@
 """Showing the package's HTML, charts and audio, and passing clicks back."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,8 @@ from markupsafe import Markup
 
 from asrscore.present import markup
 from asrscore.present.charts import PICK
+from asrscore.scoring import Scores
+from asrscore.scoring.memo import remembered
 from asrscore.ui import state
 
 ASSETS = Path(__file__).parent / "assets"
@@ -42,13 +44,22 @@ def show(*pieces: Markup, key: str | None = None) -> None:
     _component("view")(key=key, data={"html": str(html)}, on_click_change=clicked)
 
 
-def chart(drawing: alt.LayerChart, key: str, description: str) -> None:
+@remembered(16)
+def _spec(scores: Scores, draw: Callable[..., alt.LayerChart], *arguments: Hashable) -> str:
+    """As JSON, since visitors to the demo share it and Streamlit changes what it is given."""
+    return json.dumps(draw(scores, *arguments).to_dict(validate=False))
+
+
+def chart(description: str, draw: Callable[..., alt.LayerChart], *arguments: Hashable) -> None:
+    """`draw` takes the scores, then the arguments."""
+    key = f"chart_{draw.__name__}"
+
     def clicked() -> None:
         for point in st.session_state[key].selection.get(PICK) or []:
             if "go" in point:
                 state.follow(json.loads(point["go"]))
 
-    spec = drawing.to_dict(validate=False)
+    spec = json.loads(_spec(state.scores(), draw, *arguments))
     st.vega_lite_chart(
         spec, width="stretch", key=key, on_select=clicked if "params" in spec else "ignore", alt=description
     )

@@ -106,12 +106,19 @@ def crowd(folder: Path, corpus: Corpus, calls: Corpus | None) -> None:
         def memory() -> str:
             return f"{int(Path(f'/proc/{server.pid}/statm').read_text().split()[1]) / 256:,.0f} MB"
 
+        def cpu_seconds() -> float:
+            return sum(map(int, Path(f"/proc/{server.pid}/stat").read_text().split()[13:15])) / 100
+
         _browse(address)
         row("after one visitor", memory())
         # The browsers share the server's cores, so all of them load before any is timed.
         starts = [time.time() + 45 + 0.3 * visitor for visitor in range(10)]
         with ProcessPoolExecutor(10) as visitors:
-            took = [each for own in visitors.map(_browse, [address] * 10, starts) for each in own]
+            timings = visitors.map(_browse, [address] * 10, starts)
+            time.sleep(starts[0] - time.time())
+            before = cpu_seconds()
+            took = [each for own in timings for each in own]
+        row("the server's processor time a page", f"{1000 * (cpu_seconds() - before) / len(took):.0f} ms")
         row("ten browsers, a page every 3 s", f"median {median(took):.0f} ms, worst {max(took):.0f} ms", memory())
         time.sleep(15)
         row("after they left", memory())

@@ -22,14 +22,14 @@ def evidence() -> None:
                 "The band is the 95% interval."
             )
             view.show(markup.heading("Resampled differences", drawn))
-            view.chart(charts.bootstrap(scores, x, y), "bootstrap", "The distribution of resampled differences")
+            view.chart("The distribution of resampled differences", charts.bootstrap, x, y)
         else:
             view.show(markup.heading("Resampled differences", "There are too few utterances to resample."))
     with right:
         view.show(
             markup.heading("Errors per utterance", "Below the line, X is better. A larger point is more utterances.")
         )
-        view.chart(charts.scatter(scores, x, y), "scatter", "X's errors against Y's on each utterance")
+        view.chart("X's errors against Y's on each utterance", charts.scatter, x, y)
     view.show(sections.largest_changes(scores, x, y, 3, view.playable), key="changes")
 
 
@@ -37,7 +37,7 @@ def why() -> None:
     view.show(
         markup.heading(sentences.explanation(pair, analysis.explain(scores, x, y)), "A row opens the errors behind it.")
     )
-    view.chart(charts.waterfall(scores, x, y), "waterfall", "From Y's error rate to X's, cause by cause")
+    view.chart("From Y's error rate to X's, cause by cause", charts.waterfall, x, y)
     view.show(error_tables.fixed_and_broken(scores, x, y), key="fixed")
 
 

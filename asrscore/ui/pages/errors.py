@@ -42,7 +42,7 @@ def words() -> None:
                 "Accuracy against frequency", "Each point is a word that was missed. Low and to the right costs most."
             )
         )
-        view.chart(charts.word_accuracy(scores, arm), "accuracy", "Each missed word's accuracy against its frequency")
+        view.chart("Each missed word's accuracy against its frequency", charts.word_accuracy, arm)
 
 
 def key_terms() -> None:

@@ -68,9 +68,9 @@ view.show(
 left, right = st.columns(2, gap="medium")
 with left:
     view.show(markup.heading("Error rates", "Lines are 95% intervals."))
-    view.chart(charts.intervals(scores), "intervals", "Each arm's error rate with its interval")
+    view.chart("Each arm's error rate with its interval", charts.intervals)
 with right:
     view.show(markup.heading("Kinds of error", markup.edit_key()))
-    view.chart(charts.edits(scores), "edits", "Each arm's substitutions, deletions and insertions")
+    view.chart("Each arm's substitutions, deletions and insertions", charts.edits)
 tabs = {"Pairwise differences": pairs} if len(scores.arms) > 1 else {}
 pickers.open_tab(tabs | {"Other normalizers": normalizers, "Try a pair": try_a_pair, "Copy the table": copy}, "more")

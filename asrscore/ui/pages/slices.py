@@ -28,9 +28,7 @@ if field:
     detail += f" The worst {_MAX_SLICES} of {len(values):,} are shown." * (len(values) > _MAX_SLICES)
     values = values[:_MAX_SLICES]
     view.show(markup.finding(headline, detail), markup.arm_key(scores, arms))
-    view.chart(
-        charts.slices(scores, field, arms, target, values), "slice_chart", "Error rates with intervals in each slice"
-    )
+    view.chart("Error rates with intervals in each slice", charts.slices, field, arms, target, tuple(values))
     view.show(error_tables.slices(scores, arms, field, table, values), key="slice_table")
 else:
     view.show(
