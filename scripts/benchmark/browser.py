@@ -1,4 +1,4 @@
-"""The app, in Chromium. An action lasts from its click until the script has run and the page has been painted."""
+"""The app, in Chromium. An action lasts from its click until the page's last change has been painted."""
 
 import json
 import sys
@@ -27,7 +27,7 @@ _STOPWATCH = """() => {
   new MutationObserver(() => {
     if (app.dataset.testScriptState === "notRunning")
       requestAnimationFrame(() => setTimeout(() => { window.took = performance.now() - clicked; }));
-  }).observe(app, { attributeFilter: ["data-test-script-state"] });
+  }).observe(app, { attributeFilter: ["data-test-script-state"], childList: true, subtree: true });
 }"""
 
 
