@@ -39,6 +39,8 @@ the parcel's not here = the parcel is not here
 at 9:05 pm = at nine oh five p.m.
 6:00 = six o'clock
 0800 ≠ 800
+5 lbs = five pounds
+$1.50 = a dollar fifty cents
 a thousand = 1,000
 the B.B.C. = the BBC
 a sales rep ≠ a sales representative

@@ -10,9 +10,10 @@ from whisper_normalizer.english import EnglishTextNormalizer
 
 from asrscore.normalize import NORMALIZERS, Tokenizer
 from asrscore.normalize.english import English
-from asrscore.normalize.english_repairs import REPAIRS
+from asrscore.normalize.english_repairs import REPAIRS, VARIANTS
 
 WORDS = [
+    *(word for variant in VARIANTS for word in variant.split()),
     *"""cat the a an and and half one two five nine ten twelve twenty thirty hundred thousand million first
     second ninth twenties oh o zero point double triple minus plus negative dollar dollars cent cents pound
     euros per percent st nd th s 's 'd 't n't 're it's he'd don fourn baker's won't let's been gone got done um
@@ -28,7 +29,7 @@ ORACLES = {"whisper": EnglishTextNormalizer(), "whisper-basic": BasicTextNormali
 def random_texts(seed, count):
     rng = random.Random(seed)
     for _ in range(count):
-        words = rng.choices(WORDS[: rng.choice([30, 70, 140, len(WORDS)])], k=rng.randint(0, 7))
+        words = rng.choices(WORDS[: rng.choice([50, 90, 160, len(WORDS)])], k=rng.randint(0, 7))
         yield "".join(
             word + rng.choices([" ", ", ", ". ", "", "  ", "-", "\n"], [30, 3, 2, 1, 1, 1, 1])[0] for word in words
         )

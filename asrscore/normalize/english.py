@@ -65,11 +65,11 @@ _ACTS_ON_ANY_NEIGHBOUR = re.compile(rf"{repairs.FILLERS}|\b(?:half|st|ph)\b|^[\W
 _TITLE = re.compile(rf"\b(?:{'|'.join(map(str.title, repairs.WORDLIKE_TITLES))})\.$")
 _PART = re.compile(r"[a-z]+")
 _CLITIC = re.compile(r"n't\b|(?<=\w)'(?:s|t|d|m|re|ve|ll)\b")
-_NUMBER_TRAITS = NUMBER_TRAITS | {"ninth", "ii", "iii", "am", "pm", "clock", "p"}
+_NUMBER_TRAITS = NUMBER_TRAITS | {"ninth", "ii", "iii", "am", "pm", "clock", "oclock", "p", "lb", "lbs"}
 _BONDS = (
     (_NUMBER_TRAITS, _NUMBER_TRAITS | {"and", "a"}),
     ({"and"}, _NUMBER_TRAITS | {"a", "and"}),
-    ({"a"}, EnglishNumberNormalizer().multipliers),
+    ({"a"}, {"dollar", *EnglishNumberNormalizer().multipliers}),
     ({CLITIC}, {"done", *repairs.AFTER_IS}),
     (repairs.BEFORE_NOUN_POINT, {"point"}),
     (ascii_lowercase, ascii_lowercase),

@@ -68,7 +68,8 @@ UNIT_NAMES = {
 VARIANTS = {
     "cannot": "can not", "shan't": "shall not", "ok": "okay", "alright": "all right", "cuz": "because",
     "etc": "et cetera", "etcetera": "et cetera", "vs": "versus", "lbs": "pounds", "ninth": "nineth",
-    "per cent": "percent", "ph d": "phd", "ii": "2", "iii": "3",
+    "per cent": "percent", "ph d": "phd", "ii": "2", "iii": "3", "lb": "pounds", "ft": "feet",
+    "mph": "miles per hour", "oclock": "o'clock",
 }  # fmt: skip
 SPELLINGS = {
     "archaeology": "archeology", "pummelled": "pummeled", "pummelling": "pummeling", "snowploughs": "snowplows",
@@ -103,6 +104,7 @@ _NEVER_POSSESSIVE = _words(
 _INITIALISMS_WITH_A = _words("abc abcd abs ac acl ad adhd aka ap api apr atm atv aws")
 _INITIALISMS_WITH_I = _words("ai api cpi dui fbi kpi mri roi ui")
 _SMALL = _any_of(tuple(_NUMBERS.ones))
+_DIGIT_NAME = _any_of(_DIGIT_NAMES)
 _SPOKEN = _any_of(("zero",), tuple(_NUMBERS.ones), tuple(_NUMBERS.tens))
 _MULTIPLIER = _any_of(tuple(_NUMBERS.multipliers))
 _ORDINAL = _any_of(tuple(_NUMBERS.ones_ordinal), tuple(_NUMBERS.tens_ordinal))
@@ -199,6 +201,10 @@ PUNCTUATED = (
         lambda found: " degrees " + ("celsius" if found[1] == "c" else "fahrenheit"),
     ),
     Repair("press *1 = press star one", r"(?<![\w*])\*(?=\d++(?!\*))", " star "),
+    Repair(
+        "<5 ≠ >5", r"(?<!\S)([<>])(?= ?[$€£]?\d)", lambda found: " less than " if found[1] == "<" else " more than "
+    ),
+    Repair("C# ≠ C", r"(?<=\b[a-g])#(?!\w)", " sharp "),
     Repair("#5 = number five", r"#(?=\d)", " number "),
     Repair("R&D = r and d", "[&@+=×±%°]", lambda found: f" {_SYMBOLS[found[0]]} "),
     Repair("2,5 ≠ 25", r"(?<=\d),(?!(?:\d\d,)*\d{3}(?!\d))", " "),
@@ -230,6 +236,12 @@ WORDED = (
         lambda found: shield(f"o'{found[1]}"),
     ),
     Repair("a hundred = 100", rf"\ba (?={_MULTIPLIER})", BARRIER + "one "),
+    Repair("a dollar = $1", r"\ba (?=dollar\b)", BARRIER + "one "),
+    Repair(
+        "1-800-555-0199 = one eight hundred five five five oh one nine nine",
+        rf"\b({_DIGIT_NAME}) hundred(?=(?: (?:{_DIGIT_NAME}|oh\b)){{3}})",
+        r"\1 zero zero",
+    ),
     Repair("2 and a half = 2.5", r"(?<![\d.])(\d++) and a half\b", r"\1.5"),
     Repair(
         "a good point and more ≠ a good and more",
