@@ -101,6 +101,12 @@ def test_formulas_are_inert_in_csv(write, capsys):
     assert not any(cell.startswith("=") for cell in cells)
 
 
+def test_output_is_utf8_whatever_the_locale(write, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    file = write("t.jsonl", [{"id": "猫", "ref": "fox", "hyp": "box"}])
+    assert json.loads(subprocess.check_output([sys.executable, "-m", "asrscore", "utterances", file]))["id"] == "猫"
+
+
 def test_wer_imports_no_heavy_library(write):
     code = "import sys; from asrscore.cli import main; main(sys.argv[1:]); print(*sys.modules)"
     command = [sys.executable, "-c", code, "wer", write("m.jsonl", MANIFEST), write("r.jsonl", RESULTS)]

@@ -82,6 +82,7 @@ def test_common_voice_matches_outputs_by_file_stem(write):
         ("t.csv", CSV + "9,one, two,three\n", "line 4: the row has 4 cells"),
         ("t.csv", CSV + '9,"open,x\n', "line 4: a quoted cell"),
         ("t.csv", CSV.encode("latin-1"), "line 3: .* not UTF-8"),
+        ("t.txt", "red fox".encode("utf-16-le"), "line 1: a NUL byte"),
         ("t.csv", "id,ref,REF\n1,a,b\n", "two columns are named"),
         ("t.csv", "id,ref,hyp\n", "no rows"),
         ("t.csv", "id,left,right\n1,a b,a c\n", "--ref-column"),

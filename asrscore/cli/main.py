@@ -1,6 +1,7 @@
 """Parsing the command line, and the exit status."""
 
 import gc
+import io
 import os
 import sys
 from argparse import ArgumentParser
@@ -59,6 +60,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.parse_args(argv)
     # Subparsers cannot take options between the files, so each command has a parser of its own.
     options = _command_parser(argv[0]).parse_intermixed_args(argv[1:])
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         # Scoring makes millions of objects and no cycles, so looking for cycles only costs time.
         if argv[0] != "app":

@@ -36,6 +36,10 @@ class Source:
         except UnicodeDecodeError as error:
             line = self.data.count(b"\n", 0, error.start) + 1
             raise self.error(line, "the text encoding is not UTF-8; save the file as UTF-8") from error
+        if "\0" in text:
+            raise self.error(
+                text.count("\n", 0, text.index("\0")) + 1, "a NUL byte is not text; save the file as UTF-8"
+            )
         return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
     def error(self, line: int | None, cause: str) -> InputError:
