@@ -42,7 +42,7 @@ def ranked(scores: Scores, raw: Scores) -> Markup:
         scores.metric,
         "95% interval",
         "Raw",
-        *["Term WER"] * bool(scores.terms),
+        *[f"Term {scores.metric}"] * bool(scores.terms),
         *"SDI",
         "Sentences wrong",
         "Coverage",

@@ -11,7 +11,7 @@ from asrscore.present import markup
 from asrscore.present.diff import Line, diff
 from asrscore.present.markup import NOTHING, go, join
 from asrscore.present.palette import arm_color
-from asrscore.present.sentences import percent
+from asrscore.present.sentences import TOKEN_NAMES, percent
 from asrscore.read import names
 from asrscore.scoring import Scores
 
@@ -122,7 +122,7 @@ def _jumps(places: np.ndarray, utterance: str, place: int, window: range, words:
         )
         for label, to in targets.items()
     )
-    return Markup('<nav>{}<span class="note">Words {:,}–{:,} of {:,}</span></nav>').format(
+    return Markup('<nav>{}<span class="note">{:,}–{:,} of {:,}</span></nav>').format(
         join(buttons), window.start + 1, window.stop, words
     )
 
@@ -154,7 +154,9 @@ def card(
             body += _jumps(places, utterance, centre, window, words)
         body += diff(lines, start, len(window))
         if place is None:
-            body += Markup('<button class="more"{}>Read all {}</button>').format(link, counted(words, "word"))
+            body += Markup('<button class="more"{}>Read all {}</button>').format(
+                link, counted(words, TOKEN_NAMES[scores.metric])
+            )
     header = _header(scores, arms, at, link, playable=playable)
     return Markup('<article class="card">{}{}{}</article>').format(
         header, body, _originals(scores, arms, at, start / max(words, 1))

@@ -11,7 +11,7 @@ from asrscore.present import markup
 from asrscore.present.cards import play_button
 from asrscore.present.markup import NOTHING, Cell, arm_name, go, join, text
 from asrscore.present.palette import BETTER, EDIT_COLORS, WORSE, arm_color
-from asrscore.present.sentences import interval, number, percent
+from asrscore.present.sentences import TOKEN_NAMES, interval, number, percent
 from asrscore.scoring import Scores
 
 _TOP, _MAX_ARMS_ACROSS = 15, 6
@@ -104,7 +104,7 @@ def term_totals(scores: Scores) -> Markup:
         )
         for arm, row in totals.iterrows()
     )
-    return markup.table(["Arm", "Term WER", "Recall", "Precision"], rows)
+    return markup.table(["Arm", f"Term {scores.metric}", "Recall", "Precision"], rows)
 
 
 def key_terms(scores: Scores, limit: int) -> Markup:
@@ -225,5 +225,7 @@ def recordings(scores: Scores, arms: Sequence[str], table: pd.DataFrame) -> Mark
         for row in table.to_dict("records")
     )
     return markup.table(
-        ["Recording", "Words", *(arm_name(scores, arm) for arm in arms)], rows, empty="There are no errors."
+        ["Recording", f"{TOKEN_NAMES[scores.metric].title()}s", *(arm_name(scores, arm) for arm in arms)],
+        rows,
+        empty="There are no errors.",
     )

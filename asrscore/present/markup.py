@@ -26,7 +26,7 @@ GLOSSARY = {
     "I": "Insertions: an output word that the reference lacks.",
     "Sentences wrong": "Sentence error rate: the share of utterances with any error.",
     "Coverage": "The share of utterances that the arm answered.",
-    "Term WER": "Errors on key terms per 100 key-term words in the references.",
+    **dict.fromkeys(("Term WER", "Term CER", "Term MER"), "The error rate on key terms alone."),
     "p-value": "How often chance alone would give a difference this large if the arms were equally good.",
     "Chance X is better": "Probability of improvement: the share of resampled test sets on which X makes fewer errors.",
     "Difference": "X's error rate minus Y's, in percentage points. Below zero, X is better.",

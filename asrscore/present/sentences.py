@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 # A headline, and the detail under it.
 Finding = tuple[str, str]
 
+TOKEN_NAMES = {"WER": "word", "CER": "character", "MER": "token"}
+
 _TOO_FEW_TO_DIFFER = 6
 
 

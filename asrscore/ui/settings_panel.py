@@ -29,16 +29,13 @@ def _widget(setting: Field[Any], default: Any, scores: Scores) -> Any:
 
 def settings_panel(defaults: Settings, scores: Scores) -> dict[str, Any]:
     """The value of each widget, by setting."""
+    values, declared = {}, fields(Settings)
     with st.popover("Settings", icon=":material/tune:", type="tertiary"):
-        grid = st.columns(2)
-        return {
-            setting.name: _in(grid[at % 2], setting, defaults, scores) for at, setting in enumerate(fields(Settings))
-        }
-
-
-def _in(column: Any, setting: Field[Any], defaults: Settings, scores: Scores) -> Any:
-    with column:
-        return _widget(setting, getattr(defaults, setting.name), scores)
+        columns = st.columns(2)
+        for at, setting in enumerate(declared):
+            with columns[2 * at // len(declared)]:
+                values[setting.name] = _widget(setting, getattr(defaults, setting.name), scores)
+    return values
 
 
 def as_settings(values: dict[str, Any]) -> Settings:

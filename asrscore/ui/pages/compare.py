@@ -63,7 +63,7 @@ else:
     pair = scores.compare(x, y)
     view.show(
         markup.finding(*sentences.comparison(scores, pair)),
-        markup.callout(scores.caveat) * bool(scores.caveat),
+        markup.callout(scores.caveat) * bool(scores.caveat and pair.ci95),
         arm_tables.evidence(pair),
         key="verdict",
     )
