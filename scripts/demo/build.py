@@ -1,7 +1,7 @@
 """Rebuild the bundled demo: speak sentences.txt, degrade the audio, transcribe it with four models.
 
-    python -m venv /tmp/demo && /tmp/demo/bin/pip install -r scripts/demo/requirements.txt
-    /tmp/demo/bin/python scripts/demo/build.py
+    python -m venv build/demo && build/demo/bin/pip install -r scripts/demo/requirements.txt
+    build/demo/bin/python scripts/demo/build.py
 
 The models hear the Opus clips that ship, so a listener hears what they heard.
 """
