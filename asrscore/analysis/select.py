@@ -31,8 +31,8 @@ SHOW = (
 )
 ORDERS = ("Most errors", "Highest error rate", "Largest difference", "First arm worst", "First arm best", "File order")
 # cause: that cause · said, heard: a confusion · word: a missed reference word · only: one that the other arms got right
-# term: errors on a key term, or on any · band: wrong words in a band of confidence · counts: each arm's errors, as
-# "2,0"
+# term: errors on a key term, or on any · band: wrong words in a band of confidence
+# counts: each arm's errors, as "2,0"
 FOCUS_KEYS = ("cause", "said", "heard", "word", "only", "term", "band", "counts")
 
 Marks = Mapping[tuple[str, int], set[int]]

@@ -4,7 +4,6 @@ A chart with a selection named `PICK` reports the clicked mark's `go` field, whi
 Channels are given as objects: for each plain string, Altair hashes its whole schema.
 """
 
-import json
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from asrscore import analysis
+from asrscore.present.markup import destination
 from asrscore.present.palette import BETTER, EDIT_COLORS, NEUTRAL, WORSE, arm_color
 from asrscore.present.sentences import interval, percent, points
 from asrscore.scoring import Scores
@@ -27,10 +27,6 @@ _MAX_POINTS = 600
 _SHORTENED = "length(datum.label) > 24 ? slice(datum.label, 0, 8) + '…' + slice(datum.label, -15) : datum.label"
 _INK = "currentColor"
 _COLOR = alt.Color("color:N", scale=None)
-
-
-def _go(page: str, **parameters: object) -> str:
-    return json.dumps({"page": page, **parameters})
 
 
 def _rows(field: str) -> alt.Y:
@@ -101,7 +97,7 @@ def intervals(scores: Scores) -> alt.LayerChart:
             percent(scores.wer(arm)),
             interval(*bounds),
             arm_color(scores, arm),
-            _go("utterances", arms=[arm], show="With errors"),
+            destination("utterances", arms=[arm], show="With errors"),
         )
         for order, arm in enumerate(scores.ranked)
     ]
@@ -138,7 +134,7 @@ def edits(scores: Scores) -> alt.LayerChart:
                     start + width,
                     percent(share),
                     label,
-                    _go("utterances", arms=[arm], show=kind),
+                    destination("utterances", arms=[arm], show=kind),
                 )
             )
             start += width
@@ -156,12 +152,9 @@ def edits(scores: Scores) -> alt.LayerChart:
     return _layers(data, _picked(bars), labels, height=_arm_height(scores))
 
 
-def _vertical_rule(at: float, label: str) -> list[alt.Chart]:
-    base = alt.Chart(pd.DataFrame({"at": [at], "label": [label]})).encode(x=alt.X("at:Q"))
-    return [
-        base.mark_rule(color=_INK, strokeDash=[4, 3]),
-        base.mark_text(color=_INK, baseline="top", dy=3, y="height").encode(text=alt.Text("label:N")),
-    ]
+def _vertical_rule(at: float) -> alt.Chart:
+    rule: alt.Chart = alt.Chart(pd.DataFrame({"at": [at]})).mark_rule(color=_INK, strokeDash=[4, 3])
+    return rule.encode(x=alt.X("at:Q"))
 
 
 def bootstrap(scores: Scores, x: str, y: str) -> alt.LayerChart:
@@ -186,7 +179,7 @@ def bootstrap(scores: Scores, x: str, y: str) -> alt.LayerChart:
     )
     band = pd.DataFrame([estimate.interval or (0.0, 0.0)], columns=["start", "end"])
     shade = alt.Chart(band).mark_rect(color=NEUTRAL, opacity=0.18).encode(x=axis, x2=alt.X2("end:Q"))
-    return _layers(data, shade, bars, *_vertical_rule(0, ""), height=300)
+    return _layers(data, shade, bars, _vertical_rule(0), height=300)
 
 
 def scatter(scores: Scores, x: str, y: str) -> alt.LayerChart:
@@ -198,7 +191,8 @@ def scatter(scores: Scores, x: str, y: str) -> alt.LayerChart:
     data["color"] = np.select([data["X"] < data["Y"], data["X"] > data["Y"]], [BETTER, WORSE], NEUTRAL)
     data["example"] = [scores.corpus.ids[at] for at in data["at"]]
     data["go"] = [
-        _go("utterances", arms=[x, y], counts=f"{own},{other}") for own, other in zip(data["X"], data["Y"], strict=True)
+        destination("utterances", arms=[x, y], counts=f"{own},{other}")
+        for own, other in zip(data["X"], data["Y"], strict=True)
     ]
     top = max(int(each[["X", "Y"]].to_numpy().max(initial=0)), 1)
     spread_out = top > _OUTLIER_RATIO * max(np.median(data[["X", "Y"]]) if len(data) else 0, 10)
@@ -242,7 +236,7 @@ def waterfall(scores: Scores, x: str, y: str) -> alt.LayerChart:
             level,
             percent(pair.y_wer),
             arm_color(scores, y),
-            _go("utterances", arms=[y], show="With errors"),
+            destination("utterances", arms=[y], show="With errors"),
         )
     ]
     for row in table[table["x_errors"] != table["y_errors"]].to_dict("records"):
@@ -254,7 +248,7 @@ def waterfall(scores: Scores, x: str, y: str) -> alt.LayerChart:
                 level + delta,
                 points(delta),
                 WORSE if delta > 0 else BETTER,
-                _go("utterances", arms=[x, y], cause=row["cause"]),
+                destination("utterances", arms=[x, y], cause=row["cause"]),
             )
         )
         level += delta
@@ -265,7 +259,7 @@ def waterfall(scores: Scores, x: str, y: str) -> alt.LayerChart:
             pair.x_wer or 0,
             percent(pair.x_wer),
             arm_color(scores, x),
-            _go("utterances", arms=[x], show="With errors"),
+            destination("utterances", arms=[x], show="With errors"),
         )
     )
     data = pd.DataFrame(rows, columns=["step", "start", "end", "change", "color", "go"]).reset_index(names="order")
@@ -298,7 +292,7 @@ def slices(
         rate=data["wer"].map(percent),
         interval=list(map(interval, data["low"], data["high"])),
         go=[
-            _go("utterances", arms=[arm], field=field, values=[value])
+            destination("utterances", arms=[arm], field=field, values=[value])
             for arm, value in zip(data["arm"], data["value"], strict=True)
         ],
     )
@@ -313,7 +307,10 @@ def slices(
     low, rate = (_rate_axis(name, title, reach, orient="top") for name in ("low", "wer"))
     ranges = base.mark_rule(strokeWidth=2, opacity=0.5).encode(x=low, x2=alt.X2("high:Q"))
     dots = _picked(base.mark_circle(size=70, opacity=1, cursor="pointer").encode(x=rate))
-    line = _vertical_rule(target, "target") if target is not None else []
+    line = []
+    if target is not None:
+        rule = _vertical_rule(target)
+        line = [rule, rule.mark_text(text="target", color=_INK, baseline="top", dy=3, y="height")]
     return _layers(data, ranges, dots, *line, height=100 + len(order) * (14 + 8 * len(arms)))
 
 
@@ -321,7 +318,7 @@ def word_accuracy(scores: Scores, arm: str) -> alt.LayerChart:
     """Accuracy against frequency, for the words missed most."""
     table = analysis.word_accuracy(scores, arm)
     data = table[table["missed"] > 0].head(_MAX_POINTS)
-    data = data.assign(go=[_go("utterances", arms=[arm], word=word) for word in data["word"]])
+    data = data.assign(go=[destination("utterances", arms=[arm], word=word) for word in data["word"]])
     dots = (
         alt.Chart()
         .mark_circle(size=55, opacity=0.55, color=arm_color(scores, arm), cursor="pointer")

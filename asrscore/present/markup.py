@@ -46,9 +46,14 @@ def join(pieces: Iterable[object], separator: str = "") -> Markup:
     return Markup(separator).join(pieces)  # type: ignore[arg-type]
 
 
+def destination(page: str, **parameters: object) -> str:
+    """A page of the app and its parameters, as `ui.state.follow` reads them."""
+    return json.dumps({"page": page, **parameters})
+
+
 def go(page: str, **parameters: object) -> Markup:
     """The attribute that makes an element open a page of the app. Elsewhere it does nothing."""
-    return Markup(' data-go="{}"').format(json.dumps({"page": page, **parameters}))
+    return Markup(' data-go="{}"').format(destination(page, **parameters))
 
 
 def explained(term: str, meaning: str | None = None) -> Markup:

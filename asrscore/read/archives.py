@@ -18,7 +18,7 @@ class Unpacker:
     """One budget of bytes and files for everything that is loaded together."""
 
     def __init__(self) -> None:
-        self._bytes_left, self._files_left = limits.UNPACKED_BYTES, limits.ARCHIVE_FILES
+        self._unpacked, self._files_left = 0, limits.ARCHIVE_FILES
 
     def __call__(self, source: Source, depth: int = 0) -> Iterator[Source]:
         """The file itself or, for an archive, its files. A zip stands for a folder of its name."""
@@ -48,20 +48,16 @@ class Unpacker:
             self._files_left -= len(members)
             if self._files_left < 0:
                 raise source.error(None, f"it holds more than the limit of {limits.ARCHIVE_FILES:,} files")
-            self._check(source, sum(member.file_size for member in members))
+            source.check_unpacked_size(self._unpacked + sum(member.file_size for member in members))
             for member in members:
                 inner = [part for part in member.filename.replace("\\", "/").split("/") if part not in ("", ".", "..")]
                 with archive.open(member) as member_stream:
                     yield Source("/".join([name, *inner]), self._drain(source, member_stream), source.folder)
 
-    def _check(self, source: Source, size: int) -> None:
-        if size > self._bytes_left:
-            raise source.error(None, f"it unpacks to more than the limit of {limits.UNPACKED_BYTES // 10**9} GB")
-
     def _drain(self, source: Source, stream: IO[bytes]) -> bytes:
         chunks = []
         while chunk := stream.read(_CHUNK_BYTES):
-            self._check(source, len(chunk))
-            self._bytes_left -= len(chunk)
+            self._unpacked += len(chunk)
+            source.check_unpacked_size(self._unpacked)
             chunks.append(chunk)
         return b"".join(chunks)

@@ -4,7 +4,6 @@ import io
 import warnings
 import zipfile
 
-from asrscore import limits
 from asrscore.errors import InputError, quoted
 from asrscore.read import grid
 from asrscore.read.cells import labels
@@ -16,8 +15,7 @@ def _sheets(source: Source) -> dict[str, list[tuple[int, list[str]]]]:
     import openpyxl
 
     with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > limits.UNPACKED_BYTES:
-            raise source.error(None, f"it unpacks to more than the limit of {limits.UNPACKED_BYTES // 10**9} GB")
+        source.check_unpacked_size(sum(member.file_size for member in archive.infolist()))
     sheets = {}
     with warnings.catch_warnings(action="ignore"):
         for sheet in openpyxl.load_workbook(io.BytesIO(source.data), read_only=True, data_only=True).worksheets:

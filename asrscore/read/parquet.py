@@ -1,6 +1,5 @@
 """Parquet tables."""
 
-from asrscore import limits
 from asrscore.read.source import Source
 from asrscore.read.table import Columns, Table, check_row_count, stack
 
@@ -20,8 +19,7 @@ def read(source: Source) -> Table:
         wanted = [column.path.split(".list.")[0] for column in file.schema if not column.path.endswith(".bytes")]
         for batch in file.iter_batches(_BATCH_ROWS, columns=list(dict.fromkeys(wanted))):
             unpacked += batch.nbytes
-            if unpacked > limits.UNPACKED_BYTES:
-                raise source.error(None, f"it unpacks to more than the limit of {limits.UNPACKED_BYTES // 10**9} GB")
+            source.check_unpacked_size(unpacked)
             parts.append((batch.to_pydict(), batch.num_rows))
     except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
         raise source.error(None, f"not a readable Parquet file ({error})") from error

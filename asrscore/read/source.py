@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
+from asrscore import limits
 from asrscore.errors import InputError
 
 AUDIO_SUFFIXES = (".wav", ".flac", ".mp3", ".ogg", ".opus", ".m4a", ".aac", ".webm")
@@ -41,6 +42,10 @@ class Source:
                 text.count("\n", 0, text.index("\0")) + 1, "a NUL byte is not text; save the file as UTF-8"
             )
         return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+    def check_unpacked_size(self, size: int) -> None:
+        if size > limits.UNPACKED_BYTES:
+            raise self.error(None, f"it unpacks to more than the limit of {limits.UNPACKED_BYTES // 10**9} GB")
 
     def error(self, line: int | None, cause: str) -> InputError:
         return InputError.at(self.name, line, cause)

@@ -10,8 +10,8 @@ from asrscore.errors import InputError
 from asrscore.read.source import Source
 
 Columns = dict[str, list[Any]]
-# rows: records with their own ids · lines: matched by line number · files: one transcript a file, with the file's
-# stem as id
+# rows: records with their own ids · lines: matched by line number
+# files: one transcript a file, with the file's stem as id
 Shape = Literal["rows", "lines", "files"]
 
 

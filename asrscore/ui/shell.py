@@ -6,6 +6,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from asrscore.errors import InputError, counted
+from asrscore.normalize.language import UNKNOWN
 from asrscore.present import markup
 from asrscore.present.report import report
 from asrscore.present.sentences import listed
@@ -18,7 +19,7 @@ _LOGO = (view.ASSETS / "logo.svg").read_text(encoding="utf-8")
 
 
 def _data_line(scores: Scores, *, is_demo: bool) -> Markup:
-    languages = ["not English" if tag == "und" else tag for tag, _ in scores.language_counts.most_common()]
+    languages = ["not English" if tag == UNKNOWN else tag for tag, _ in scores.language_counts.most_common()]
     facts = [
         *["synthetic speech, model-written sentences"] * is_demo,
         counted(len(scores.refs), "utterance"),
