@@ -65,6 +65,27 @@ def test_stems_match_without_each_folders_constant_affix(write):
     assert "out-*_asr" in corpus.audit.notices[0]
 
 
+def test_a_linked_subfolder_is_read_and_a_loop_is_named(write, tmp_path):
+    write("refs/one/a.txt", "fox")
+    write("elsewhere/b.txt", "dog")
+    write("asr/a.txt", "box")
+    (tmp_path / "refs" / "two").symlink_to(tmp_path / "elsewhere")
+    assert load("refs", "asr").refs == ("fox", "dog")
+    (tmp_path / "refs" / "again").symlink_to(tmp_path / "refs")
+    with pytest.raises(InputError, match="again: the link leads back"):
+        load("refs", "asr")
+
+
+def test_an_unreadable_folder_is_named(write, monkeypatch):
+    def refuse(path):
+        raise PermissionError(13, "Permission denied", path)
+
+    write("refs/a.txt", "fox")
+    with monkeypatch.context() as patch, pytest.raises(InputError, match="refs: permission denied"):
+        patch.setattr("os.scandir", refuse)
+        load("refs")
+
+
 FOLDERS = {"set/asr/a.txt": "box", "set/asr/b.txt": "log", "set/reference/a.txt": "fox", "set/reference/b.txt": "dog"}
 
 

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
+from typing import NoReturn
 
 from asrscore import limits
 from asrscore.errors import InputError
@@ -18,19 +19,25 @@ from asrscore.read.table import Table
 StrPath = str | os.PathLike[str]
 
 
+def _unreadable(error: OSError) -> NoReturn:
+    raise InputError.at(str(error.filename), None, str(error.strerror).lower()) from error
+
+
 def source_at(path: StrPath, folder: Path | None = None) -> Source:
     name = os.fspath(path).replace(os.sep, "/")
     try:
         with open(path, "rb", buffering=0) as file:
             return Source(name, file.read(), folder or Path(path).parent.resolve())
     except OSError as error:
-        raise InputError.at(name, None, str(error.strerror).lower()) from error
+        _unreadable(error)
 
 
 def _sources_under(root: str) -> Iterator[Source]:
-    for parent, subfolders, files in os.walk(root):
-        subfolders[:] = [name for name in subfolders if not folders.is_hidden([name])]
+    for parent, subfolders, files in os.walk(root, onerror=_unreadable, followlinks=True):
         resolved = Path(parent).resolve()
+        if any(resolved == above.resolve() for above in Path(parent).parents if above.is_relative_to(root)):
+            raise InputError.at(parent, None, "the link leads back to a folder that holds it")
+        subfolders[:] = [name for name in subfolders if not folders.is_hidden([name])]
         for name in files:
             file = os.path.join(parent, name)
             if not folders.is_hidden([name]) and not name.lower().endswith(AUDIO_SUFFIXES) and os.path.isfile(file):
