@@ -86,9 +86,9 @@ def test_an_upload_takes_the_demos_place_until_the_user_returns():
 
 def test_a_run_is_added_without_scoring_the_others_again_and_removed():
     app = loaded()
-    before = app.session_state.workspace.scored.scores["new"]
+    before = app.session_state.workspace.scores["new"]
     upload(app, third=[{"id": "u0", "text": "please"}])
-    assert app.session_state.workspace.scored.scores["new"] is before
+    assert app.session_state.workspace.scores["new"] is before
     assert "3 arms on 12 utterances" in shown(app)
     assert "2 arms on 12 utterances" in shown(press(app, "Remove", 2))
 

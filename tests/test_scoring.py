@@ -5,6 +5,7 @@ from samples import scored
 
 import asrscore
 from asrscore import InputError, Settings
+from asrscore.scoring import rescored
 
 
 def test_wer_pools_errors_over_the_corpus():
@@ -82,6 +83,12 @@ def test_adding_an_arm_scores_that_arm_only():
     corpus = replace(first.corpus, outputs={**first.corpus.outputs, "b": ("fox",)})
     second = asrscore.score(corpus, reuse=first, progress=lambda done, arm: seen.append(arm))
     assert (seen, second["a"]) == (["b"], first["a"])
+
+
+def test_a_pair_takes_its_variant_from_that_of_all_arms():
+    scores = scored(["Five"], a=["5"], b=["five"], c=["four"])
+    whole = rescored(scores, normalizer="raw")
+    assert rescored(scores, ("a", "b"), normalizer="raw") is whole
 
 
 def test_other_settings_are_never_answered_from_reuse():

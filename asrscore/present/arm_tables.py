@@ -12,7 +12,7 @@ from asrscore.present import markup
 from asrscore.present.markup import NOTHING, Cell, arm_name, go, join
 from asrscore.present.palette import BETTER, WORSE
 from asrscore.present.sentences import chance, interval, number, percent, points, probability
-from asrscore.scoring import Comparison, Scores
+from asrscore.scoring import Comparison, Scores, rescored
 
 MATRIX_KEY = (
     "Row minus column, in points. A tinted, bold difference is established after correcting for the number of pairs."
@@ -21,13 +21,16 @@ MATRIX_KEY = (
 _NUMBERED_FROM = 7
 
 
-def ranked(scores: Scores, raw: Scores) -> Markup:
-    """`raw` is the same corpus under the raw normalizer."""
-    rows = []
+def _ranked_name(scores: Scores, rank: int, arm: str) -> Markup:
+    return Markup('<span class="rank">{}</span>{}').format(rank, arm_name(scores, arm))
+
+
+def ranked(scores: Scores) -> Markup:
+    raw, rows = rescored(scores, normalizer="raw"), []
     for rank, arm in enumerate(scores.ranked, start=1):
         row = scores.figures(arm)
         cells = [
-            Markup('<span class="rank">{}</span>{}').format(rank, arm_name(scores, arm)),
+            _ranked_name(scores, rank, arm),
             Markup("<strong>{}</strong>").format(percent(scores.wer(arm))),
             interval(*scores.estimate(arm).interval or (None, None)),
             percent(raw.wer(arm)),
@@ -89,7 +92,7 @@ def matrix(scores: Scores) -> Markup:
     rows = (
         (
             [
-                Markup('<span class="rank">{}</span>{}').format(rank, arm_name(scores, x)),
+                _ranked_name(scores, rank, x),
                 *(cell(x, y) for y in scores.ranked),
             ],
             NOTHING,
@@ -116,7 +119,7 @@ def by_normalizer(scores: Scores, ranking: pd.DataFrame) -> Markup:
     rows = (
         (
             [
-                Markup('<span class="rank">{}</span>{}').format(rank, arm_name(scores, arm)),
+                _ranked_name(scores, rank, arm),
                 *(cell(name, arm, rank) for name in normalizers),
             ],
             NOTHING,

@@ -9,9 +9,10 @@ from asrscore.errors import counted
 from asrscore.present import arm_tables, charts, error_tables, markup, sections, sentences
 from asrscore.present.cards import card
 from asrscore.present.export import printable
-from asrscore.scoring import Scores, rescored
+from asrscore.present.palette import NEUTRAL
+from asrscore.scoring import Scores
 
-_DIFFS = 5
+_DIFFS, _CHART_WIDTH = 5, 520
 _PAGE = Markup("""<!doctype html>
 <html lang="en">
 <head>
@@ -31,16 +32,16 @@ hr {{ margin: 2.5rem 0; border: 0; border-top: 1px solid var(--line); }}
 </html>
 """)
 _AXES = {"labelColor": "currentColor", "titleColor": "currentColor", "titleFontWeight": 400, "labelFontSize": 11}
-_GRID = {"gridColor": "#8a93a3", "gridOpacity": 0.25, "domain": False, "ticks": False}
+_GRID = {"gridColor": NEUTRAL, "gridOpacity": 0.25, "domain": False, "ticks": False}
 
 
-def _svg(chart: alt.LayerChart, width: int = 520) -> Markup:
+def _svg(chart: alt.LayerChart) -> Markup:
     import vl_convert
 
     spec = chart.to_dict(validate=False) | {
-        "width": width,
+        "width": _CHART_WIDTH,
         "background": None,
-        "config": {"axis": _AXES | _GRID, "legend": _AXES, "view": {"stroke": None}},
+        "config": {"axis": _AXES | _GRID, "view": {"stroke": None}},
     }
     return Markup(vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]))
 
@@ -49,7 +50,7 @@ def _ranking(scores: Scores) -> list[Markup]:
     return [
         markup.finding(*sentences.leader(scores)),
         arm_tables.cautions(scores),
-        arm_tables.ranked(scores, rescored(scores, normalizer="raw")),
+        arm_tables.ranked(scores),
         markup.side_by_side(
             markup.heading("Error rates", "Lines are 95% intervals.") + _svg(charts.intervals(scores)),
             markup.heading("Kinds of error", markup.edit_key()) + _svg(charts.edits(scores)),

@@ -75,16 +75,31 @@ def score(
 
 
 @remembered(8)
-def rescored(scores: Scores, arms: tuple[str, ...] = (), **options: Any) -> Scores:
-    """The same corpus under other settings."""
+def _rescored_arms(scores: Scores, settings: Settings, arms: tuple[str, ...]) -> Scores:
+    return score(scores.corpus, settings, arms=arms, reuse=scores)
+
+
+def rescored(
+    scores: Scores,
+    arms: tuple[str, ...] = (),
+    *,
+    reuse: Scores | None = None,
+    progress: Progress | None = None,
+    **options: Any,
+) -> Scores:
+    """The same corpus under other settings, for `arms` at least."""
     settings = replace(scores.settings, **options)
     same_text = settings.normalizer in (scores.settings.normalizer, *scores.normalizers[: len(scores.normalizers) == 1])
     if same_text and replace(settings, normalizer=scores.settings.normalizer) == scores.settings:
         return scores
-    # Under "shared" every arm has a say in which utterances count.
-    return score(
-        scores.corpus, settings, arms=scores.arms if not arms or settings.missing == "shared" else arms, reuse=scores
-    )
+    if settings not in scores.variants:
+        # Under "shared" every arm has a say in which utterances count.
+        if arms and settings.missing != "shared":
+            return _rescored_arms(scores, settings, arms)
+        scores.variants[settings] = score(
+            scores.corpus, settings, arms=scores.arms, reuse=reuse or scores, progress=progress
+        )
+    return scores.variants[settings]
 
 
 def diff(ref: str, hyp: str, settings: Settings | None = None, **options: Any) -> Alignment:

@@ -3,7 +3,7 @@
 import zlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
 from typing import TYPE_CHECKING, Any
@@ -38,6 +38,8 @@ class Scores:
     by_arm: Mapping[str, ArmScore]
     blocks: Blocks
     terms: Terms
+    # All these arms under other settings, once `rescored` has needed them.
+    variants: dict[Settings, "Scores"] = field(default_factory=dict, init=False)
 
     @property
     def arms(self) -> tuple[str, ...]:

@@ -13,7 +13,7 @@ from asrscore.analysis.select import ORDERS, SHOW
 from asrscore.scoring import Scores
 from asrscore.scoring.run import Progress
 from asrscore.ui import launch
-from asrscore.ui.workspace import Dataset, Scored, Workspace
+from asrscore.ui.workspace import Dataset, Workspace, scored_for_pages
 
 PAGES = {
     "overview": ("Overview", "leaderboard"),
@@ -52,10 +52,10 @@ def progress_bar() -> Iterator[Progress]:
 
 
 @st.cache_resource(max_entries=2, show_spinner="Scoring…", hash_funcs={launch.Startup: id})
-def shared_start(startup: launch.Startup) -> tuple[Dataset, Scored]:
+def shared_start(startup: launch.Startup) -> tuple[Dataset, Scores]:
     """The only thing that visitors share: the demo, or the files that the server was started on."""
     dataset = Dataset.at_start(startup)
-    return dataset, Scored.of(dataset.corpus, startup.settings, (), None, lambda done, doing: None)
+    return dataset, scored_for_pages(dataset.corpus, startup.settings, (), None, lambda done, doing: None)
 
 
 def workspace() -> Workspace:
@@ -70,7 +70,7 @@ def return_to_demo() -> None:
 
 
 def scores() -> Scores:
-    return workspace().scored.scores
+    return workspace().scores
 
 
 def follow(link: Mapping[str, Any]) -> None:

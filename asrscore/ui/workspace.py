@@ -16,7 +16,7 @@ from asrscore.errors import InputError
 from asrscore.read.folders import references_first
 from asrscore.read.inputs import digest, read_paths, read_uploads
 from asrscore.read.table import Table
-from asrscore.scoring import Scores, score
+from asrscore.scoring import Scores, rescored, score
 from asrscore.scoring.run import Progress
 from asrscore.settings import Settings
 from asrscore.ui.launch import Startup
@@ -52,46 +52,26 @@ class Dataset:
         return replace(corpus, name="demo") if self.is_demo else corpus
 
 
-@dataclass(frozen=True, eq=False)
-class Scored:
-    """`raw` is the same corpus under the raw normalizer."""
+def scored_for_pages(
+    corpus: Corpus, settings: Settings, arms: Sequence[str], earlier: Scores | None, progress: Progress
+) -> Scores:
+    """The raw scores and the causes are worked out now, with progress on show, so that no page has to wait for them."""
 
-    scores: Scores
-    raw: Scores
+    def stage(number: int, doing: str) -> Progress:
+        return lambda done, arm: progress((number + done) / 3, doing)
 
-    @classmethod
-    def of(
-        cls, corpus: Corpus, settings: Settings, arms: Sequence[str], earlier: "Scored | None", progress: Progress
-    ) -> "Scored":
-        def stage(number: int, doing: str) -> Progress:
-            return lambda done, arm: progress((number + done) / 3, doing)
-
-        scores = score(
-            corpus, settings, arms=arms, reuse=earlier.scores if earlier else None, progress=stage(0, "Scoring")
-        )
-        is_raw = scores.normalizers == ["raw"]
-        raw = (
-            scores
-            if is_raw
-            else score(
-                corpus,
-                settings,
-                arms=arms,
-                reuse=earlier.raw if earlier else None,
-                progress=stage(1, "Scoring the raw text"),
-                normalizer="raw",
-            )
-        )
-        # Done now, with progress on show, so that no page has to wait for it.
-        for done, arm in enumerate(scores.arms):
-            stage(2, "Finding causes")(done / len(scores.arms), arm)
-            error_table(scores, arm)
-        return cls(scores, raw)
+    scores = score(corpus, settings, arms=arms, reuse=earlier, progress=stage(0, "Scoring"))
+    earlier_raw = rescored(earlier, normalizer="raw") if earlier else None
+    rescored(scores, reuse=earlier_raw, progress=stage(1, "Scoring the raw text"), normalizer="raw")
+    for done, arm in enumerate(scores.arms):
+        stage(2, "Finding causes")(done / len(scores.arms), arm)
+        error_table(scores, arm)
+    return scores
 
 
 class Workspace:
-    def __init__(self, dataset: Dataset, scored: Scored) -> None:
-        self.dataset, self.scored = dataset, scored
+    def __init__(self, dataset: Dataset, scores: Scores) -> None:
+        self.dataset, self.scores = dataset, scores
         # Files that were added or corrected but cannot be scored yet, with the files already loaded.
         self.draft: tuple[File, ...] | None = None
         self.problem = ""
@@ -108,17 +88,16 @@ class Workspace:
         return self.names.get(arm, arm)
 
     def rescore(self, settings: Settings, progress: Progress) -> None:
-        if settings != self.scored.scores.settings:
-            scores = self.scored.scores
-            self.scored = Scored.of(scores.corpus, settings, scores.arms, self.scored, progress)
+        if settings != self.scores.settings:
+            self.scores = scored_for_pages(self.scores.corpus, settings, self.scores.arms, self.scores, progress)
 
     def _show(self, dataset: Dataset, names: Mapping[str, str], hidden: set[str], progress: Progress) -> None:
         corpus = dataset.corpus.renamed(names)
         arms = [names.get(arm, arm) for arm in dataset.corpus.arms if arm not in hidden]
-        settings = self.scored.scores.settings
+        settings = self.scores.settings
         if settings.block not in ("utterance", *corpus.meta):
             settings = replace(settings, block="auto")
-        self.scored = Scored.of(corpus, settings, arms, self.scored, progress)
+        self.scores = scored_for_pages(corpus, settings, arms, self.scores, progress)
         self.dataset, self.names, self.hidden = dataset, dict(names), hidden if arms else set()
         self.audio = AudioFinder(dataset.corpus, self._uploaded_audio)
 

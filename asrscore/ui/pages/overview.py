@@ -62,7 +62,7 @@ def copy() -> None:
 view.show(
     markup.finding(*sentences.leader(scores)),
     arm_tables.cautions(scores),
-    arm_tables.ranked(scores, state.workspace().scored.raw),
+    arm_tables.ranked(scores),
     key="ranking",
 )
 left, right = st.columns(2, gap="medium")
