@@ -1,5 +1,7 @@
 """The app's entry script: `streamlit run app.py`."""
 
-from asrscore.ui import shell
+import streamlit as st
 
-shell.run()
+from asrscore.ui import launch
+
+app = st.App(**launch.app_arguments())

@@ -1,7 +1,7 @@
-"""The one exception that bad input raises."""
+"""The exception that bad input raises, and the words of its messages."""
 
-from collections.abc import Iterable
-from itertools import islice
+from collections.abc import Container, Iterable
+from itertools import count, islice
 
 
 class InputError(ValueError):
@@ -17,11 +17,21 @@ class InputError(ValueError):
         return cls(f"{file}, line {line}: {cause}" if line else f"{file}: {cause}", option)
 
 
+class NoOutputsError(InputError):
+    """The references are in order, and wait for something to score."""
+
+
 def quoted(values: Iterable[object], limit: int = 3) -> str:
     """The first few values, for a message."""
     first = [repr(str(value)[:80]) for value in islice(values, limit + 1)]
     return ", ".join(first[:limit]) + (", …" if len(first) > limit else "")
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def unused_name(name: str, taken: Container[str]) -> str:
+    """`name`, or else the first of "name (2)", "name (3)" and so on that is free."""
+    numbered = (f"{name} ({number})" for number in count(2))
+    return next(each for each in numbered if each not in taken) if name in taken else name

@@ -1,4 +1,4 @@
-"""Every setting, declared once. The options, the app's panel and the validation derive from these fields."""
+"""Every setting, declared once. The options, the app's panel, the address and the signature derive from it."""
 
 from dataclasses import dataclass, field, fields
 from typing import Any
@@ -15,18 +15,25 @@ def _setting(default: Any, label: str, help: str, **details: Any) -> Any:
 
 @dataclass(frozen=True)
 class Settings:
+    """How a corpus is scored. Each field is also an option of the command line, whose `--help` explains it."""
+
     normalizer: str = _setting(
         "auto",
         "Normalizer",
         "How text is evened out before scoring. auto is english for English and raw otherwise; "
         "whisper gives published numbers.",
         choices=("auto", *NORMALIZERS),
+        shapes_tokens=True,
     )
     language: str = _setting(
         "auto", "Language", "A tag such as de. auto reads the rows' language field, or else judges from the references."
     )
     unit: str = _setting(
-        "auto", "Unit", "What counts as a token. auto is words, but characters within unspaced scripts.", choices=UNITS
+        "auto",
+        "Unit",
+        "What counts as a token. auto is words, but characters within unspaced scripts.",
+        choices=UNITS,
+        shapes_tokens=True,
     )
     annotations: str = _setting(
         "auto",
@@ -34,6 +41,7 @@ class Settings:
         "known drops tags, sound events and fragments; short drops any short parenthesis. "
         "auto is known for english and raw, else keep.",
         choices=("auto", *ANNOTATION_MODES),
+        shapes_tokens=True,
     )
     missing: str = _setting(
         "empty",
@@ -57,10 +65,12 @@ class Settings:
         "Two arms are equivalent when their difference's interval lies within this many points.",
         bounds=(0.0, 100.0),
     )
-    merge_compounds: bool = _setting(False, "Merge compounds", "Count 'note book' and 'notebook' as the same.")
+    merge_compounds: bool = _setting(
+        False, "Merge compounds", "Count 'note book' and 'notebook' as the same.", shapes_tokens=True
+    )
     terms: tuple[str, ...] = _setting((), "Key terms", "Words and phrases that matter most, one a line.")
     equivalents: tuple[tuple[str, ...], ...] = _setting(
-        (), "Equivalents", "Spellings that count as the same, one group a line: gonna = going to."
+        (), "Equivalents", "Spellings that count as the same, one group a line: gonna = going to.", shapes_tokens=True
     )
 
     def __post_init__(self) -> None:
@@ -68,6 +78,7 @@ class Settings:
             raise InputError("terms must be a list of strings, and equivalents a list of such lists")
         object.__setattr__(self, "terms", tuple(self.terms))
         object.__setattr__(self, "equivalents", tuple(map(tuple, self.equivalents)))
+        object.__setattr__(self, "margin", float(self.margin))
         for setting in fields(self):
             value, choices, bounds = (
                 getattr(self, setting.name),
@@ -78,3 +89,12 @@ class Settings:
                 raise InputError(f"{setting.name} must be one of {quoted(choices, 9)}, not {value!r}")
             if bounds and not bounds[0] <= value <= bounds[1]:
                 raise InputError(f"{setting.name} must be between {bounds[0]:,} and {bounds[1]:,}, not {value}")
+
+    def changed(self) -> dict[str, Any]:
+        """The settings that do not have their defaults."""
+        values = ((setting, getattr(self, setting.name)) for setting in fields(self))
+        return {setting.name: value for setting, value in values if value != setting.default}
+
+
+# Lists can be long and private, so they stay in the project, while these also go into the app's address.
+SCALAR_SETTINGS = tuple(setting.name for setting in fields(Settings) if not isinstance(setting.default, tuple))

@@ -1,15 +1,31 @@
 """Starting the app and driving it in Chromium."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
+import sys
+import tempfile
 import time
 from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
 
 from playwright.sync_api import sync_playwright
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+APP = (sys.executable, "-m", "asrscore", "app")
+
+
+class Server(NamedTuple):
+    address: str
+    process: subprocess.Popen
+    output: Path
+
+    def link(self):
+        """The one that the terminal shows, with its key."""
+        return re.search(r"http\S+", self.output.read_text())[0]
 
 
 @contextmanager
@@ -18,40 +34,48 @@ def chromium():
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-background-networking"])
 
 
-@contextmanager
-def serving(*command, cwd=None, **environment):
-    """Runs a command that starts Streamlit, and gives its address and process."""
+def free_port():
     with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    settings = {"STREAMLIT_SERVER_PORT": str(port), "STREAMLIT_SERVER_HEADLESS": "true", **environment}
-    with subprocess.Popen(command, cwd=cwd, env=os.environ | settings, stdout=subprocess.DEVNULL) as server:
-        try:
-            while server.poll() is None:
-                with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
-                    break
-                time.sleep(0.1)
-            yield f"http://127.0.0.1:{port}", server
-        finally:
-            server.terminate()
+        return free.getsockname()[1]
+
+
+@contextmanager
+def serving(*command, cwd=None, port=None, **environment):
+    """Runs a command that starts Streamlit. Unless told otherwise, its projects go into a folder of its own."""
+    port = port or free_port()
+    with tempfile.TemporaryDirectory() as folder, Path(folder, "output").open("w") as output:
+        settings = {"STREAMLIT_SERVER_PORT": str(port), "STREAMLIT_SERVER_HEADLESS": "true", "ASRSCORE_HOME": folder}
+        with subprocess.Popen(command, cwd=cwd, env=os.environ | settings | environment, stdout=output) as server:
+            try:
+                while server.poll() is None:
+                    with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+                        break
+                    time.sleep(0.1)
+                yield Server(f"http://127.0.0.1:{port}", server, Path(output.name))
+            finally:
+                server.terminate()
 
 
 def settle(page):
     """Waits until the script has run and stays at rest."""
     for _ in range(2):
         page.wait_for_timeout(200)
-        page.wait_for_selector("[data-test-script-state=notRunning] .asrscore code", timeout=300_000)
+        page.wait_for_selector("[data-test-script-state=notRunning] nav.pages", timeout=300_000)
     assert page.get_by_test_id("stException").all_inner_texts() == []
 
 
 def visit(browser, address, **options):
-    page = browser.new_page(**{"viewport": {"width": 1440, "height": 1000}} | options)
+    """In a new tab of a context, or else in a new browser profile."""
+    if hasattr(browser, "new_context"):
+        browser = browser.new_context(**{"viewport": {"width": 1440, "height": 1000}} | options)
+    page = browser.new_page()
     page.goto(address)
     settle(page)
     return page
 
 
 def go_to(page, name, role="link"):
-    page.get_by_role(role, name=name).click()
+    page.get_by_role(role, name=name).first.click()
     settle(page)
 
 
@@ -61,7 +85,18 @@ def choose(page, label, option):
     settle(page)
 
 
-def upload(page, files, folder=False):
+def send(page, files, folder=False):
+    """Uploads, until the server has answered."""
     page.locator("input[type=file]").nth(int(folder)).set_input_files(files)
-    page.get_by_role("button", name="Return to the demo").wait_for(timeout=300_000)
+    page.get_by_text("Uploading and reading").wait_for(state="detached", timeout=300_000)
+
+
+def upload(page, files, folder=False):
+    send(page, files, folder)
     settle(page)
+
+
+def download(page, name):
+    with page.expect_download(timeout=120_000) as started:
+        page.get_by_role("button", name=name).click()
+    return Path(started.value.path()).read_bytes()

@@ -1,12 +1,14 @@
 """An aligned pair, as diffs and analyses read it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
-from asrscore.align.levenshtein import Tokens, edit_script, error_count
+import numpy as np
+from numpy.typing import NDArray
+
+from asrscore.align.levenshtein import edit_script, error_count
 
 _ERROR_RUN = re.compile(r"[^=]+")
 # Beyond this many candidate pairs a run is noise, and its words keep the aligner's pairing.
@@ -14,9 +16,13 @@ _MAX_PAIRINGS = 2_000
 
 
 class Step(NamedTuple):
+    """One letter of an edit script. A side that lacks a token has "", and the position of its next one."""
+
     op: str
     ref: str
     hyp: str
+    ref_at: int
+    hyp_at: int
 
 
 class Span(NamedTuple):
@@ -40,14 +46,19 @@ def spans(script: str, pattern: re.Pattern[str] = _ERROR_RUN) -> Iterator[Span]:
 
 @dataclass(frozen=True)
 class Alignment:
-    """The one source of both counts and highlights."""
+    """The one source of counts, highlights and positions.
 
-    ref: Tokens
-    hyp: Tokens
+    >>> alignment = Alignment.of(["take", "two", "tablets"], ["take", "tablet"])
+    >>> alignment.script, alignment.counts, alignment.hyp_steps
+    ('=DS', (1, 1, 0), [0, 2])
+    """
+
+    ref: Sequence[str]
+    hyp: Sequence[str]
     script: str
 
     @classmethod
-    def of(cls, ref: Tokens, hyp: Tokens, script: str | None = None) -> "Alignment":
+    def of(cls, ref: Sequence[str], hyp: Sequence[str], script: str | None = None) -> "Alignment":
         """Align two token lists, or take their known script, and pair alike words within each run of errors."""
         script = script or edit_script(ref, hyp)
         if "S" not in script or len(script) == len(ref) == len(hyp):
@@ -66,22 +77,57 @@ class Alignment:
     def errors(self) -> int:
         return error_count(self.script)
 
-    @cached_property
+    @property
+    def ref_steps(self) -> list[int]:
+        """The step of each reference token."""
+        return [step for step, op in enumerate(self.script) if op != "I"]
+
+    @property
+    def hyp_steps(self) -> list[int]:
+        """The step of each output token."""
+        return [step for step, op in enumerate(self.script) if op != "D"]
+
+    @property
     def steps(self) -> list[Step]:
-        refs, hyps = iter(self.ref), iter(self.hyp)
-        return [Step(op, "" if op == "I" else next(refs), "" if op == "D" else next(hyps)) for op in self.script]
+        return self.steps_in(self.span(0, len(self.script)))
 
-    def _repr_html_(self) -> str:
-        from asrscore.present.diff import standalone
+    @property
+    def error_steps(self) -> list[Step]:
+        return [step for run in spans(self.script) for step in self.steps_in(run)]
 
-        return standalone(self)
+    def is_error(self) -> NDArray[np.bool_]:
+        """By step."""
+        return ~self._is("=")
+
+    def ref_positions(self) -> NDArray[np.intp]:
+        """Each step's `ref_at`."""
+        has_ref = ~self._is("I")
+        return np.cumsum(has_ref, dtype=np.intp) - has_ref
+
+    def _is(self, op: str) -> NDArray[np.bool_]:
+        return np.asarray(np.frombuffer(self.script.encode(), dtype=np.uint8) == ord(op))
+
+    def span(self, start: int, stop: int) -> Span:
+        """The tokens that these steps cover."""
+        count = self.script.count
+        ref, hyp = (slice(start - count(gap, 0, start), stop - count(gap, 0, stop)) for gap in "ID")
+        return Span(slice(start, stop), ref, hyp)
+
+    def steps_in(self, span: Span) -> list[Step]:
+        steps, ref_at, hyp_at = [], span.ref.start, span.hyp.start
+        for op in self.script[span.steps]:
+            ref, hyp = "" if op == "I" else self.ref[ref_at], "" if op == "D" else self.hyp[hyp_at]
+            steps.append(Step(op, ref, hyp, ref_at, hyp_at))
+            ref_at += op != "I"
+            hyp_at += op != "D"
+        return steps
 
 
 def _letter_pairs(word: str) -> set[tuple[str, str]]:
     return set(zip(" " + word, word + " ", strict=True))
 
 
-def _pair_alike(ref: Tokens, hyp: Tokens) -> str | None:
+def _pair_alike(ref: Sequence[str], hyp: Sequence[str]) -> str | None:
     """The script of one run in which the shorter side's words face the words spelled most like them."""
     short, long, gap = (hyp, ref, "D") if len(ref) > len(hyp) else (ref, hyp, "I")
     spare = len(long) - len(short)

@@ -1,10 +1,10 @@
 """Words written apart on one side and together on the other: "note book" and "notebook"."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from asrscore.align.alignment import spans
-from asrscore.align.levenshtein import Tokens, edit_script, error_count
+from asrscore.align.levenshtein import edit_script, error_count
 
 _MAX_PARTS = 5
 # A part of a compound can match a neighbour by chance, so errors a step or two apart are looked at together.
@@ -12,14 +12,14 @@ _NEARBY_ERRORS = re.compile(r"[^=]+(?:={1,2}[^=]+)*")
 _TWO_NUMBERS = re.compile(r"\d \d")
 
 
-def _joined(tokens: Tokens) -> Iterator[tuple[str, slice]]:
+def _joined(tokens: Sequence[str]) -> Iterator[tuple[str, slice]]:
     for start in range(len(tokens) - 1):
         for stop in range(min(len(tokens), start + _MAX_PARTS), start + 1, -1):
             if not _TWO_NUMBERS.search(" ".join(tokens[start:stop])):
                 yield "".join(tokens[start:stop]), slice(start, stop)
 
 
-def compounds(ref: Tokens, hyp: Tokens) -> list[tuple[slice, slice]]:
+def compounds(ref: Sequence[str], hyp: Sequence[str]) -> list[tuple[slice, slice]]:
     """The (reference, hypothesis) stretches that spell the same letters with one of them a single word."""
     ref_at = {word: slice(at, at + 1) for at, word in enumerate(ref)}
     split_in_ref = dict(_joined(ref))
@@ -32,7 +32,7 @@ def compounds(ref: Tokens, hyp: Tokens) -> list[tuple[slice, slice]]:
     return apart
 
 
-def respell_compounds(ref: Tokens, hyp: Tokens, script: str) -> list[str]:
+def respell_compounds(ref: Sequence[str], hyp: Sequence[str], script: str) -> list[str]:
     """The hypothesis with its compounds spaced as in the reference, wherever that removes errors."""
     respelled = list(hyp)
     for region in reversed(list(spans(script, _NEARBY_ERRORS))):

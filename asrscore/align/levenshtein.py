@@ -5,9 +5,10 @@ Walking back from the end, ties go to the diagonal, then deletion, then insertio
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
-Tokens = Sequence[str]
+# Tokens as text, or as their ids.
+Symbols = Sequence[Hashable]
 # One column of the cost matrix, a bit per reference token: where the diagonal step is free, and where a step down
 # costs 1.
 _Column = tuple[int, int]
@@ -18,7 +19,7 @@ _TILE, _PAGE = 256, 4_096
 _MAX_KEPT_CELLS = 400_000_000
 
 
-def edit_script(ref: Tokens, hyp: Tokens) -> str:
+def edit_script(ref: Symbols, hyp: Symbols) -> str:
     n, m = len(ref), len(hyp)
     while n and m and ref[n - 1] == hyp[m - 1]:
         n -= 1
@@ -41,8 +42,8 @@ def error_count(script: str) -> int:
     return len(script) - script.count("=")
 
 
-def _positions(tokens: Tokens) -> dict[str, int]:
-    masks: dict[str, int] = {}
+def _positions(tokens: Symbols) -> dict[Hashable, int]:
+    masks: dict[Hashable, int] = {}
     bit = 1
     for token in tokens:
         masks[token] = masks.get(token, 0) | bit
@@ -50,7 +51,7 @@ def _positions(tokens: Tokens) -> dict[str, int]:
     return masks
 
 
-def _sweep(masks: dict[str, int], hyp: Tokens, rows: int, up: int, down: int) -> tuple[list[_Column], int, int]:
+def _sweep(masks: dict[Hashable, int], hyp: Symbols, rows: int, up: int, down: int) -> tuple[list[_Column], int, int]:
     """A column per hypothesis token. `up` and `down` mark the rows that cost 1 more and 1 less than the row above."""
     columns = []
     positions_of = masks.get
@@ -66,7 +67,7 @@ def _sweep(masks: dict[str, int], hyp: Tokens, rows: int, up: int, down: int) ->
     return columns, up, down & rows
 
 
-def _walk_back(ref: Tokens, hyp: Tokens, columns: list[_Column], i: int, top: int, steps: list[str]) -> int:
+def _walk_back(ref: Symbols, hyp: Symbols, columns: list[_Column], i: int, top: int, steps: list[str]) -> int:
     """Append the steps through `columns`, last first, starting from row `i`; return the row reached."""
     j = len(hyp)
     while j:
@@ -88,7 +89,7 @@ def _walk_back(ref: Tokens, hyp: Tokens, columns: list[_Column], i: int, top: in
     return i
 
 
-def _whole(ref: Tokens, hyp: Tokens) -> str:
+def _whole(ref: Symbols, hyp: Symbols) -> str:
     rows = (1 << len(ref)) - 1
     columns, _, _ = _sweep(_positions(ref), hyp, rows, rows, 0)
     steps: list[str] = []
@@ -96,7 +97,7 @@ def _whole(ref: Tokens, hyp: Tokens) -> str:
     return "D" * left + "".join(reversed(steps))
 
 
-def _long(ref: Tokens, hyp: Tokens) -> str:
+def _long(ref: Symbols, hyp: Symbols) -> str:
     unshared = max(len(ref), len(hyp)) - (Counter(ref) & Counter(hyp)).total()
     # Real transcripts have up to about twice as many errors as unshared words.
     bound = max(unshared * 9 // 4, _TILE)
@@ -106,7 +107,7 @@ def _long(ref: Tokens, hyp: Tokens) -> str:
     return script
 
 
-def _masks_within(pages: list[dict[str, int]], rows: range, tokens: Tokens) -> dict[str, int]:
+def _masks_within(pages: list[dict[Hashable, int]], rows: range, tokens: Symbols) -> dict[Hashable, int]:
     masks = dict.fromkeys(tokens, 0)
     for first in range(rows.start // _PAGE * _PAGE, rows.stop, _PAGE):
         page, start = pages[first // _PAGE], max(first, rows.start)
@@ -123,12 +124,12 @@ def _rise(up: int, down: int, rows: int) -> int:
     return (up & first).bit_count() - (down & first).bit_count()
 
 
-def _banded(ref: Tokens, hyp: Tokens, pages: list[dict[str, int]], bound: int) -> str | None:
+def _banded(ref: Symbols, hyp: Symbols, pages: list[dict[Hashable, int]], bound: int) -> str | None:
     """The script, if it has at most `bound` errors, from the rows that such a script can reach (Ukkonen 1985)."""
     n, m = len(ref), len(hyp)
     keep = min(n, bound + _TILE) * m <= _MAX_KEPT_CELLS
 
-    def sweep(part: Tokens, rows: range, up: int, down: int) -> tuple[list[_Column], int, int]:
+    def sweep(part: Symbols, rows: range, up: int, down: int) -> tuple[list[_Column], int, int]:
         return _sweep(_masks_within(pages, rows, part), part, (1 << len(rows)) - 1, up, down)
 
     trail = []

@@ -4,15 +4,14 @@ import pandas as pd
 
 from asrscore.analysis.causes import CAUSES
 from asrscore.analysis.errors import error_table, paired_errors
-from asrscore.scoring import Scores
-from asrscore.scoring.memo import remembered
+from asrscore.scoring import Scores, cached
 
 
 def _by_cause(errors: pd.DataFrame) -> "pd.Series[int]":
     return errors["cause"].value_counts().reindex(list(CAUSES), fill_value=0)
 
 
-@remembered(1)
+@cached()
 def causes(scores: Scores) -> pd.DataFrame:
     """A row per arm and cause. An arm's `points` sum to its error rate."""
     tables = []
@@ -23,7 +22,7 @@ def causes(scores: Scores) -> pd.DataFrame:
     return pd.concat(tables, ignore_index=True)
 
 
-@remembered(30)
+@cached(30)
 def explain(scores: Scores, x: str, y: str) -> pd.DataFrame:
     """A row per cause, largest effect first. `delta_pp` sums to the paired difference."""
     x_errors, y_errors = map(_by_cause, paired_errors(scores, x, y))

@@ -1,13 +1,13 @@
 """One cause for every error: the first rule in `CAUSES` that claims it."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from asrscore.align import Alignment, Span, Tokens, edit_script, error_count, spans
+from asrscore.align import Alignment, Span, edit_script, error_count, spans
 from asrscore.align.compounds import compounds
 from asrscore.analysis.english_words import FUNCTION_WORDS, NUMBER_WORDS, same_stem
 from asrscore.normalize.units import is_unspaced
@@ -33,7 +33,7 @@ class Output:
         return _LONG_RUN_WORDS * self.tokens_per_word
 
 
-class Run(NamedTuple):
+class ErrorRun(NamedTuple):
     """Consecutive errors. `on_term` says which of them fall on a key term."""
 
     ops: str
@@ -52,14 +52,14 @@ class Cause(NamedTuple):
 
     meaning: str
     in_output: Callable[[Output], Iterable[int]] | None = None
-    in_run: Callable[[Run], Iterable[int]] | None = None
+    in_run: Callable[[ErrorRun], Iterable[int]] | None = None
 
 
 def _all_steps_if(test: Callable[[Output], object]) -> Callable[[Output], Iterable[int]]:
     return lambda output: range(len(output.alignment.script) if test(output) else 0)
 
 
-def _repeats(tokens: Tokens, shortest: int) -> np.ndarray:
+def _repeats(tokens: Sequence[str], shortest: int) -> np.ndarray:
     """Which tokens lie in a phrase said over again: a long one twice, or a short one three times and more."""
     numbers: dict[str, int] = {}
     ids = np.array([numbers.setdefault(token, len(numbers)) for token in tokens])
@@ -78,7 +78,7 @@ def _loop(output: Output) -> Iterable[int]:
     if "I" * (output.long_run - 1) not in script.replace("S", ""):
         return ()
     looped = _repeats(hyp, output.long_run)
-    steps = np.array([step for step, op in enumerate(script) if op != "D"])
+    steps = np.array(output.alignment.hyp_steps)
     claimed: list[int] = []
     for found in re.finditer(b"\1+", looped.tobytes()):
         own = steps[found.start() : found.end()].tolist()
@@ -127,7 +127,7 @@ def _is_number(token: str) -> bool:
     return token in NUMBER_WORDS or _DIGIT.search(token) is not None
 
 
-def _number(run: Run) -> Iterable[int]:
+def _number(run: ErrorRun) -> Iterable[int]:
     def counts(token: str) -> bool:
         # On its own, "one" is seldom a number.
         return bool(_DIGIT.search(token)) or (run.english and token != "one" and token in NUMBER_WORDS)
@@ -141,22 +141,23 @@ def _number(run: Run) -> Iterable[int]:
     ]
 
 
-def _compound(run: Run) -> Iterable[int]:
+def _compound(run: ErrorRun) -> Iterable[int]:
     if not run.words or not 1 < len(run.ops) <= _MAX_COMPOUND_RUN:
         return ()
     if "".join(run.ref) == "".join(run.hyp):
         return range(len(run.ops))
-    ref_steps, hyp_steps = ([step for step, op in enumerate(run.ops) if op != gap] for gap in "ID")
+    alignment = Alignment(run.ref, run.hyp, run.ops)
+    ref_steps, hyp_steps = alignment.ref_steps, alignment.hyp_steps
     return [step for in_ref, in_hyp in compounds(run.ref, run.hyp) for step in ref_steps[in_ref] + hyp_steps[in_hyp]]
 
 
-def _key_term(run: Run) -> Iterable[int]:
+def _key_term(run: ErrorRun) -> Iterable[int]:
     # The extra words of "met from in" belong to the term that they replace.
     return [step for step, op in enumerate(run.ops) if run.on_term[step] or op == "I"] if any(run.on_term) else ()
 
 
-def _pairs_if(test: Callable[[str, str], bool], *, english_only: bool) -> Callable[[Run], Iterable[int]]:
-    def claim(run: Run) -> Iterable[int]:
+def _pairs_if(test: Callable[[str, str], bool], *, english_only: bool) -> Callable[[ErrorRun], Iterable[int]]:
+    def claim(run: ErrorRun) -> Iterable[int]:
         fits = run.words and (run.english or not english_only)
         return [step for step, (ref, hyp) in enumerate(run.pairs()) if test(ref, hyp)] if fits else ()
 
@@ -170,7 +171,7 @@ def _spelled_alike(ref: str, hyp: str) -> bool:
     return error_count(edit_script(ref, hyp)) <= longer * 2 / 5
 
 
-def _near_spelling(run: Run) -> Iterable[int]:
+def _near_spelling(run: ErrorRun) -> Iterable[int]:
     # A word heard as two, or two as one, is compared without the space.
     if run.words and len(run.ops) <= 3 and 1 in (len(run.ref), len(run.hyp)) and len(run.ops) > 1:
         whole = error_count(edit_script("".join(run.ref), "".join(run.hyp)))
@@ -180,7 +181,7 @@ def _near_spelling(run: Run) -> Iterable[int]:
     return _pairs_if(_spelled_alike, english_only=False)(run)
 
 
-def _function_word(run: Run) -> Iterable[int]:
+def _function_word(run: ErrorRun) -> Iterable[int]:
     pairs = run.pairs() if run.words and run.english else []
     # A small word lost or added beside a misheard one is part of that mistake: "utter", "out of her".
     misheard = any(all(pair) and not FUNCTION_WORDS.issuperset(pair) for pair in pairs)
@@ -225,7 +226,7 @@ def output_causes(output: Output) -> dict[int, str]:
     return claimed
 
 
-def run_causes(run: Run) -> list[str]:
+def run_causes(run: ErrorRun) -> list[str]:
     claimed: dict[int, str] = {}
     for name, cause in CAUSES.items():
         if cause.in_run and len(claimed) < len(run.ops):

@@ -1,59 +1,44 @@
 """Whether an arm knows when it is wrong."""
 
-import math
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
-from asrscore.align import edit_script
-from asrscore.scoring import Scores
-from asrscore.scoring.memo import remembered
+from asrscore.align.origins import origins
+from asrscore.scoring import Scores, cached
 from asrscore.scoring.text import Tokenizers
 
 EDGES = (0, 0.3, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 1)
 
 
-def _probabilities(cell: Any) -> list[tuple[str, float]]:
-    found = []
-    for word in cell if isinstance(cell, list) else ():
-        if isinstance(word, dict):
-            try:
-                prob = float(
-                    next(word[key] for key in ("prob", "confidence", "probability") if word.get(key) is not None)
-                )
-            except (StopIteration, TypeError, ValueError, OverflowError):
-                prob = math.nan
-            found.append((str(word.get("word", word.get("text", ""))), prob))
-    return found
-
-
-@remembered(8)
+@cached(8)
 def rated_words(scores: Scores, arm: str) -> pd.DataFrame:
-    """A row per output token that has a confidence between 0 and 1."""
-    cells = scores.corpus.words.get(arm, ())
-    scored = scores.scored(arm)
-    rated = {at: words for at, cell in enumerate(cells) if scored[at] and (words := _probabilities(cell))}
-    texts = [text for words in rated.values() for text, _ in words]
-    tokenized = iter(
-        Tokenizers(scores.settings).each(texts, [scores.languages[at] for at, words in rated.items() for _ in words])
-    )
+    """A row per output token that has a confidence between 0 and 1. One made of several words has their lowest."""
+    scored, detailed = scores.scored(arm), scores.corpus.run(arm).transcripts.detailed
+    rated = {at: words for at, transcript in detailed.items() if scored[at] and (words := transcript.words)}
+    texts = [word.text for words in rated.values() for word in words]
+    languages = [scores.languages[at] for at, words in rated.items() for _ in words]
+    tokenized = iter(Tokenizers(scores.settings).each(texts, languages))
     rows = []
     for at, words in rated.items():
-        tokens = [(token, prob) for _, prob in words for token in next(tokenized).split()]
         alignment = scores[arm].alignment(at)
-        steps = iter([(step, op != "=") for step, op in enumerate(alignment.script) if op != "D"])
-        probs = (prob for _, prob in tokens)
-        # Normalizing word by word can differ from the whole text, as in "twenty one", so the two are aligned.
-        for op in edit_script([token for token, _ in tokens], alignment.hyp):
-            prob = math.nan if op == "I" else next(probs)
-            if op != "D":
-                rows.append((at, *next(steps), prob))
+        sources = origins(alignment.hyp, [next(tokenized) for _ in words])
+        for step, own in zip(alignment.hyp_steps, sources, strict=True):
+            known = [prob for number in own if (prob := words[number].confidence) is not None]
+            rows.append((at, step, alignment.script[step] != "=", min(known, default=None)))
     table = pd.DataFrame(rows, columns=["utterance", "step", "wrong", "prob"]).astype(
         {"utterance": int, "wrong": bool, "prob": float}
     )
     table = table[table["prob"].between(0, 1)]
     return table.assign(band=np.digitize(table["prob"], EDGES[1:-1]))
+
+
+@cached()
+def arms_with_confidences(scores: Scores) -> list[str]:
+    def is_rated(arm: str) -> bool:
+        transcripts = scores.corpus.run(arm).transcripts.detailed.values()
+        return any(word.confidence is not None for transcript in transcripts for word in transcript.words)
+
+    return list(filter(is_rated, scores.ranked))
 
 
 def confidence(scores: Scores, arm: str) -> pd.DataFrame:

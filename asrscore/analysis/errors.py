@@ -1,16 +1,14 @@
 """Every error of an arm as a row: the table that the other analyses count and the app drills into."""
 
-from collections.abc import Sequence
 from functools import cache
 
+import numpy as np
 import pandas as pd
 
-from asrscore.align import spans
-from asrscore.analysis.causes import Output, Run, output_causes, run_causes
+from asrscore.align import AlignedRun, spans
+from asrscore.analysis.causes import ErrorRun, Output, output_causes, run_causes
 from asrscore.normalize.units import is_unspaced
 from asrscore.scoring import Scores
-from asrscore.scoring.arm import ArmScore
-from asrscore.scoring.memo import remembered
 
 _COLUMNS = {
     "utterance": int,
@@ -27,73 +25,64 @@ _COLUMNS = {
 _CHARACTERS_PER_WORD, _UNSPACED_PER_WORD = 4, 2
 
 
-def _rows(scores: Scores, own: ArmScore) -> list[tuple[object, ...]]:
+def _rows(scores: Scores, own: AlignedRun) -> list[tuple[object, ...]]:
     explain_run = cache(run_causes)
     words = scores.settings.unit != "char"
-    answered = own.answered.tolist()
+    answered, with_terms = own.answered.tolist(), set(scores.terms.candidates(own))
     rows: list[tuple[object, ...]] = []
-    for at, script in enumerate(own.scripts):
-        if not script:
-            continue
+    for at in np.flatnonzero(own.edits.any(axis=0)).tolist():
         alignment = own.alignment(at)
         ref, hyp, script = alignment.ref, alignment.hyp, alignment.script
         claimed = {}
         if "D" in script or "I" in script:
-            token_size = _UNSPACED_PER_WORD if is_unspaced((ref or hyp)[0]) else 1 if words else _CHARACTERS_PER_WORD
-            claimed = output_causes(Output(alignment, answered[at], token_size))
-        has_terms = scores.terms.apply_to(at)
-        ref_terms, hyp_terms = (
-            (scores.terms.positions(at, ref), scores.terms.positions(at, hyp)) if has_terms else ((), ())
-        )
+            claimed = output_causes(Output(alignment, answered[at], _tokens_per_word((ref or hyp)[0], words=words)))
+        ref_terms, hyp_terms = set(), set()
+        if at in with_terms:
+            ref_terms, hyp_terms = scores.terms.positions(at, ref), scores.terms.positions(at, hyp)
         for run in spans(script):
-            ops, said, heard = script[run.steps], tuple(ref[run.ref]), tuple(hyp[run.hyp])
-            ref_at, hyp_at, places, on_term = run.ref.start, run.hyp.start, [], []
-            for op in ops:
-                places.append((ref_at, op, "" if op == "I" else ref[ref_at], "" if op == "D" else hyp[hyp_at]))
-                on_term.append((op != "I" and ref_at in ref_terms) or (op != "D" and hyp_at in hyp_terms))
-                ref_at, hyp_at = ref_at + (op != "I"), hyp_at + (op != "D")
-            steps = range(run.steps.start, run.steps.stop)
-            causes: Sequence[str] = [claimed.get(step, "") for step in steps] if claimed else ("",)
+            said, heard, steps = tuple(ref[run.ref]), tuple(hyp[run.hyp]), alignment.steps_in(run)
+            numbers = range(run.steps.start, run.steps.stop)
+            causes = [claimed.get(number, "") for number in numbers]
             if not all(causes):
-                own_causes = explain_run(Run(ops, said, heard, tuple(on_term), scores.languages[at] == "en", words))
-                causes = (
-                    [first or second for first, second in zip(causes, own_causes, strict=True)]
-                    if claimed
-                    else own_causes
+                on_term = tuple(
+                    [
+                        (op != "I" and ref_at in ref_terms) or (op != "D" and hyp_at in hyp_terms)
+                        for op, _, _, ref_at, hyp_at in steps
+                    ]
                 )
+                by_run = explain_run(
+                    ErrorRun(script[run.steps], said, heard, on_term, scores.languages[at] == "en", words)
+                )
+                causes = [first or second for first, second in zip(causes, by_run, strict=True)] if claimed else by_run
             whole = (len(rows), " ".join(said), " ".join(heard))
             rows += [
-                (at, step, *place, cause, *whole) for step, place, cause in zip(steps, places, causes, strict=True)
+                (at, number, step.ref_at, step.op, step.ref, step.hyp, cause, *whole)
+                for number, step, cause in zip(numbers, steps, causes, strict=True)
             ]
     return rows
 
 
-@remembered(1)
-def _table_slot(own: ArmScore, *terms: object) -> list[pd.DataFrame]:
-    """Kept with the arm, so that it outlives a change of the other arms."""
-    return []
+def _tokens_per_word(token: str, *, words: bool) -> int:
+    if is_unspaced(token):
+        return _UNSPACED_PER_WORD
+    return 1 if words else _CHARACTERS_PER_WORD
 
 
-@remembered(100)
+def _all_errors(scores: Scores, own: AlignedRun) -> pd.DataFrame:
+    columns = list(zip(*_rows(scores, own), strict=True)) or [()] * len(_COLUMNS)
+    return pd.DataFrame(
+        {name: pd.Series(values, dtype=kind) for (name, kind), values in zip(_COLUMNS.items(), columns, strict=True)}
+    )
+
+
 def error_table(scores: Scores, arm: str) -> pd.DataFrame:
     """A row per error on the arm's scored utterances.
 
     `utterance` is a position in the corpus, `step` one in the alignment and `ref_at` one in the reference. `ref` and
     `hyp` are the error's words; `said` and `heard` are those of its whole `run` of consecutive errors.
     """
-    slot = _table_slot(scores[arm], scores.settings.terms, scores.corpus.terms)
-    if not slot:
-        columns = list(zip(*_rows(scores, scores[arm]), strict=True)) or [()] * len(_COLUMNS)
-        slot.append(
-            pd.DataFrame(
-                {
-                    name: pd.Series(values, dtype=kind)
-                    for (name, kind), values in zip(_COLUMNS.items(), columns, strict=True)
-                }
-            )
-        )
-    scored = scores.scored(arm)
-    return slot[0] if scored.all() else slot[0][scored[slot[0]["utterance"]]]
+    table, scored = scores.of_run(arm, _all_errors), scores.scored(arm)
+    return table if scored.all() else table[scored[table["utterance"]]]
 
 
 def paired_errors(scores: Scores, x: str, y: str) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -9,10 +9,8 @@ import numpy as np
 import pandas as pd
 
 from asrscore.read import names
-from asrscore.scoring import Scores
-from asrscore.scoring.arm import token_counts
+from asrscore.scoring import Scores, cached
 from asrscore.scoring.blocks import ID_PREFIX
-from asrscore.scoring.memo import remembered
 from asrscore.stats.spread import MIN_BLOCKS, Indexes
 from asrscore.stats.student import Floats
 
@@ -63,7 +61,7 @@ def _field(name: str, cells: Sequence[str]) -> Field:
     return Field([value or BLANK for value in values], index)
 
 
-@remembered(1)
+@cached()
 def fields(scores: Scores) -> dict[str, Field]:
     """Every field that tells utterances apart without being just another id."""
     found = {
@@ -73,6 +71,6 @@ def fields(scores: Scores) -> dict[str, Field]:
     }
     if scores.blocks.name == ID_PREFIX:
         found[ID_PREFIX] = _field("id", scores.blocks.labels)
-    found.setdefault(LENGTH, _binned(token_counts(scores.refs).astype(float)))
+    found.setdefault(LENGTH, _binned(scores.refs.lengths.astype(float)))
     utterances = len(scores.refs)
     return {name: field for name, field in found.items() if 1 < len(field.values) <= max(utterances / 2, 50)}

@@ -7,16 +7,16 @@ import pandas as pd
 
 from asrscore.analysis.errors import error_table
 from asrscore.analysis.robustness import other_normalizers
-from asrscore.scoring import Scores, rescored
+from asrscore.scoring import Scores
 
 _RUNAWAY_SHARE, _MIN_UTTERANCES = 0.25, 10
 
 
 def ranking_by_normalizer(scores: Scores) -> pd.DataFrame:
     """A row per normalizer and arm."""
-    variants = {name: rescored(scores, normalizer=name) for name in other_normalizers(scores)}
+    variants = {name: scores.rescored(normalizer=name) for name in other_normalizers(scores)}
     rows = [
-        (name, arm, other.wer(arm), rank)
+        (name, arm, other.rate(arm), rank)
         for name, other in variants.items()
         for rank, arm in enumerate(other.ranked, start=1)
     ]
@@ -44,7 +44,7 @@ def runaways(scores: Scores) -> list[Runaway]:
         is_outlier = errors[worst] > max(_RUNAWAY_SHARE * errors.sum(), 2 * scores[arm].words[worst], 20)
         if is_outlier and len(errors) >= _MIN_UTTERANCES:
             rest = np.arange(len(errors)) != worst
-            wers = {other: scores.wer(other, scores.scored(other) & rest) or 0 for other in scores.arms}
+            wers = {other: scores.rate(other, scores.scored(other) & rest) or 0 for other in scores.arms}
             table = error_table(scores, arm)
             cause = table.loc[table["utterance"] == worst, "cause"].mode()[0]
             rank = 1 + sum(wer < wers[arm] for wer in wers.values())

@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 
 from asrscore.errors import InputError
-from asrscore.scoring import Scores, rescored
+from asrscore.scoring import Scores, cached
 from asrscore.scoring.blocks import UTTERANCE
-from asrscore.scoring.memo import remembered
 from asrscore.stats import Bootstrap, Estimate, verdict
 from asrscore.stats.spread import ALPHA, Indexes
 from asrscore.stats.student import critical_value
@@ -42,7 +41,7 @@ def _without_most_influential(scores: Scores, x: str, y: str, groups: Indexes) -
     among = scores.scored(x, y)
     errors, words = (
         np.array([scores.errors(x), scores.errors(y)]) * among,
-        np.array([scores[x].words, scores[y].words]) * among,
+        np.array([scores.totals(x), scores.totals(y)]) * among,
     )
     rest_errors, rest_words = (
         np.array([row.sum() - np.bincount(groups, row) for row in rows]) for rows in (errors, words)
@@ -56,13 +55,13 @@ def _without_most_influential(scores: Scores, x: str, y: str, groups: Indexes) -
     return int(np.argmax(groups == left_out)), bootstrap.difference(0, 1)
 
 
-@remembered(8)
+@cached(8)
 def robustness(scores: Scores, x: str, y: str) -> pd.DataFrame:
     """A row per variation, after the comparison as scored. `field` and `value` name what a row leaves out."""
     estimates = [("As scored", scores.compare(x, y).estimate, "", "")]
     for name, options in _variants(scores, x, y).items():
         try:
-            estimates.append((name, rescored(scores, (x, y), **options).compare(x, y).estimate, "", ""))
+            estimates.append((name, scores.rescored((x, y), **options).compare(x, y).estimate, "", ""))
         except InputError:
             estimates.append((f"{name} (cannot be scored)", Estimate(None), "", ""))
     leave_outs = {

@@ -2,51 +2,61 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
+from asrscore.align.run import Mask
 from asrscore.analysis.confidence import rated_words
 from asrscore.analysis.errors import error_table
 from asrscore.analysis.fields import fields
 from asrscore.analysis.words import with_confusions
 from asrscore.errors import InputError
-from asrscore.scoring import Scores
-from asrscore.scoring.arm import Mask
-from asrscore.scoring.memo import remembered
+from asrscore.scoring import Scores, cached
 from asrscore.scoring.text import Tokenizers
 from asrscore.stats.spread import Indexes
 
-SHOW = (
-    "All utterances",
-    "With errors",
-    "Substitutions",
-    "Deletions",
-    "Insertions",
-    "Arms disagree",
-    "First arm worse",
-    "First arm better",
-    "No errors",
-)
-ORDERS = ("Most errors", "Highest error rate", "Largest difference", "First arm worst", "First arm best", "File order")
-# cause: that cause · said, heard: a confusion · word: a missed reference word · only: one that the other arms got right
-# term: errors on a key term, or on any · band: wrong words in a band of confidence
-# counts: each arm's errors, as "2,0"
-FOCUS_KEYS = ("cause", "said", "heard", "word", "only", "term", "band", "counts")
+SHOW = ("all", "errors", "substitutions", "deletions", "insertions", "disagree", "worse", "better", "correct")
+ORDERS = ("errors", "rate", "difference", "worst", "best", "file")
+EDITS = ("substitutions", "deletions", "insertions")
 
 Marks = Mapping[tuple[str, int], set[int]]
 
 
 @dataclass(frozen=True)
+class Focus:
+    """The errors that a row or a bar stands for. None asks for nothing."""
+
+    cause: str | None = None
+    # A confusion.
+    said: str | None = None
+    heard: str | None = None
+    # A missed reference word, and the one arm that missed it where the others did not.
+    word: str | None = None
+    only: str | None = None
+    # Errors on a key term; "" stands for any.
+    term: str | None = None
+    # Wrong words in a band of confidence.
+    band: str | None = None
+    # Each arm's errors on the utterance, as "2,0".
+    counts: str | None = None
+
+    def __bool__(self) -> bool:
+        return self != Focus()
+
+
+@dataclass(frozen=True)
 class Query:
+    """In `show` and `order`, worse, better, worst and best speak of the first arm."""
+
     arms: tuple[str, ...]
     search: str = ""
     show: str = SHOW[0]
     order: str = ORDERS[0]
-    field: str | None = None
+    field: str = ""
     values: tuple[str, ...] = ()
-    focus: tuple[tuple[str, str], ...] = ()
+    focus: Focus = Focus()
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,82 +76,76 @@ class Selection:
 
 
 def _on_term(scores: Scores, arm: str, errors: pd.DataFrame, term: str) -> pd.DataFrame:
-    own_score = scores[arm]
-    with_terms = filter(scores.terms.apply_to, set(errors["utterance"].tolist()))
-    candidates = [at for at in with_terms if term in own_score.refs[at] or term in own_score.hyps[at]]
+    run = scores[arm]
+    candidates = set(scores.terms.candidates(run)).intersection(errors["utterance"].tolist())
+    if term.split():
+        holding = run.refs.holding(term.split()) | run.hyps.holding(term.split())
+        candidates.intersection_update(holding.nonzero()[0].tolist())
     steps = set()
     for at in candidates:
-        alignment = scores[arm].alignment(at)
-        for gap, tokens in (("I", alignment.ref), ("D", alignment.hyp)):
-            own = [step for step, op in enumerate(alignment.script) if op != gap]
+        alignment = run.alignment(at)
+        for tokens, own in ((alignment.ref, alignment.ref_steps), (alignment.hyp, alignment.hyp_steps)):
             found = (span for name, span in scores.terms.occurrences(at, tokens) if term in (name, ""))
             steps |= {(at, step) for span in found for step in range(own[span[0]], own[span[-1]] + 1)}
     return errors[pd.MultiIndex.from_frame(errors[["utterance", "step"]]).isin(steps)] if steps else errors[:0]
 
 
-def _focused(scores: Scores, arm: str, others: Sequence[str], focus: Mapping[str, str]) -> pd.DataFrame:
-    if "band" in focus:
+def _focused(scores: Scores, arm: str, others: Sequence[str], focus: Focus) -> pd.DataFrame:
+    if focus.band is not None:
         rated = rated_words(scores, arm)
-        return rated[rated["wrong"] & (rated["band"].astype(str) == focus["band"])]
+        return rated[rated["wrong"] & (rated["band"].astype(str) == focus.band)]
     errors = error_table(scores, arm)
-    if "said" in focus or "heard" in focus:
+    if focus.said or focus.heard:
         errors = with_confusions(errors)
-        errors = errors[(errors["said"] == focus.get("said", "")) & (errors["heard"] == focus.get("heard", ""))]
-    for key, column in (("cause", "cause"), ("word", "ref")):
-        if key in focus:
-            errors = errors[errors[column] == focus[key]]
-    if "only" in focus:
-        errors = errors if arm == focus["only"] else errors[:0]
+        errors = errors[(errors["said"] == (focus.said or "")) & (errors["heard"] == (focus.heard or ""))]
+    for column, wanted in (("cause", focus.cause), ("ref", focus.word)):
+        if wanted is not None:
+            errors = errors[errors[column] == wanted]
+    if focus.only is not None:
+        errors = errors if arm == focus.only else errors[:0]
         for other in others:
             theirs = error_table(scores, other)
-            missed = pd.MultiIndex.from_frame(theirs.loc[theirs["ref"] == focus.get("word"), ["utterance", "ref_at"]])
+            missed = pd.MultiIndex.from_frame(theirs.loc[theirs["ref"] == focus.word, ["utterance", "ref_at"]])
             errors = errors[~pd.MultiIndex.from_frame(errors[["utterance", "ref_at"]]).isin(missed)]
-    return _on_term(scores, arm, errors, focus["term"]) if "term" in focus else errors
+    return errors if focus.term is None else _on_term(scores, arm, errors, focus.term)
 
 
-def _holding(texts: Sequence[str], phrase: str) -> Mask:
-    padded = f" {phrase} "
-    return np.array([phrase in text and padded in f" {text} " for text in texts], dtype=bool)
-
-
-@remembered(4)
+@cached(4)
 def _searched(scores: Scores, arms: tuple[str, ...], search: str) -> Mask:
     """Part of an id, or whole words as they are scored."""
     folded = search.lower()
     found = np.array([folded in utterance.lower() for utterance in scores.corpus.ids], dtype=bool)
     tokenizers = Tokenizers(scores.settings)
     try:
-        phrases = {tokenizers[language]([search])[0] for language in scores.language_counts}
+        phrases = {tuple(tokenizers[language]([search])[0]) for language in scores.language_counts}
     except InputError:
         phrases = set()
-    for phrase in phrases - {""}:
-        found |= _holding(scores.refs, phrase)
-        for arm in arms:
-            unsettled = (~found & (scores.errors(arm) > 0)).nonzero()[0]
-            found[unsettled] = _holding(list(map(scores[arm].hyps.__getitem__, unsettled.tolist())), phrase)
+    for phrase in filter(None, phrases):
+        for tokens in (scores.refs, *(scores[arm].hyps for arm in arms)):
+            found |= tokens.holding(phrase)
     return found
 
 
 def _shown(scores: Scores, query: Query, errors: Indexes) -> Mask:
-    if query.show == "Arms disagree":
-        first, *rest = (np.array(scores[arm].hyps, dtype=object) for arm in query.arms)
-        return np.asarray(np.any([first != first, *(first != other for other in rest)], axis=0))
-    if query.show in ("Substitutions", "Deletions", "Insertions"):
-        return np.asarray(
-            np.any([scores[arm].edits["SDI".index(query.show[0])] * scores.scored(arm) for arm in query.arms], axis=0)
-        )
+    if query.show == "disagree":
+        first = scores[query.arms[0]].hyps
+        differing = [first.differing_from(scores[arm].hyps) for arm in query.arms[1:]]
+        return np.asarray(np.any([np.zeros(len(first), dtype=bool), *differing], axis=0))
+    if query.show in EDITS:
+        kind = EDITS.index(query.show)
+        return np.asarray(np.any([scores[arm].edits[kind] * scores.scored(arm) for arm in query.arms], axis=0))
     wrong = np.asarray(errors.any(axis=0))
     shared = scores.scored(*query.arms) & (len(errors) > 1)
     masks: dict[str, Mask] = {
-        "With errors": wrong,
-        "No errors": ~wrong,
-        "First arm worse": shared & (errors[0] > errors[1:]).all(axis=0),
-        "First arm better": shared & (errors[0] < errors[1:]).all(axis=0),
+        "errors": wrong,
+        "correct": ~wrong,
+        "worse": shared & (errors[0] > errors[1:]).all(axis=0),
+        "better": shared & (errors[0] < errors[1:]).all(axis=0),
     }
     return masks.get(query.show, np.ones_like(wrong))
 
 
-@remembered(8)
+@cached(8)
 def select(scores: Scores, query: Query) -> Selection:
     errors = np.array([scores.errors(arm) * scores.scored(arm) for arm in query.arms])
     kept = _shown(scores, query, errors) & np.any([scores.scored(arm) for arm in query.arms], axis=0)
@@ -151,9 +155,9 @@ def select(scores: Scores, query: Query) -> Selection:
         own = fields(scores)[query.field]
         kept &= np.isin(own.index, [at for at, value in enumerate(own.values) if value in query.values])
     total, focused = errors.sum(axis=0), {}
-    focus = dict(query.focus)
-    if counts := focus.pop("counts", None):
-        for own, count in zip(errors, counts.split(","), strict=False):
+    focus = replace(query.focus, counts=None)
+    if query.focus.counts:
+        for own, count in zip(errors, query.focus.counts.split(","), strict=False):
             kept &= own == (int(count[:9]) if count.isdecimal() else -1)
     if focus:
         focused = {
@@ -165,11 +169,11 @@ def select(scores: Scores, query: Query) -> Selection:
         kept &= total > 0
     lead = errors[0] - errors[1:].mean(axis=0) if len(errors) > 1 else errors[0]
     keys = {
-        "Most errors": total,
-        "Highest error rate": total / np.maximum(scores[query.arms[0]].words, 1),
-        "Largest difference": np.ptp(errors, axis=0),
-        "First arm worst": lead,
-        "First arm best": -lead,
+        "errors": total,
+        "rate": total / np.maximum(scores.totals(query.arms[0]), 1),
+        "difference": np.ptp(errors, axis=0),
+        "worst": lead,
+        "best": -lead,
     }
     found = kept.nonzero()[0]
     return Selection(

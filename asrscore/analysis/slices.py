@@ -6,12 +6,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from asrscore.align.run import Mask
 from asrscore.analysis.fields import Field, fields
 from asrscore.errors import InputError, quoted
 from asrscore.read import names
-from asrscore.scoring import Scores
-from asrscore.scoring.arm import Mask
-from asrscore.scoring.memo import remembered
+from asrscore.scoring import Scores, cached
 from asrscore.stats import holm, verdict
 from asrscore.stats.spread import ALPHA, MIN_BLOCKS, Indexes, Rates, rates, spread
 from asrscore.stats.student import Floats, critical_value
@@ -36,10 +35,10 @@ class _Cells(NamedTuple):
         return np.bincount(self.cell_of_utterance, values[self.among], len(self.slice_of_cell)).astype(float)
 
     def rates(self, scores: Scores, arm: str) -> Rates:
-        return rates(self.sums(scores.errors(arm)), self.sums(scores[arm].words), self.slice_of_cell, self.slices)
+        return rates(self.sums(scores.errors(arm)), self.sums(scores.totals(arm)), self.slice_of_cell, self.slices)
 
 
-@remembered(30)
+@cached(30)
 def _cells(scores: Scores, field: Field, arms: tuple[str, ...]) -> _Cells:
     among, count = scores.scored(*arms), len(scores.refs)
     slice_of, block = field.index[among], scores.blocks.index[among]
@@ -56,7 +55,7 @@ def _cells_for(scores: Scores, field: Field, *arms: str) -> _Cells:
 def _table(scores: Scores, field: Field, cells: _Cells, arm: str, of: Rates) -> pd.DataFrame:
     error, degrees = spread(of, cells.slice_of_cell)
     reach = critical_value(ALPHA, degrees) * error
-    utterances, words = cells.totals(cells.among).astype(int), cells.totals(scores[arm].words).astype(int)
+    utterances, words = cells.totals(cells.among).astype(int), cells.totals(scores.totals(arm)).astype(int)
     return pd.DataFrame(
         {
             "value": pd.Series(field.values, dtype=object),
@@ -72,7 +71,7 @@ def _table(scores: Scores, field: Field, cells: _Cells, arm: str, of: Rates) -> 
     )
 
 
-@remembered(8)
+@cached(8)
 def slices(scores: Scores, field: str) -> pd.DataFrame:
     """A row per arm and value of `field`, with its error rate and 95% interval."""
     if field not in fields(scores):
@@ -114,7 +113,7 @@ def _compared(scores: Scores, name: str, field: Field, x: str, y: str) -> pd.Dat
     )[table["n_utts"] > 0]
 
 
-@remembered(30)
+@cached(30)
 def compare_slices(scores: Scores, x: str, y: str) -> pd.DataFrame:
     """X minus Y in every slice of every field, surest first, with p-values corrected over all of them.
 
@@ -158,7 +157,7 @@ def worst_recordings(scores: Scores, arms: Sequence[str], limit: int = 10) -> pd
     name = names.find(fields(scores), names.RECORDING)
     own = fields(scores)[name] if name else Field(list(scores.corpus.ids), np.arange(len(scores.refs)))
     errors = np.array([np.bincount(own.index, scores.errors(arm) * scores.scored(arm)) for arm in arms])
-    words = np.array([np.bincount(own.index, scores[arm].words * scores.scored(arm)) for arm in arms])
+    words = np.array([np.bincount(own.index, scores.totals(arm) * scores.scored(arm)) for arm in arms])
     excess = errors.sum(axis=0) - words.sum(axis=0) * np.median(errors.sum(axis=1) / np.maximum(words.sum(axis=1), 1))
     worst = [at for at in np.argsort(-excess, kind="stable")[:limit] if errors[:, at].any()]
     rate = pd.DataFrame((100 * errors[:, worst] / np.where(words[:, worst] > 0, words[:, worst], np.nan)).T)

@@ -4,14 +4,13 @@ import numpy as np
 import pandas as pd
 
 from asrscore.analysis.errors import error_table
-from asrscore.scoring import Scores
-from asrscore.scoring.memo import remembered
+from asrscore.scoring import Scores, cached
 
 _AGREEMENT = 0.75
 _CONTEXT_WORDS = 6
 
 
-@remembered(1)
+@cached()
 def suspect_references(scores: Scores) -> pd.DataFrame:
     """A row per place where two arms or more, and three quarters of those that answered, make the same change.
 
@@ -32,7 +31,7 @@ def suspect_references(scores: Scores) -> pd.DataFrame:
     rows = []
     split: dict[tuple[str, int], list[str]] = {}
     for at, start, said, heard, agree, arm, arms in places.itertuples(index=False):
-        ref = split.get((arm, at)) or split.setdefault((arm, at), scores[arm].refs[at].split())
+        ref = split.get((arm, at)) or split.setdefault((arm, at), scores[arm].refs[at])
         stop = start + len(said.split())
         before, after = (
             " ".join(ref[max(start - _CONTEXT_WORDS, 0) : start]),

@@ -1,14 +1,10 @@
 """Which words go wrong."""
 
-from collections import Counter
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 
 from asrscore.analysis.errors import error_table, paired_errors
-from asrscore.scoring import Scores
-from asrscore.scoring.memo import remembered
+from asrscore.scoring import Scores, cached
 
 MAX_PHRASE_WORDS = 4
 
@@ -26,7 +22,7 @@ def with_confusions(errors: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-@remembered(8)
+@cached(8)
 def confusions(scores: Scores, arm: str) -> pd.DataFrame:
     """What was said and heard, commonest first. `op` is S, D or I; a phrase heard as another counts as one S."""
     listed = with_confusions(error_table(scores, arm))
@@ -34,21 +30,15 @@ def confusions(scores: Scores, arm: str) -> pd.DataFrame:
     return counts.sort_values(ascending=False, kind="stable").rename("count").reset_index()
 
 
-def _frequencies(refs: Sequence[str]) -> "pd.Series[int]":
-    counts: Counter[str] = Counter()
-    for start in range(0, len(refs), 10_000):
-        counts.update(" ".join(refs[start : start + 10_000]).split())
-    return pd.Series(list(counts.values()), index=pd.Index(list(counts), dtype=object), dtype=int)
-
-
-@remembered(2)
+@cached(2)
 def word_frequencies(scores: Scores, arm: str | None = None) -> "pd.Series[int]":
     """In the references that one arm is scored on, or else in those of all."""
     refs, among = (scores[arm].refs, scores.scored(arm)) if arm else (scores.refs, scores.scored())
-    return _frequencies([refs[at] for at in among.nonzero()[0].tolist()])
+    counts = refs.take(among.nonzero()[0]).frequencies()
+    return pd.Series(list(counts.values()), index=pd.Index(list(counts), dtype=object), dtype=int)
 
 
-@remembered(8)
+@cached(8)
 def word_accuracy(scores: Scores, arm: str) -> pd.DataFrame:
     """A row per reference word, with most misses first."""
     usual = scores[arm].refs is scores.refs and scores.settings.missing != "skip"
@@ -58,7 +48,7 @@ def word_accuracy(scores: Scores, arm: str) -> pd.DataFrame:
     return table.sort_values("missed", ascending=False, kind="stable").reset_index(names="word")
 
 
-@remembered(30)
+@cached(30)
 def fixed_and_broken(scores: Scores, x: str, y: str) -> pd.DataFrame:
     """By reference word: how often only Y missed it (`fixed`) and only X (`broken`). Most fixed first."""
     x_missed, y_missed = (

@@ -2,17 +2,21 @@
 
 import os
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from asrscore.cli.options import audio_root_of, paths_and_arms, settings_of, tables_of
+from asrscore.cli.options import audio_root_of, files_to_keep, paths_and_arms, reading_options, settings_given
 from asrscore.cli.output import emit, notice, show_progress
 from asrscore.cli.selftest import run_controls
-from asrscore.corpus.build import build
-from asrscore.errors import InputError
+from asrscore.errors import InputError, counted, quoted
 from asrscore.present import sentences
 from asrscore.present.export import Row, records
+from asrscore.project import Project
+from asrscore.project.loading import is_project, load, open_alone
+from asrscore.read.source import PROJECT_SUFFIX
 from asrscore.scoring import Scores, score
+from asrscore.settings import Settings
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,18 +27,31 @@ GATES = {"worse": ("worse",), "not-better": ("worse", "equivalent", "inconclusiv
 
 def _scored(options: Namespace, *, pair: bool = False) -> tuple[Scores, list[str]]:
     paths, arms = paths_and_arms(options.arguments, pair=pair)
-    settings = settings_of(options)
+    settings = settings_given(options)
     try:
-        corpus = build(*tables_of(options, paths))
-        corpus.check_arms(arms)
+        corpus = load(*paths, **reading_options(options))
+        for arm in arms:
+            corpus.run(arm)
     except InputError as error:
-        absent = [arm for arm in arms if Path(arm).suffix[1:2].isalpha() and not os.path.exists(arm)]
-        raise InputError(f"{error}; {absent[0]}: no such file") if absent else error from error
-    for message in corpus.audit.messages(arms or corpus.arms):
+        raise _with_mistaken_file(error, arms, paths[0]) from error
+    shown = arms or [run.name for run in corpus.runs if not run.hidden]
+    for message in corpus.audit.messages(shown):
         notice(message)
-    scores = score(corpus, settings, arms=arms, progress=show_progress)
+    if not arms and (hidden := [run.name for run in corpus.runs if run.hidden]):
+        notice(f"left out {quoted(hidden)}, which the project hides; name an arm to score it")
+    scores = score(corpus, arms=arms, progress=show_progress, **settings)
     show_progress(1, "")
     return scores, arms
+
+
+def _with_mistaken_file(error: InputError, arms: list[str], first: str) -> InputError:
+    """An argument that was taken for an arm may have been meant as a file."""
+    for arm in arms:
+        if is_project(first) and os.path.isfile(arm):
+            return InputError(f"{error}; to score {arm} too, put it into the project with `asrscore add`")
+        if Path(arm).suffix[1:2].isalpha() and not os.path.exists(arm):
+            return InputError(f"{error}; {arm}: no such file")
+    return InputError(str(error))
 
 
 def _footer(scores: Scores, *lines: str) -> list[str]:
@@ -44,7 +61,7 @@ def _footer(scores: Scores, *lines: str) -> list[str]:
 
 
 def _records(table: "pd.DataFrame", scores: Scores) -> list[Row]:
-    return [row | {"metric": scores.metric, "signature": scores.signature} for row in records(table)]
+    return [row | {"metric": scores.label, "signature": scores.signature} for row in records(table)]
 
 
 def wer(options: Namespace) -> int:
@@ -110,6 +127,8 @@ def report(options: Namespace) -> int:
 
     if any(Path(options.output).resolve() == Path(argument).resolve() for argument in options.arguments):
         raise InputError.at(options.output, None, "the report would overwrite an input")
+    if is_project(options.output):
+        raise InputError.at(options.output, None, "the report is HTML, and must not take a project's name")
     scores, arms = _scored(options)
     page = report(scores, *(arms if len(arms) == 2 else ()))
     try:
@@ -122,19 +141,48 @@ def report(options: Namespace) -> int:
 
 def selftest(options: Namespace) -> int:
     """Score controls whose answers are known."""
-    rows = run_controls(settings_of(options))
+    rows = run_controls(Settings(**settings_given(options)))
     emit(rows, options.format)
     return 0 if all(row["ok"] for row in rows) else 1
 
 
-def app(options: Namespace) -> int:
-    """Open the app, on the demo if no file is given."""
-    from asrscore.ui.launch import Startup, serve
+def add(options: Namespace) -> int:
+    """Create a project, or add files and settings to one."""
+    path, *files = options.arguments
+    if not is_project(path):
+        raise InputError.at(path, None, f"name the project first, as a file that ends in {PROJECT_SUFFIX}")
+    settings, audio_root = settings_given(options), audio_root_of(options)
+    project = Project.open(Path(path), new=True)
+    given = files_to_keep(options, files, options.arm)
+    messages = project.add(given, name=Path(path).stem, merge=options.merge, progress=show_progress, **settings)
+    show_progress(1, "")
+    if audio_root:
+        project.look_for_audio_in(audio_root)
+    state = project.state()
+    if state.having("used"):
+        corpus = project.corpus(state)
+        holds = (
+            f"{counted(len(corpus.arms), 'arm')} ({quoted(corpus.arms, 8)}) on {counted(len(corpus.ids), 'utterance')}"
+        )
+        messages = [*corpus.audit.messages(corpus.arms), *messages, f"Saved {path}: {holds}"]
+    else:
+        messages.append(f"Saved {path}")
+    for message in messages:
+        notice(message)
+    return 0
 
-    settings = settings_of(options)
-    tables, hints = tables_of(options, options.arguments) if options.arguments else ([], [])
-    if tables:
-        # Bad input is reported here, where it was named.
-        build(tables, hints)
-    serve(Startup(tuple(tables), tuple(hints), audio_root_of(options), settings), options.port)
+
+def app(options: Namespace) -> int:
+    """Open the app: on a project, on files, or else where you left off."""
+    from asrscore.server.start import Start
+    from asrscore.ui.launch import serve
+
+    paths, start = options.arguments, Start(overrides=settings_given(options))
+    # Bad input is reported here, where it was named.
+    if paths and is_project(paths[0]):
+        project = open_alone(paths, with_reading_options=any(reading_options(options).values()))
+        start = replace(start, project=project, audio_root=audio_root_of(options))
+    elif paths:
+        start = replace(start, files=files_to_keep(options, paths))
+    serve(start, options.port)
     return 0

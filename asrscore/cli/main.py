@@ -7,14 +7,15 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
 
-from asrscore import __version__
 from asrscore.cli import commands
-from asrscore.cli.options import add_reading, add_settings
+from asrscore.cli.options import add_naming, add_reading, add_settings
 from asrscore.cli.output import FORMATS, notice
 from asrscore.errors import InputError
+from asrscore.version import __version__
 
 _ARGUMENTS = {
     "app": "[FILE ...]",
+    "add": "PROJECT [FILE ...]",
     "wer": "FILE ... [ARM ...]",
     "delta": "FILE ... X Y",
     "utterances": "FILE ... [ARM ...]",
@@ -23,6 +24,8 @@ _ARGUMENTS = {
     "report": "FILE ... [ARM ...] -o OUT.html",
     "selftest": "",
 }
+_FILES = "A project, or else files or folders, references first."
+_ARGUMENT_HELP = {"app": _FILES, "add": "The project, named *.asrscore, then files or folders, references first."}
 _BAD_INPUT = 2
 
 
@@ -31,14 +34,17 @@ def _command_parser(name: str) -> ArgumentParser:
         f"asrscore {name}", f"asrscore {name} {_ARGUMENTS[name]} [options]", getattr(commands, name).__doc__
     )
     if name != "selftest":
-        help = "Files or folders, references first. An argument that is no path is an arm."
+        help = _ARGUMENT_HELP.get(name, f"{_FILES} An argument that is no path is an arm.")
         parser.add_argument("arguments", nargs="*" if name == "app" else "+", metavar="FILE", help=help)
         add_reading(parser)
-    if name == "app":
-        parser.add_argument("--port", type=int, help="Default: 8501, or the next free one.")
+    if name in ("app", "add"):
         parser.add_argument(
             "--audio-root", metavar="FOLDER", help="Where the references' audio lies, if not beside them."
         )
+    if name == "app":
+        parser.add_argument("--port", type=int, help="Default: 8501, or the next free one.")
+    elif name == "add":
+        add_naming(parser)
     elif name == "report":
         parser.add_argument("-o", "--output", metavar="OUT.html", required=True, help="The file to write.")
     else:

@@ -1,18 +1,18 @@
-"""The options, and their meaning as a corpus and settings."""
+"""The options, and their meaning as files to read and settings."""
 
 import os
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from asrscore.corpus.build import read_with_hints
-from asrscore.corpus.layout import Hints
 from asrscore.errors import InputError
-from asrscore.read.inputs import source_at
+from asrscore.plan import Plan
+from asrscore.plan.files import Given, read_paths
+from asrscore.project.loading import is_project
+from asrscore.read.disk import source_at
 from asrscore.read.lists import parse_equivalents, parse_terms
 from asrscore.read.plain import READ_AS
-from asrscore.read.table import Table
 from asrscore.settings import Settings
 
 
@@ -21,12 +21,11 @@ def add_settings(parser: ArgumentParser) -> None:
     for setting in fields(Settings):
         details: dict[str, Any] = {
             "type": type(setting.default),
-            "default": setting.default,
             "choices": setting.metadata.get("choices"),
         }
         help = f"{setting.metadata['help']} Default: {setting.default}."
         if isinstance(setting.default, bool | tuple):
-            details = {"action": "store_true"} if isinstance(setting.default, bool) else {"metavar": "FILE"}
+            details = {"action": BooleanOptionalAction} if isinstance(setting.default, bool) else {"metavar": "FILE"}
             help = setting.metadata["help"]
         group.add_argument("--" + setting.name.replace("_", "-"), help=help, **details)
 
@@ -49,29 +48,49 @@ def add_reading(parser: ArgumentParser) -> None:
     group.add_argument("--arm-column", metavar="NAME", help="The column that names each row's arm.")
 
 
-def settings_of(options: Namespace) -> Settings:
+def add_naming(parser: ArgumentParser) -> None:
+    parser.add_argument("--arm", metavar="NAME", help="The name of the arm whose outputs the files hold.")
+    merge = parser.add_mutually_exclusive_group()
+    for choice, help in (
+        ("replace", "A run with the name of an arm takes that arm's place. Otherwise it is a new arm."),
+        ("fill", "A run with the name of an arm gives the outputs that the arm lacks."),
+    ):
+        merge.add_argument(f"--{choice}", dest="merge", action="store_const", const=choice, help=help)
+    parser.set_defaults(merge="undecided")
+
+
+def settings_given(options: Namespace) -> dict[str, Any]:
+    """The settings that the command line names. The others are the project's, or have their defaults."""
     values = {setting.name: getattr(options, setting.name) for setting in fields(Settings)}
-    values["terms"] = parse_terms(source_at(options.terms).text()) if options.terms else ()
-    values["equivalents"] = (
-        parse_equivalents(source_at(options.equivalents).text(), options.equivalents) if options.equivalents else ()
-    )
-    return Settings(**values)
+    if options.terms:
+        values["terms"] = parse_terms(source_at(options.terms).text())
+    if options.equivalents:
+        values["equivalents"] = parse_equivalents(source_at(options.equivalents).text(), options.equivalents)
+    given = {name: value for name, value in values.items() if value is not None}
+    Settings(**given)
+    return given
 
 
-def tables_of(options: Namespace, paths: list[str]) -> tuple[list[Table], list[Hints]]:
-    hints = Hints(
-        id_column=options.id_column,
-        ref_column=options.ref_column,
-        hyp_columns=tuple(options.hyp_column),
-        arm_column=options.arm_column,
-    )
-    return read_with_hints(paths, hints, options.meta, options.read_as)
+def reading_options(options: Namespace) -> dict[str, Any]:
+    """As `load` takes them."""
+    names = ("meta", "read_as", "id_column", "ref_column", "arm_column")
+    return {name: getattr(options, name) for name in names} | {"hyp_columns": options.hyp_column}
+
+
+def files_to_keep(options: Namespace, paths: list[str], arm: str | None = None) -> Given:
+    """The files, read to go into a project."""
+    reading = reading_options(options)
+    meta, read_as = reading.pop("meta"), reading.pop("read_as")
+    given = read_paths(paths, Plan.chosen(arm=arm, **reading), meta=meta, read_as=read_as, short_names=True)
+    return given.with_audio_in(audio_root_of(options))
 
 
 def paths_and_arms(arguments: list[str], *, pair: bool) -> tuple[list[str], list[str]]:
     """An argument that is no path is an arm. A pair is the last two, since a folder's name is also its arm's."""
     if pair and len(arguments) < 3:
         raise InputError("name the files, then the two arms X and Y")
+    if is_project(arguments[0]) and not pair:
+        return arguments[:1], arguments[1:]
     given = arguments[:-2] if pair else arguments
     paths = list(dict.fromkeys(given if pair else [given[0], *filter(os.path.exists, given)]))
     if pair:

@@ -1,6 +1,7 @@
-"""Tables joined by id: the corpus, with its audit of input problems."""
+"""Tables and their plans to a corpus: references and runs joined by id, with the audit of what did not fit."""
 
-from asrscore.corpus.build import load
-from asrscore.corpus.model import ArmAudit, Audit, Corpus
+from asrscore.corpus.audit import ArmAudit, Audit
+from asrscore.corpus.build import join
+from asrscore.corpus.model import Corpus, Run, Status
 
-__all__ = ["ArmAudit", "Audit", "Corpus", "load"]
+__all__ = ["ArmAudit", "Audit", "Corpus", "Run", "Status", "join"]

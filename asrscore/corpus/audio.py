@@ -1,7 +1,7 @@
 """Finding an utterance's audio, among uploads or inside the folders that the user named."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
@@ -12,12 +12,11 @@ from asrscore.read.source import AUDIO_SUFFIXES
 
 @dataclass(frozen=True)
 class Clip:
-    file: Path | bytes
+    """`file` is a path on this machine, or the name of an uploaded file."""
+
+    file: Path | str
     start: float = 0
     end: float | None = None
-
-    def read(self) -> bytes:
-        return self.file.read_bytes() if isinstance(self.file, Path) else self.file
 
 
 def _tails(name: str) -> list[str]:
@@ -27,13 +26,13 @@ def _tails(name: str) -> list[str]:
 
 
 class AudioFinder:
-    def __init__(self, corpus: Corpus, uploads: Mapping[str, bytes]) -> None:
+    def __init__(self, corpus: Corpus, uploads: Iterable[str]) -> None:
         self._corpus = corpus
-        self._uploads: dict[str, bytes | None] = {}
-        for name, data in uploads.items():
+        self._uploads: dict[str, str | None] = {}
+        for name in uploads:
             for tail in _tails(name):
                 # A name that fits two uploads picks neither.
-                self._uploads[tail] = None if tail in self._uploads else data
+                self._uploads[tail] = None if tail in self._uploads else name
 
     def clip(self, utterance: int) -> Clip | None:
         corpus = self._corpus

@@ -1,22 +1,18 @@
-"""Tables to a corpus."""
+"""Joining planned tables into a corpus."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
-from asrscore.corpus.layout import Hints, Layout, lay_out
-from asrscore.corpus.model import Audit, Corpus
-from asrscore.corpus.outputs import ArmRows, gather
-from asrscore.corpus.prepare import prepared
+from asrscore.corpus.model import Corpus
+from asrscore.corpus.outputs import RunRows, gather
 from asrscore.corpus.references import References
-from asrscore.errors import InputError, quoted
+from asrscore.errors import InputError, NoOutputsError, quoted
+from asrscore.plan import PlannedTable
+from asrscore.plan.columns import LIKE_THE_REFERENCES, UNLIKE_THE_REFERENCES
 from asrscore.read import names
 from asrscore.read.cells import labels
-from asrscore.read.inputs import StrPath, digest, read_paths
 from asrscore.read.lists import parse_terms
-from asrscore.read.plain import READ_AS
-from asrscore.read.table import Table
+from asrscore.read.transcript import Transcripts
 
 
 def _terms(cell: Any) -> tuple[str, ...]:
@@ -32,82 +28,57 @@ def _audio(references: References) -> list[str]:
     return []
 
 
-def join(layouts: Sequence[Layout], audio_root: Path | None = None) -> Corpus:
-    carrying = [layout for layout in layouts if layout.ref_column]
-    references = References(carrying[0])
-    positions = {layout: references.add(layout) for layout in carrying}
+def _notices(planned: PlannedTable) -> list[str]:
+    """What the reader had to say, and the roles that only a column's contents decided."""
+    notices = list(planned.table.notices)
+    for why, role in ((LIKE_THE_REFERENCES, "outputs"), (UNLIKE_THE_REFERENCES, "metadata")):
+        if columns := [column for column, decision in planned.plan.columns.items() if decision.why == why]:
+            notices.append(f"{planned.table.name}: read {quoted(columns, 40)} as {role}, since {why}")
+    return notices
+
+
+def _no_outputs(references: PlannedTable) -> InputError:
+    option = "add a file of outputs"
+    if references.other_columns:
+        option += f", or name one of {quoted(references.other_columns, 12)} with --hyp-column"
+    return NoOutputsError.at(
+        references.table.name, None, "it holds references, but there are no outputs to score", option
+    )
+
+
+def join(tables: Sequence[PlannedTable]) -> Corpus:
+    with_references = [planned for planned in tables if planned.plan.ref_column]
+    if not with_references:
+        raise InputError.at(tables[0].table.name, None, "no column holds references", "add a file of references")
+    references = References(with_references[0])
+    positions = {planned: references.add(planned) for planned in with_references}
     audio = _audio(references)
-    arms: dict[str, ArmRows] = {}
-    notices = [notice for layout in layouts for notice in layout.table.notices]
-    for layout in layouts:
-        if layout.hyp_columns:
-            notices += gather(layout, positions.get(layout) or references.positions(layout), arms, len(references.ids))
-        elif not layout.ref_column:
-            references.join_metadata(layout)
-    first = carrying[0].table
-    if not arms:
-        others = f", or name one of {quoted(carrying[0].other_columns, 12)} with --hyp-column" * bool(
-            carrying[0].other_columns
-        )
-        raise InputError.at(
-            first.name, None, "it holds references, but there are no outputs to score", f"add a file of outputs{others}"
-        )
+    runs: dict[str, RunRows] = {}
+    notices = [notice for planned in tables for notice in _notices(planned)]
+    for planned in tables:
+        if planned.plan.hyp_columns:
+            own_positions = positions.get(planned) or references.positions(planned)
+            notices += gather(planned, own_positions, runs, len(references.ids))
+        elif not planned.plan.ref_column:
+            references.join_metadata(planned)
+    if not runs:
+        raise _no_outputs(with_references[0])
     columns = {name: references.column(name) for name in references.fields}
     terms = columns.pop(names.find(columns, ("terms",)) or "", None)
     # Only files named on this machine may point at audio on it.
-    on_disk = all(source.folder for layout in carrying for source in layout.table.sources)
-    roots = [audio_root, *(source.folder for source in first.sources)] if on_disk else []
+    on_disk = all(planned.table.folders for planned in with_references)
+    roots = with_references[0].table.folders if on_disk else ()
     return Corpus(
-        name=layouts[0].table.stem,
+        name=tables[0].table.stem,
         ids=tuple(references.ids),
-        refs=tuple(references.texts),
-        outputs={arm: tuple(rows.texts) for arm, rows in arms.items()},
+        references=Transcripts.of(references.cells),
+        runs=tuple(rows.run(arm, references.ids) for arm, rows in runs.items()),
         meta={
             name: labels(cells) for name, cells in columns.items() if not {list, dict, bytes} & set(map(type, cells))
         },
         terms=tuple(map(_terms, terms or ())),
-        words={
-            arm: tuple(map(rows.words.get, range(len(references.ids))))
-            for arm, rows in arms.items()
-            if any(rows.words.values())
-        },
         audio=audio,
-        audio_roots=tuple(root.resolve() for root in dict.fromkeys(roots) if root),
-        audit=Audit({arm: rows.audit(references.ids) for arm, rows in arms.items()}, (*notices, *references.notices)),
-        inputs={layout.table.name: digest(layout.table) for layout in layouts},
+        audio_roots=tuple(root.resolve() for root in roots),
+        notices=(*notices, *references.notices),
+        inputs={planned.table.name: planned.table.digest() for planned in tables},
     )
-
-
-def build(tables: Sequence[Table], hints: Sequence[Hints], audio_root: Path | None = None) -> Corpus:
-    return join(lay_out(prepared(tables), hints), audio_root)
-
-
-def read_with_hints(
-    paths: Sequence[StrPath], hints: Hints, meta: StrPath | None = None, read_as: str | None = None
-) -> tuple[list[Table], list[Hints]]:
-    """The tables at `paths`, each with the same hints, then that of `meta`."""
-    if not paths:
-        raise InputError("name at least one file")
-    if read_as and read_as not in READ_AS:
-        raise InputError(f"read_as must be one of {quoted(READ_AS, 9)}")
-    tables = read_paths(paths, read_as)
-    extra = read_paths([meta]) if meta else []
-    for column in filter(None, (hints.id_column, hints.ref_column, hints.arm_column, *hints.hyp_columns)):
-        if not any(names.find(table.columns, [names.canonical(column)]) for table in tables + extra):
-            raise InputError(f"no file has a column {column!r}; {tables[-1].name} has {quoted(tables[-1].columns, 12)}")
-    return tables + extra, [hints] * len(tables) + [replace(hints, role="metadata")] * len(extra)
-
-
-def load(
-    *paths: StrPath,
-    meta: StrPath | None = None,
-    audio_root: StrPath | None = None,
-    read_as: str | None = None,
-    id_column: str | None = None,
-    ref_column: str | None = None,
-    hyp_columns: Sequence[str] = (),
-    arm_column: str | None = None,
-) -> Corpus:
-    """Read files and folders. The first holds the references, unless every file carries its own."""
-    hints = Hints(id_column=id_column, ref_column=ref_column, hyp_columns=tuple(hyp_columns), arm_column=arm_column)
-    return build(*read_with_hints(paths, hints, meta, read_as), Path(audio_root) if audio_root else None)

@@ -1,85 +1,137 @@
-"""References and outputs joined by id, with the audit of what did not fit."""
+"""References and runs, joined by id."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from enum import IntEnum
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
+import numpy as np
+from numpy.typing import NDArray
+
+from asrscore.corpus.audit import ArmAudit, Audit
 from asrscore.errors import InputError, counted, quoted
+from asrscore.read.transcript import Transcript, Transcripts
 
-Outputs = tuple[str | None, ...]
+
+class Status(IntEnum):
+    ABSENT = 0
+    FAILED = 1
+    ANSWERED = 2
 
 
-@dataclass(frozen=True)
-class ArmAudit:
-    """The ids behind each of an arm's input problems."""
+@dataclass(frozen=True, eq=False)
+class Run:
+    """One arm's outputs, with an entry per utterance. `id` stays when the arm is renamed."""
 
-    failed: tuple[str, ...] = ()
-    absent: tuple[str, ...] = ()
+    id: str
+    name: str
+    transcripts: Transcripts
+    status: NDArray[np.uint8]
+    # Numbers that came with each output, such as its latency, by column.
+    measures: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    # The ids of rows that repeat another, and of those that match no reference.
     duplicate: tuple[str, ...] = ()
     unmatched: tuple[str, ...] = ()
-    empty: tuple[str, ...] = ()
+    hidden: bool = False
 
-    def problems(self) -> list[str]:
-        kinds = (
-            (self.failed, "failed request", ""),
-            (self.absent, "reference", " with no row"),
-            (self.duplicate, "duplicate row", ", of which the last successful one counts"),
-            (self.unmatched, "row", " left out for matching no reference"),
+    @classmethod
+    def of(cls, arm: str, outputs: Sequence[str | Transcript | None]) -> "Run":
+        status = [Status.FAILED if output is None else Status.ANSWERED for output in outputs]
+        return cls(arm, arm, Transcripts.of(outputs), np.array(status, dtype=np.uint8))
+
+    @property
+    def answered(self) -> NDArray[np.bool_]:
+        return np.asarray(self.status == Status.ANSWERED)
+
+    def filled_from(self, other: "Run") -> "Run":
+        """With the other run's outputs wherever this one has no answer."""
+        gaps = (~self.answered & (other.status > self.status)).tolist()
+
+        def pick(own: Sequence[Any], theirs: Sequence[Any]) -> list[Any]:
+            return [second if gap else first for first, second, gap in zip(own, theirs, gaps, strict=True)]
+
+        blank = [""] * len(gaps)
+        return replace(
+            self,
+            transcripts=Transcripts.of(pick(self.transcripts.cells(), other.transcripts.cells())),
+            status=np.maximum(self.status, other.status),
+            measures={
+                name: pick(self.measures.get(name, blank), other.measures.get(name, blank))
+                for name in {**self.measures, **other.measures}
+            },
+            duplicate=self.duplicate + other.duplicate,
+            unmatched=self.unmatched + other.unmatched,
         )
-        return [f"{counted(len(ids), noun)}{rest} ({quoted(ids)})" for ids, noun, rest in kinds if ids]
 
+    def audit(self, ids: Sequence[str]) -> ArmAudit:
+        def having(status: Status) -> tuple[str, ...]:
+            return tuple(ids[at] for at in np.flatnonzero(self.status == status).tolist())
 
-@dataclass(frozen=True)
-class Audit:
-    arms: Mapping[str, ArmAudit] = field(default_factory=dict)
-    notices: tuple[str, ...] = ()
-
-    def messages(self, arms: Sequence[str]) -> list[str]:
-        return [
-            *self.notices,
-            *(f"{arm}: {problem}" for arm in arms if arm in self.arms for problem in self.arms[arm].problems()),
-        ]
+        empty = (ids[at] for at, text in enumerate(self.transcripts.texts) if text is not None and not text.strip())
+        return ArmAudit(having(Status.FAILED), having(Status.ABSENT), self.duplicate, self.unmatched, tuple(empty))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Corpus:
-    """A missing output is None and an empty one "". Every sequence has an entry per id."""
+    """A test set and the runs on it. Every sequence has an entry per id."""
 
     name: str
     ids: tuple[str, ...]
-    refs: tuple[str, ...]
-    outputs: Mapping[str, Outputs]
+    references: Transcripts
+    runs: tuple[Run, ...]
     meta: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    terms: Sequence[tuple[str, ...]] = ()
-    # Each output's `words` cell, for the arms that have them.
-    words: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    terms: tuple[tuple[str, ...], ...] = ()
     audio: Sequence[str] = ()
     # The only folders in which audio may be looked for.
     audio_roots: tuple[Path, ...] = ()
-    audit: Audit = field(default_factory=Audit)
+    notices: tuple[str, ...] = ()
     # SHA-256 by file name.
     inputs: Mapping[str, str] = field(default_factory=dict)
+    # The settings saved in the project that it was loaded from.
+    saved_settings: Mapping[str, Any] = field(default_factory=dict)
 
-    @property
-    def arms(self) -> tuple[str, ...]:
-        return tuple(self.outputs)
+    @classmethod
+    def of(
+        cls,
+        name: str,
+        ids: Sequence[str],
+        refs: Sequence[str],
+        outputs: Mapping[str, Sequence[str | Transcript | None]],
+        meta: Mapping[str, Sequence[str]] | None = None,
+    ) -> "Corpus":
+        """From texts in memory. `outputs` has a list per arm, with None for a failed request."""
+        runs = tuple(Run.of(arm, texts) for arm, texts in outputs.items())
+        return cls(name, tuple(ids), Transcripts.of(refs), runs, meta or {})
 
     def __repr__(self) -> str:
         return f"<Corpus {self.name!r}: {counted(len(self.ids), 'utterance')}, arms {quoted(self.arms, 8)}>"
 
-    def check_arms(self, arms: Sequence[str]) -> None:
-        for arm in arms:
-            if arm not in self.outputs:
-                raise InputError(f"there is no arm {arm!r}; the arms are {quoted(self.arms, 40)}")
+    @property
+    def arms(self) -> tuple[str, ...]:
+        """The names of all arms, hidden ones included."""
+        return tuple(run.name for run in self.runs)
 
-    def renamed(self, new_names: Mapping[str, str]) -> "Corpus":
-        name = {arm: new_names.get(arm, arm) for arm in self.arms}
-        if len(set(name.values())) < len(name):
-            raise InputError("two arms cannot have the same name")
-        return replace(
-            self,
-            outputs={name[arm]: texts for arm, texts in self.outputs.items()},
-            words={name[arm]: words for arm, words in self.words.items()},
-            audit=replace(self.audit, arms={name[arm]: audit for arm, audit in self.audit.arms.items()}),
-        )
+    @property
+    def refs(self) -> tuple[str, ...]:
+        return cast("tuple[str, ...]", self.references.texts)
+
+    @property
+    def outputs(self) -> dict[str, tuple[str | None, ...]]:
+        """Each arm's texts: None for a missing output, and "" for an empty one."""
+        return {run.name: run.transcripts.texts for run in self.runs}
+
+    @property
+    def audit(self) -> Audit:
+        """What did not fit."""
+        return Audit({run.name: run.audit(self.ids) for run in self.runs}, self.notices)
+
+    def run(self, arm: str) -> Run:
+        for run in self.runs:
+            if run.name == arm:
+                return run
+        raise no_such_arm(arm, self.arms)
+
+
+def no_such_arm(arm: str, arms: Sequence[str]) -> InputError:
+    return InputError(f"there is no arm {arm!r}; the arms are {quoted(arms, 40)}")

@@ -4,33 +4,34 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from asrscore.corpus.ids import UNMATCHED, match_ids
-from asrscore.corpus.layout import Layout
-from asrscore.errors import InputError, counted, quoted
+from asrscore.errors import InputError, counted, quoted, unused_name
+from asrscore.plan import PlannedTable
+from asrscore.plan.ids import UNMATCHED, match_ids
 from asrscore.read import names
 from asrscore.read.cells import labels, transcripts
 from asrscore.read.plain import LIBRISPEECH
-
-_ABOUT_AN_OUTPUT = ("mode", "status", "words")
+from asrscore.read.transcript import Transcript
 
 
 @dataclass
 class References:
-    first: Layout
+    first: PlannedTable
     ids: list[str] = field(default_factory=list)
-    texts: list[str] = field(default_factory=list)
+    cells: list[str | Transcript] = field(default_factory=list)
     # Each field's cells by position.
     fields: dict[str, dict[int, Any]] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
+    # The addition that brought each field.
+    _additions: dict[str, int] = field(default_factory=dict)
 
-    def positions(self, layout: Layout, *, required: bool = True) -> list[int]:
+    def positions(self, planned: PlannedTable, *, required: bool = True) -> list[int]:
         """Where each of a table's rows belongs."""
-        ours, theirs = self.first.table, layout.table
+        ours, theirs = self.first.table, planned.table
         if ours.shape == theirs.shape == "files" and len(self.ids) == len(theirs) == 1:
             return [0]
-        if not (layout.id_column and self.first.id_column):
-            return self._by_order(layout)
-        wanted = layout.ids()
+        if not (planned.plan.id_column and self.first.plan.id_column):
+            return self._by_order(planned)
+        wanted = planned.ids()
         ignore_case = ours.ids_ignore_case or theirs.ids_ignore_case
         positions, how = match_ids(
             self.ids, wanted, ignore_case=ignore_case, file_stems="files" in (ours.shape, theirs.shape)
@@ -45,10 +46,12 @@ class References:
             self.notices.append(f"{theirs.name}: {how}")
         return positions
 
-    def _by_order(self, layout: Layout) -> list[int]:
-        table = layout.table
+    def _by_order(self, planned: PlannedTable) -> list[int]:
+        table = planned.table
         arms = (
-            labels(table.columns[layout.arm_column]) if layout.arm_column and layout.hyp_columns else [""] * len(table)
+            labels(table.columns[planned.plan.arm_column])
+            if planned.plan.arm_column and planned.plan.hyp_columns
+            else [""] * len(table)
         )
         seen, positions = dict.fromkeys(arms, 0), []
         for arm in arms:
@@ -62,21 +65,21 @@ class References:
                 f"but it has {wrong[0]:,} and {self.first.table.name} has {len(self.ids):,}"
             )
             raise InputError.at(table.name, None, cause, "name an id column with --id-column")
-        if self.ids and table.shape == "rows" and layout is not self.first:
+        if self.ids and table.shape == "rows" and planned is not self.first:
             self.notices.append(f"{table.name}: with no ids in common, rows are matched by their order")
         return positions
 
-    def add(self, layout: Layout) -> list[int]:
+    def add(self, planned: PlannedTable) -> list[int]:
         """Take a table's references and return its rows' positions. Where files differ, the earliest counts."""
-        table, column = layout.table, str(layout.ref_column)
-        keys, texts = layout.ids(), transcripts(table, column)
+        table, column = planned.table, str(planned.plan.ref_column)
+        keys, texts = planned.ids(), transcripts(table, column)
         if None in texts:
             raise table.error(texts.index(None), f'the row has no {column!r}; write "" for a clip with no speech')
-        if not layout.id_column or self.ids:
+        if not planned.plan.id_column or self.ids:
             # LibriSpeech has a file of references for each chapter.
-            positions = self.positions(layout, required=table.format != LIBRISPEECH)
+            positions = self.positions(planned, required=table.format != LIBRISPEECH)
             keys = [
-                self.ids[at] if 0 <= at < len(self.ids) else key if layout.id_column else str(at + 1)
+                self.ids[at] if 0 <= at < len(self.ids) else key if planned.plan.id_column else str(at + 1)
                 for at, key in zip(positions, keys, strict=True)
             ]
         index = {key: at for at, key in enumerate(self.ids)}
@@ -92,55 +95,65 @@ class References:
             elif key not in index:
                 index[key] = len(self.ids)
                 self.ids.append(key)
-                self.texts.append(text or "")
-            elif not _same(text, self.texts[index[key]]):
+                self.cells.append(text or "")
+            elif not _same(text, self.cells[index[key]]):
                 differing.append(key)
         if differing:
             self.notices.append(
                 f"{table.name}: {counted(len(differing), 'reference')} unlike the earlier file's, "
                 f"which count ({quoted(differing, 10)})"
             )
-        if not layout.hyp_columns and len(first_rows) < len(keys):
+        if not planned.plan.hyp_columns and len(first_rows) < len(keys):
             self.notices.append(f"{table.name}: {counted(len(keys) - len(first_rows), 'repeated row')} counted once")
         positions = [index[key] for key in keys]
-        self._take_fields(layout, positions)
+        self._take_fields(planned, positions)
         return positions
 
-    def _take_fields(self, layout: Layout, positions: Sequence[int]) -> None:
-        audio = [layout.id_column] if layout.id_column and names.canonical(layout.id_column) in names.AUDIO else []
+    def _take_fields(self, planned: PlannedTable, positions: Sequence[int]) -> None:
+        audio = (
+            [planned.plan.id_column]
+            if planned.plan.id_column and names.canonical(planned.plan.id_column) in names.AUDIO
+            else []
+        )
         by_arm = []
-        for name in [*layout.other_columns, *audio]:
-            if layout.hyp_columns and names.canonical(name) in _ABOUT_AN_OUTPUT:
+        about_outputs = planned.plan.having("status", "measure", "ignored")
+        for name in [*planned.other_columns, *audio]:
+            if name in about_outputs:
                 continue
-            column = layout.table.columns[name]
+            column = planned.table.columns[name]
             cells = {at: cell for at, cell in zip(positions[::-1], column[::-1], strict=True) if cell not in (None, "")}
-            if layout.arm_column and any(
+            if planned.plan.arm_column and any(
                 cell not in (None, "", cells.get(at)) for at, cell in zip(positions, column, strict=True)
             ):
                 by_arm.append(name)
             else:
-                self._fill(name, cells, overwrite=False)
+                self._fill(planned, name, cells, overwrite=False)
         if by_arm:
-            self.notices.append(f"{layout.table.name}: {quoted(by_arm, 12)} vary by arm, so they are not metadata")
+            self.notices.append(f"{planned.table.name}: {quoted(by_arm, 12)} vary by arm, so they are not metadata")
 
-    def _fill(self, name: str, cells: dict[int, Any], *, overwrite: bool) -> None:
+    def _fill(self, planned: PlannedTable, name: str, cells: dict[int, Any], *, overwrite: bool) -> None:
         name = names.find(self.fields, [names.canonical(name)]) or name
         known = self.fields.get(name, {})
+        came_later = self._additions.setdefault(name, planned.addition) < planned.addition
+        if overwrite and came_later and any(labels([known[at]]) != labels([cells[at]]) for at in known.keys() & cells):
+            earlier, name, known = name, unused_name(name, self.fields), {}
+            self._additions[name] = planned.addition
+            self.notices.append(f"{planned.table.name}: {earlier!r} differs from the earlier values, so it is {name!r}")
         self.fields[name] = known | cells if overwrite else cells | known
 
     def column(self, name: str) -> list[Any]:
         return list(map(self.fields[name].get, range(len(self.ids))))
 
-    def join_metadata(self, layout: Layout) -> None:
+    def join_metadata(self, planned: PlannedTable) -> None:
         """Join by id, or else by a field that the references have too, such as the speaker."""
-        table = layout.table
-        key, rows = layout.id_column, []
+        table = planned.table
+        key, rows = planned.plan.id_column, []
         if key:
-            rows = self._rows_by_id(layout)
+            rows = self._rows_by_id(planned)
         for name in table.columns:
             if max(rows, default=UNMATCHED) == UNMATCHED and (shared := self._same_field(name)):
                 key, values = name, labels(table.columns[name])
-                row_of = _row_index(layout, values)
+                row_of = _row_index(planned, values)
                 rows = [row_of.get(value, UNMATCHED) for value in labels(self.column(shared))]
         if max(rows, default=UNMATCHED) == UNMATCHED:
             if table.optional:
@@ -149,19 +162,18 @@ class References:
             raise InputError.at(table.name, None, cause, "name the columns with --id-column and --hyp-column")
         joined = [name for name in table.columns if name != key]
         for name in joined:
-            self._fill(
-                name, {at: table.columns[name][row] for at, row in enumerate(rows) if row != UNMATCHED}, overwrite=True
-            )
+            cells = {at: table.columns[name][row] for at, row in enumerate(rows) if row != UNMATCHED}
+            self._fill(planned, name, cells, overwrite=True)
         gaps = {"utterance": rows.count(UNMATCHED), "row": len(table) - len(set(rows) - {UNMATCHED})}
         unmatched = "".join(f"; no match for {counted(count, noun)}" for noun, count in gaps.items() if count)
         self.notices.append(f"{table.name}: joined {quoted(joined, 12)} as metadata by {key!r}{unmatched}")
 
-    def _rows_by_id(self, layout: Layout) -> list[int]:
-        keys = layout.ids()
+    def _rows_by_id(self, planned: PlannedTable) -> list[int]:
+        keys = planned.ids()
         positions, _ = match_ids(
             self.ids, keys, ignore_case=self.first.table.ids_ignore_case, file_stems=self.first.table.shape == "files"
         )
-        row_of = _row_index(layout, keys) if max(positions, default=UNMATCHED) > UNMATCHED else {}
+        row_of = _row_index(planned, keys) if max(positions, default=UNMATCHED) > UNMATCHED else {}
         by_position = {positions[row]: row for row in row_of.values()}
         return [by_position.get(at, UNMATCHED) for at in range(len(self.ids))]
 
@@ -174,12 +186,12 @@ class References:
         return names.find(self.fields, family)
 
 
-def _same(text: str | None, other: str | None) -> bool:
-    return text == other or (text or "").split() == (other or "").split()
+def _same(text: object, other: object) -> bool:
+    return text == other or str(text).split() == str(other).split()
 
 
-def _row_index(layout: Layout, keys: Sequence[str]) -> dict[str, int]:
-    table = layout.table
+def _row_index(planned: PlannedTable, keys: Sequence[str]) -> dict[str, int]:
+    table = planned.table
     row_of: dict[str, int] = {}
     for row, key in enumerate(keys):
         earlier = row_of.setdefault(key, row)

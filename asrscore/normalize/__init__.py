@@ -9,14 +9,15 @@ from asrscore.normalize import english, raw, whisper
 from asrscore.normalize.annotations import ANNOTATION_MODES
 from asrscore.normalize.equivalents import Equivalents
 from asrscore.normalize.piecewise import Piecewise, Rules
-from asrscore.normalize.units import split_characters, split_unspaced
+from asrscore.normalize.tokens import Tokens, Vocabulary
+from asrscore.normalize.units import characters, split_unspaced
 
 _PACKAGE_VERSION = whisper_normalizer.__version__
 
 
 @dataclass(frozen=True)
 class Normalizer:
-    """`version` changes whenever the tokens can; `annotations` is the mode that it uses by default."""
+    """`version` changes whenever the tokens can, which a test enforces. `annotations` is its default mode."""
 
     rules: Callable[[str], Rules]
     version: str
@@ -24,7 +25,7 @@ class Normalizer:
 
 
 NORMALIZERS = {
-    "english": Normalizer(english.english, f"1+{_PACKAGE_VERSION}", "known"),
+    "english": Normalizer(english.english, f"2+{_PACKAGE_VERSION}", "known"),
     "raw": Normalizer(raw.raw, "1", "known"),
     "verbatim": Normalizer(raw.verbatim, "1", "keep"),
     "whisper": Normalizer(whisper.stock, _PACKAGE_VERSION, "keep"),
@@ -42,22 +43,31 @@ def annotations_for(choice: str, normalizer: str) -> str:
 
 
 class Tokenizer:
-    """Texts of one language to their scored tokens, joined by single spaces."""
+    """Texts of one language to their scored tokens."""
 
     def __init__(
-        self, normalizer: str, annotations: str, language: str, unit: str, equivalents: Sequence[Sequence[str]] = ()
+        self,
+        normalizer: str,
+        annotations: str,
+        language: str,
+        unit: str,
+        equivalents: Sequence[Sequence[str]] = (),
+        vocabulary: Vocabulary | None = None,
     ) -> None:
         normalizer = normalizer_for(normalizer, language)
         self._drop_annotations = ANNOTATION_MODES[annotations_for(annotations, normalizer)]
-        self._normalize = Piecewise(NORMALIZERS[normalizer].rules(language), str if unit == "word" else split_unspaced)
-        self._finishers: list[Callable[[str], str]] = []
-        if equivalents:
-            self._finishers.append(Equivalents(map(self._normalize, equivalents)))
-        if unit == "char":
-            self._finishers.append(split_characters)
+        self._normalize = Piecewise(
+            NORMALIZERS[normalizer].rules(language),
+            str if unit == "word" else split_unspaced,
+            Vocabulary() if vocabulary is None else vocabulary,
+        )
+        self._equivalents = Equivalents(map(self._normalize, equivalents)) if equivalents else None
+        self._unit = unit
 
-    def __call__(self, texts: Sequence[str]) -> list[str]:
-        tokenized = self._normalize(list(map(self._drop_annotations, texts)))
-        for finish in self._finishers:
-            tokenized = list(map(finish, tokenized))
-        return tokenized
+    def __call__(self, texts: Sequence[str]) -> Tokens:
+        tokens = self._normalize(list(map(self._drop_annotations, texts)))
+        if self._equivalents:
+            tokens = self._equivalents(tokens)
+        if self._unit == "char":
+            tokens = tokens.rewriting(characters, tokens.vocabulary)
+        return tokens

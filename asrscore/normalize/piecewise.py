@@ -4,6 +4,7 @@ A rule that looks across a space declares a *bond* between the words it may join
 as a stretch; every other word alone. All pieces stand between two padding words, as they would inside a sentence.
 """
 
+from array import array
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
@@ -14,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asrscore.errors import InputError
+from asrscore.normalize.tokens import Indexes, Tokens, Vocabulary
 
 # The trait of a word that may act on either neighbour, whatever it is, or on the ends of the text.
 WILD = "<wild>"
@@ -21,6 +23,7 @@ WILD = "<wild>"
 FILLER = "<filler>"
 _PAD = "qzxq"
 _TEXTS_PER_BATCH = 1_000
+_NO_TOKENS = 0
 # A bit per bond. Every word has the second toward the next word and the first toward the previous one.
 _WILD_BEFORE, _WILD_AFTER, _FILLER = 1, 2, 4
 _EVERY_BOND = 0xFFFC
@@ -64,10 +67,10 @@ def _stretches(to_next: _Bits, to_previous: _Bits) -> tuple[NDArray[np.bool_], l
 
 
 class Piecewise:
-    """Texts to their tokens, joined by single spaces. It remembers every piece, so it lives for one scoring run."""
+    """Texts to their tokens. It remembers every piece, so it lives for one scoring run."""
 
-    def __init__(self, rules: Rules, to_units: Callable[[str], str]) -> None:
-        self._rules, self._to_units = rules, to_units
+    def __init__(self, rules: Rules, to_units: Callable[[str], str], vocabulary: Vocabulary) -> None:
+        self._rules, self._to_units, self._vocabulary = rules, to_units, vocabulary
         self._bits: defaultdict[str, list[int]] = defaultdict(lambda: [0, 0])
         self._bits[WILD] = [_WILD_BEFORE, _WILD_AFTER]
         self._bits[FILLER] = [_EVERY_BOND, _EVERY_BOND]
@@ -77,29 +80,29 @@ class Piecewise:
                     self._bits[trait][side] |= 1 << bit
         # Word 0 ends a text.
         self._ids: defaultdict[str | None, int] = defaultdict(count(1).__next__, {None: 0})
-        self._tokens = np.array(["\n"], dtype=object)
+        self._piece_of_word: Indexes = np.array([_NO_TOKENS])
         self._to_next = self._to_previous = np.zeros(1, dtype=np.uint16)
-        self._pieces: dict[str, str] = {}
+        # Each piece's row in a growing column of tokens, whose first row is empty.
+        self._pieces: dict[str, int] = {}
+        self._piece_ids, self._piece_starts = array("i"), array("q", [0, 0])
 
-    def __call__(self, texts: Sequence[str]) -> list[str]:
-        done: list[str] = []
-        for start in range(0, len(texts), _TEXTS_PER_BATCH):
-            done += self._batch(texts[start : start + _TEXTS_PER_BATCH])
-        return done
+    def __call__(self, texts: Sequence[str]) -> Tokens:
+        batches = (texts[start : start + _TEXTS_PER_BATCH] for start in range(0, len(texts), _TEXTS_PER_BATCH))
+        return Tokens.stacked(list(map(self._batch, batches)), self._vocabulary)
 
-    def _batch(self, texts: Sequence[str]) -> list[str]:
+    def _batch(self, texts: Sequence[str]) -> Tokens:
         words: list[str | None] = [None]
         for text_words in map(self._rules.split, texts):
             words += text_words
             words.append(None)
         ids = np.fromiter(map(self._ids.__getitem__, words), dtype=np.intp, count=len(words))
-        if len(self._ids) > len(self._tokens):
+        if len(self._ids) > len(self._piece_of_word):
             self._learn_words()
-        tokens = self._tokens[ids]
+        pieces = self._piece_of_word[ids]
         if self._rules.bonds:
             inside, starts, stops = _stretches(self._to_next[ids], self._to_previous[ids])
-            tokens[inside] = ""
-            tokens[starts] = self._normalize(
+            pieces[inside] = _NO_TOKENS
+            pieces[starts] = self._normalize(
                 [
                     f"{'' if words[start - 1] is None else ' '}"
                     f"{' '.join(words[start:stop])}"  # type: ignore[arg-type]
@@ -107,11 +110,12 @@ class Piecewise:
                     for start, stop in zip(starts, stops, strict=True)
                 ]
             )
-        return "".join(tokens.tolist()).replace(" \n", "\n").split("\n")[1:-1]
+        by_word = Tokens(self._vocabulary, np.asarray(self._piece_ids), np.asarray(self._piece_starts)).take(pieces)
+        return Tokens(self._vocabulary, by_word.ids, by_word.starts[np.flatnonzero(ids == 0)])
 
     def _learn_words(self) -> None:
         pieces, to_next, to_previous = [], [], []
-        for word in islice(self._ids, len(self._tokens), None):
+        for word in islice(self._ids, len(self._piece_of_word), None):
             simplest, traits = self._rules.describe(word or "")
             after, before = _WILD_AFTER, _WILD_BEFORE
             for trait in traits:
@@ -122,12 +126,12 @@ class Piecewise:
             pieces.append(f" {'' if after & _WILD_BEFORE else simplest} ")
             to_next.append(after)
             to_previous.append(before)
-        self._tokens = np.concatenate([self._tokens, np.array(self._normalize(pieces), dtype=object)])
+        self._piece_of_word = np.concatenate([self._piece_of_word, self._normalize(pieces)])
         self._to_next = np.concatenate([self._to_next, np.array(to_next, dtype=np.uint16)])
         self._to_previous = np.concatenate([self._to_previous, np.array(to_previous, dtype=np.uint16)])
 
-    def _normalize(self, pieces: list[str]) -> list[str]:
-        """Each piece's tokens, each followed by a space. A space at a piece's end says that the text goes on."""
+    def _normalize(self, pieces: list[str]) -> list[int]:
+        """Each piece's row. A space at a piece's end says that the text goes on."""
         new = [piece for piece in dict.fromkeys(pieces) if piece not in self._pieces]
         together = [piece for piece in new if piece[0] == piece[-1] == " " and not self._rules.isolate(piece)]
         if together:
@@ -135,10 +139,10 @@ class Piecewise:
             with suppress(UnreadableTextError):
                 results = self._apply(_PAD.join(together)).split(_PAD)
                 if len(results) == len(together):
-                    self._pieces.update(zip(together, map(self._finish, results), strict=True))
+                    self._pieces.update(zip(together, map(self._store, results), strict=True))
         for piece in new:
             if piece not in self._pieces:
-                self._pieces[piece] = self._finish(self._apply(piece))
+                self._pieces[piece] = self._store(self._apply(piece))
         return [self._pieces[piece] for piece in pieces]
 
     def _apply(self, piece: str) -> str:
@@ -148,6 +152,7 @@ class Piecewise:
         except (AssertionError, ValueError) as error:
             raise UnreadableTextError(piece) from error
 
-    def _finish(self, result: str) -> str:
-        tokens = self._to_units(result).split()
-        return " ".join(tokens) + " " if tokens else ""
+    def _store(self, result: str) -> int:
+        self._piece_ids.extend(map(self._vocabulary.__getitem__, self._to_units(result).split()))
+        self._piece_starts.append(len(self._piece_ids))
+        return len(self._piece_starts) - 2

@@ -1,6 +1,6 @@
 """What counts as one token: a word, or a character with its marks."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 
 import regex
 
@@ -37,14 +37,14 @@ def split_unspaced(text: str) -> str:
     return text if text.isascii() else _UNSPACED_CHARACTER.sub(r" \g<0> ", text)
 
 
-def split_characters(text: str) -> str:
-    return " ".join(text.replace(" ", "") if text.isascii() else _CHARACTER.findall(text))
+def characters(token: str) -> list[str]:
+    return _CHARACTER.findall(token)
 
 
-def metric_name(unit: str, refs: Sequence[str]) -> str:
+def rate_name(unit: str, ref_tokens: Collection[str]) -> str:
     """WER, CER or MER (mixed error rate), by the tokens that the references hold."""
     if unit != "auto":
         return "CER" if unit == "char" else "WER"
-    if not any(not ref.isascii() and _UNSPACED_CHARACTER.search(ref) for ref in refs):
+    if not any(not token.isascii() and _UNSPACED_CHARACTER.search(token) for token in ref_tokens):
         return "WER"
-    return "MER" if any(map(_SPACED_LETTER.search, refs)) else "CER"
+    return "MER" if any(map(_SPACED_LETTER.search, ref_tokens)) else "CER"

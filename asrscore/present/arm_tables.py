@@ -9,10 +9,11 @@ from asrscore.analysis.ranking import runaways
 from asrscore.analysis.robustness import Sensitivity
 from asrscore.errors import counted
 from asrscore.present import markup
-from asrscore.present.markup import NOTHING, Cell, arm_name, go, join
+from asrscore.present.markup import NOTHING, Cell, arm_name, go, go_to_utterances, join
 from asrscore.present.palette import BETTER, WORSE
 from asrscore.present.sentences import chance, interval, number, percent, points, probability
-from asrscore.scoring import Comparison, Scores, rescored
+from asrscore.present.view import View, arm_ids
+from asrscore.scoring import Comparison, Scores
 
 MATRIX_KEY = (
     "Row minus column, in points. A tinted, bold difference is established after correcting for the number of pairs."
@@ -26,26 +27,26 @@ def _ranked_name(scores: Scores, rank: int, arm: str) -> Markup:
 
 
 def ranked(scores: Scores) -> Markup:
-    raw, rows = rescored(scores, normalizer="raw"), []
+    raw, rows = scores.rescored(normalizer="raw"), []
     for rank, arm in enumerate(scores.ranked, start=1):
         row = scores.figures(arm)
         cells = [
             _ranked_name(scores, rank, arm),
-            Markup("<strong>{}</strong>").format(percent(scores.wer(arm))),
+            Markup("<strong>{}</strong>").format(percent(scores.rate(arm))),
             interval(*scores.estimate(arm).interval or (None, None)),
-            percent(raw.wer(arm)),
+            percent(raw.rate(arm)),
             *([percent(row["term_wer"])] if scores.terms else []),
             *(f"{row[op]:,}" for op in "SDI"),
             percent(row["ser"]),
             markup.chip(percent(100 * scores[arm].answered.mean()), "worse") if row["missing"] else "100%",
         ]
-        rows.append((cells, go("utterances", arms=[arm], show="With errors")))
+        rows.append((cells, go_to_utterances(scores, [arm], show="errors")))
     headers = [
         "Arm",
-        scores.metric,
+        scores.label,
         "95% interval",
         "Raw",
-        *[f"Term {scores.metric}"] * bool(scores.terms),
+        *([scores.by("terms").label] if scores.terms else []),
         *"SDI",
         "Sentences wrong",
         "Coverage",
@@ -64,7 +65,7 @@ def cautions(scores: Scores) -> Markup:
                 f"(cause: {runaway.cause}). Without that utterance it scores {percent(runaway.wer_without)} and ranks "
                 f"{runaway.rank_without} of {len(scores.arms)}.",
                 "warning",
-                go("utterances", arms=[runaway.arm], utt=runaway.utterance),
+                go_to_utterances(scores, [runaway.arm], utt=runaway.utterance),
             )
         )
     return join(said)
@@ -73,6 +74,7 @@ def cautions(scores: Scores) -> Markup:
 def matrix(scores: Scores) -> Markup:
     """Row minus column. Only established differences are tinted."""
     pairs = {(pair.x, pair.y): pair for pair in scores.all_pairs()}
+    ids = dict(zip(scores.arms, arm_ids(scores, scores.arms), strict=True))
     numbered = len(scores.arms) >= _NUMBERED_FROM
 
     def cell(x: str, y: str) -> Cell:
@@ -84,7 +86,7 @@ def matrix(scores: Scores) -> Markup:
         title = f"{x} against {y}: {kind}, corrected p {chance(pair.p)}"
         return Cell(
             "≈ " * (kind == "equivalent") + points(delta),
-            Markup(' class="{}" title="{}"{}').format(kind, title, go("compare", x=x, y=y)),
+            Markup(' class="{}" title="{}"{}').format(kind, title, go(View("compare", x=ids[x], y=ids[y]))),
         )
 
     ranks = list(enumerate(scores.ranked, start=1))
@@ -129,7 +131,7 @@ def by_normalizer(scores: Scores, ranking: pd.DataFrame) -> Markup:
     return markup.table(["Arm", *normalizers], rows)
 
 
-def evidence(pair: Comparison) -> Markup:
+def evidence(scores: Scores, pair: Comparison) -> Markup:
     arms = [pair.x, pair.y]
     return markup.tiles(
         [
@@ -139,19 +141,19 @@ def evidence(pair: Comparison) -> Markup:
             (
                 "X better on",
                 counted(pair.utts_better, "utterance"),
-                go("utterances", arms=arms, show="First arm better", order="First arm best"),
+                go_to_utterances(scores, arms, show="better", order="best"),
             ),
             (
                 "X worse on",
                 f"{pair.utts_worse:,}",
-                go("utterances", arms=arms, show="First arm worse", order="First arm worst"),
+                go_to_utterances(scores, arms, show="worse", order="worst"),
             ),
             ("Tied on", f"{pair.utts_tied:,}", NOTHING),
         ]
     )
 
 
-def slice_differences(pair: Comparison, table: pd.DataFrame) -> Markup:
+def slice_differences(scores: Scores, pair: Comparison, table: pd.DataFrame) -> Markup:
     reach = table["delta_pp"].abs().max()
     rows = (
         (
@@ -170,12 +172,12 @@ def slice_differences(pair: Comparison, table: pd.DataFrame) -> Markup:
                 percent(row["y_wer"]),
                 f"{row['n_utts']:,}",
             ],
-            go(
-                "utterances",
-                arms=[pair.x, pair.y],
+            go_to_utterances(
+                scores,
+                [pair.x, pair.y],
                 field=row["field"],
-                values=[row["value"]],
-                order="First arm worst" if row["delta_pp"] > 0 else "First arm best",
+                values=(row["value"],),
+                order="worst" if row["delta_pp"] > 0 else "best",
             ),
         )
         for row in table.to_dict("records")
@@ -183,7 +185,7 @@ def slice_differences(pair: Comparison, table: pd.DataFrame) -> Markup:
     return markup.table(["Slice", "X is", "Difference", "95% interval", "X", "Y", "Utterances"], rows, text_columns=2)
 
 
-def robustness(pair: Comparison, table: pd.DataFrame, sensitivity: Sensitivity | None) -> Markup:
+def robustness(scores: Scores, pair: Comparison, table: pd.DataFrame, sensitivity: Sensitivity | None) -> Markup:
     changed = int((table["verdict"] != pair.verdict).sum())
     variations = counted(len(table) - 1, "variation")
     headline = (
@@ -204,8 +206,8 @@ def robustness(pair: Comparison, table: pd.DataFrame, sensitivity: Sensitivity |
             )
 
     def link(field: str, value: str) -> Markup:
-        target: dict[str, object] = {"utt": value} if field == "utterance" else {"field": field, "values": [value]}
-        return go("utterances", arms=[pair.x, pair.y], **target) if field else NOTHING
+        target: dict[str, object] = {"utt": value} if field == "utterance" else {"field": field, "values": (value,)}
+        return go_to_utterances(scores, [pair.x, pair.y], **target) if field else NOTHING
 
     rows = (
         (
@@ -225,7 +227,7 @@ def robustness(pair: Comparison, table: pd.DataFrame, sensitivity: Sensitivity |
 
 
 def audit(scores: Scores) -> Markup:
-    corpus = scores.corpus
+    corpus, audited = scores.corpus, scores.corpus.audit
     kinds = {
         "failed": "A row with an error status or no text.",
         "absent": "A reference for which the arm has no row.",
@@ -234,7 +236,7 @@ def audit(scores: Scores) -> Markup:
         "empty": "An answer with no words, as scored.",
     }
     rows = []
-    for arm, found in corpus.audit.arms.items():
+    for arm, found in audited.arms.items():
         if arm in scores.arms:
             found = replace(found, empty=tuple(corpus.ids[at] for at in scores[arm].empty.nonzero()[0]))
         counts = (
@@ -256,7 +258,7 @@ def audit(scores: Scores) -> Markup:
     table = markup.table(
         ["Arm", "Coverage", *(markup.explained(kind.title(), meaning) for kind, meaning in kinds.items())], rows
     )
-    messages = corpus.audit.messages(corpus.arms)
+    messages = audited.messages(corpus.arms)
     return table + Markup('<ul class="note">{}</ul>').format(
         join(Markup("<li>{}</li>").format(message) for message in messages)
     ) * bool(messages)

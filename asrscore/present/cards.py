@@ -9,7 +9,7 @@ from asrscore.analysis.select import Marks
 from asrscore.errors import counted
 from asrscore.present import markup
 from asrscore.present.diff import Line, diff
-from asrscore.present.markup import NOTHING, go, join
+from asrscore.present.markup import NOTHING, join, open_utterance
 from asrscore.present.palette import arm_color
 from asrscore.present.sentences import TOKEN_NAMES, percent
 from asrscore.read import names
@@ -27,7 +27,10 @@ def _lines(scores: Scores, arms: Sequence[str], at: int, marks: Marks | None) ->
     shown = [arm for arm in arms if scores.settings.missing != "skip" or scores[arm].answered[at]] or arms
     return [
         Line(
-            arm, arm_color(scores, arm), scores[arm].alignment(at), None if marks is None else marks.get((arm, at), ())
+            arm,
+            arm_color(scores, arm),
+            scores.alignment(arm, scores.corpus.ids[at]),
+            None if marks is None else marks.get((arm, at), ()),
         )
         for arm in shown
     ]
@@ -71,12 +74,12 @@ def _around(text: str, share: float) -> Markup:
 
 def _originals(scores: Scores, arms: Sequence[str], at: int, share: float) -> Markup:
     rows: list[tuple[Sequence[object], Markup]] = [
-        (["reference", _around(scores.corpus.refs[at], share), _around(scores.refs[at], share)], NOTHING)
+        (["reference", _around(scores.corpus.refs[at], share), _around(scores.refs.text(at), share)], NOTHING)
     ]
     for arm in arms:
-        output = scores[arm].outputs[at]
+        output = scores.corpus.run(arm).transcripts.texts[at]
         written = markup.chip("missing") if output is None else _around(output, share)
-        rows.append(([markup.arm_name(scores, arm), written, _around(scores[arm].hyps[at], share)], NOTHING))
+        rows.append(([markup.arm_name(scores, arm), written, _around(scores[arm].hyps.text(at), share)], NOTHING))
     table = markup.table(["", "As written", "As scored"], rows, text_columns=3, kind="originals")
     return Markup("<details><summary>Original text</summary>{}</details>").format(table)
 
@@ -101,7 +104,7 @@ def _strips(lines: Sequence[Line], utterance: str, window: range) -> Markup:
                 window.start / words,
                 len(window) / words,
                 words,
-                go("utterances", keep=True, utt=utterance),
+                open_utterance(utterance),
                 bins,
                 percent(100 * line.alignment.errors / words),
             )
@@ -117,9 +120,7 @@ def _jumps(places: np.ndarray, utterance: str, place: int, window: range, words:
         "Read on ⇥": [window.stop] if window.stop < words else [],
     }
     buttons = (
-        Markup("<button{}>{}</button>").format(
-            go("utterances", keep=True, utt=utterance, at=to[0]) if to else Markup(" disabled"), label
-        )
+        Markup("<button{}>{}</button>").format(open_utterance(utterance, to[0]) if to else Markup(" disabled"), label)
         for label, to in targets.items()
     )
     return Markup('<nav>{}<span class="note">{:,}–{:,} of {:,}</span></nav>').format(
@@ -140,7 +141,7 @@ def card(
     """A long recording shows an excerpt; opened at a `place`, it shows more, with jumps between errors."""
     lines, utterance = _lines(scores, arms, at, marks), scores.corpus.ids[at]
     words = len(lines[0].alignment.ref)
-    link = link or (go("utterances", keep=True, utt=utterance) if place is None else NOTHING)
+    link = link or (open_utterance(utterance) if place is None else NOTHING)
     body, start = NOTHING, 0
     if words <= LONG_WORDS:
         body = diff(lines)
@@ -155,7 +156,7 @@ def card(
         body += diff(lines, start, len(window))
         if place is None:
             body += Markup('<button class="more"{}>Read all {}</button>').format(
-                link, counted(words, TOKEN_NAMES[scores.metric])
+                link, counted(words, TOKEN_NAMES[scores.rate_name])
             )
     header = _header(scores, arms, at, link, playable=playable)
     return Markup('<article class="card">{}{}{}</article>').format(

@@ -1,6 +1,6 @@
 """Altair charts. Users' text appears in data alone, never in an expression or a field name.
 
-A chart with a selection named `PICK` reports the clicked mark's `go` field, which says what the mark stands for.
+A chart with a selection named `PICK` reports the clicked mark's `go` field, the address of what it stands for.
 Channels are given as objects: for each plain string, Altair hashes its whole schema.
 """
 
@@ -12,9 +12,10 @@ import numpy as np
 import pandas as pd
 
 from asrscore import analysis
-from asrscore.present.markup import destination
+from asrscore.analysis.select import Focus
 from asrscore.present.palette import BETTER, EDIT_COLORS, NEUTRAL, WORSE, arm_color
 from asrscore.present.sentences import interval, percent, points
+from asrscore.present.view import utterances_of
 from asrscore.scoring import Scores
 
 PICK = "pick"
@@ -44,6 +45,10 @@ def _rows(field: str) -> alt.Y:
             labelFlush=False,
         ),
     )
+
+
+def _address(scores: Scores, arms: Sequence[str], **filters: Any) -> str:
+    return utterances_of(scores, arms, **filters).address()
 
 
 def _tips(*fields: str) -> list[alt.Tooltip]:
@@ -92,19 +97,19 @@ def intervals(scores: Scores) -> alt.LayerChart:
         (
             order,
             arm,
-            scores.wer(arm),
+            scores.rate(arm),
             *(bounds := scores.estimate(arm).interval or (None, None)),
-            percent(scores.wer(arm)),
+            percent(scores.rate(arm)),
             interval(*bounds),
             arm_color(scores, arm),
-            destination("utterances", arms=[arm], show="With errors"),
+            _address(scores, [arm], show="errors"),
         )
         for order, arm in enumerate(scores.ranked)
     ]
     data = pd.DataFrame(rows, columns=["order", "arm", "wer", "low", "high", "rate", "interval", "color", "go"]).astype(
         dict.fromkeys(("wer", "low", "high"), float)
     )
-    title, reach = f"{scores.metric} %", data["high"].fillna(data["wer"])
+    title, reach = f"{scores.label} %", data["high"].fillna(data["wer"])
     base = alt.Chart().encode(y=_rows("arm"), color=_COLOR, tooltip=_tips("arm:N", "rate:N", "interval:N"))
     ranges = base.mark_rule(strokeWidth=3, strokeCap="round", opacity=0.55).encode(
         x=_rate_axis("low", title, reach), x2=alt.X2("high:Q")
@@ -115,7 +120,7 @@ def intervals(scores: Scores) -> alt.LayerChart:
 
 def edits(scores: Scores) -> alt.LayerChart:
     """Each arm's rate as substitutions, deletions and insertions. A runaway bar is cut short and labelled."""
-    rates = {arm: scores.wer(arm) or 0 for arm in scores.ranked}
+    rates = {arm: scores.rate(arm) or 0 for arm in scores.ranked}
     typical = sorted(rates.values())[(len(rates) - 1) // 2]
     cut = 1.3 * max(rate for rate in rates.values() if rate <= _OUTLIER_RATIO * max(typical, 1))
     rows = []
@@ -134,7 +139,7 @@ def edits(scores: Scores) -> alt.LayerChart:
                     start + width,
                     percent(share),
                     label,
-                    destination("utterances", arms=[arm], show=kind),
+                    _address(scores, [arm], show=kind.lower()),
                 )
             )
             start += width
@@ -143,7 +148,7 @@ def edits(scores: Scores) -> alt.LayerChart:
     data["color"] = data["type"].map(EDIT_COLORS)
     base = alt.Chart().encode(y=_rows("arm"))
     bars = base.mark_bar(height=alt.RelativeBandSize(0.62), cursor="pointer").encode(
-        x=alt.X("start:Q", scale=scale, title=f"{scores.metric} %", axis=alt.Axis(tickCount=6)),
+        x=alt.X("start:Q", scale=scale, title=f"{scores.label} %", axis=alt.Axis(tickCount=6)),
         x2=alt.X2("end:Q"),
         color=_COLOR,
         tooltip=_tips("arm:N", "type:N", "rate:N"),
@@ -191,7 +196,7 @@ def scatter(scores: Scores, x: str, y: str) -> alt.LayerChart:
     data["color"] = np.select([data["X"] < data["Y"], data["X"] > data["Y"]], [BETTER, WORSE], NEUTRAL)
     data["example"] = [scores.corpus.ids[at] for at in data["at"]]
     data["go"] = [
-        destination("utterances", arms=[x, y], counts=f"{own},{other}")
+        _address(scores, [x, y], focus=Focus(counts=f"{own},{other}"))
         for own, other in zip(data["X"], data["Y"], strict=True)
     ]
     top = max(int(each[["X", "Y"]].to_numpy().max(initial=0)), 1)
@@ -228,15 +233,15 @@ def scatter(scores: Scores, x: str, y: str) -> alt.LayerChart:
 def waterfall(scores: Scores, x: str, y: str) -> alt.LayerChart:
     """From Y's error rate to X's, cause by cause."""
     pair, table = scores.compare(x, y), analysis.explain(scores, x, y)
-    level = pair.y_wer or 0
+    level = pair.y_rate or 0
     rows = [
         (
             f"Y: {y}",
             0.0,
             level,
-            percent(pair.y_wer),
+            percent(pair.y_rate),
             arm_color(scores, y),
-            destination("utterances", arms=[y], show="With errors"),
+            _address(scores, [y], show="errors"),
         )
     ]
     for row in table[table["x_errors"] != table["y_errors"]].to_dict("records"):
@@ -248,7 +253,7 @@ def waterfall(scores: Scores, x: str, y: str) -> alt.LayerChart:
                 level + delta,
                 points(delta),
                 WORSE if delta > 0 else BETTER,
-                destination("utterances", arms=[x, y], cause=row["cause"]),
+                _address(scores, [x, y], focus=Focus(cause=row["cause"])),
             )
         )
         level += delta
@@ -256,17 +261,17 @@ def waterfall(scores: Scores, x: str, y: str) -> alt.LayerChart:
         (
             f"X: {x}",
             0.0,
-            pair.x_wer or 0,
-            percent(pair.x_wer),
+            pair.x_rate or 0,
+            percent(pair.x_rate),
             arm_color(scores, x),
-            destination("utterances", arms=[x], show="With errors"),
+            _address(scores, [x], show="errors"),
         )
     )
     data = pd.DataFrame(rows, columns=["step", "start", "end", "change", "color", "go"]).reset_index(names="order")
     data["right"] = data[["start", "end"]].max(axis=1)
     axis = alt.X(
         "start:Q",
-        title=f"{scores.metric} %",
+        title=f"{scores.label} %",
         scale=alt.Scale(domain=[0, 1.2 * data["right"].max() or 1], nice=False),
         axis=alt.Axis(tickCount=6),
     )
@@ -292,11 +297,11 @@ def slices(
         rate=data["wer"].map(percent),
         interval=list(map(interval, data["low"], data["high"])),
         go=[
-            destination("utterances", arms=[arm], field=field, values=[value])
+            _address(scores, [arm], field=field, values=(value,))
             for arm, value in zip(data["arm"], data["value"], strict=True)
         ],
     )
-    title, reach = f"{scores.metric} %", data["high"].fillna(data["wer"])
+    title, reach = f"{scores.label} %", data["high"].fillna(data["wer"])
     tooltip = [
         *_tips("arm:N", "value:N", "rate:N", "interval:N"),
         alt.Tooltip("n_utts:Q", title="utterances"),
@@ -318,7 +323,7 @@ def word_accuracy(scores: Scores, arm: str) -> alt.LayerChart:
     """Accuracy against frequency, for the words missed most."""
     table = analysis.word_accuracy(scores, arm)
     data = table[table["missed"] > 0].head(_MAX_POINTS)
-    data = data.assign(go=[destination("utterances", arms=[arm], word=word) for word in data["word"]])
+    data = data.assign(go=[_address(scores, [arm], focus=Focus(word=word)) for word in data["word"]])
     dots = (
         alt.Chart()
         .mark_circle(size=55, opacity=0.55, color=arm_color(scores, arm), cursor="pointer")

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
-import numpy as np
 from markupsafe import Markup, escape
 
 from asrscore.align import Alignment
@@ -34,15 +33,10 @@ class Line:
     alignment: Alignment
     marks: Collection[int] | None = None
 
-    def ops(self) -> Indexes:
-        return np.frombuffer(self.alignment.script.encode(), dtype=np.uint8)
-
     def error_places(self) -> Indexes:
-        """The reference position of each error in focus; an insertion has that of the next word."""
-        ops = self.ops()
-        is_ref = ops != ord("I")
-        places = np.cumsum(is_ref) - is_ref
-        return np.asarray(places[ops != ord("=")] if self.marks is None else places[sorted(self.marks)])
+        """The reference position of each error in focus."""
+        places = self.alignment.ref_positions()
+        return places[self.alignment.is_error()] if self.marks is None else places[sorted(self.marks)]
 
 
 class _Cell(NamedTuple):
@@ -56,19 +50,17 @@ _Column = tuple[str, list[_Cell | None]]
 
 def _cells(line: Line, window: range) -> tuple[dict[int, list[_Cell]], list[_Cell]]:
     """The words inserted before each reference position, and the word facing each."""
-    ref, hyp, script = line.alignment.ref, line.alignment.hyp, line.alignment.script
-    first, last = 0, len(script)
-    if len(window) < len(ref):
-        steps = np.flatnonzero(line.ops() != ord("I"))
-        first = int(steps[window.start - 1]) + 1 if window.start else 0
-        last = int(steps[window.stop - 1]) + 1 if window.stop < len(ref) else last
+    alignment = line.alignment
+    first, last = 0, len(alignment.script)
+    if len(window) < len(alignment.ref):
+        ref_steps = alignment.ref_steps
+        first = ref_steps[window.start - 1] + 1 if window.start else 0
+        last = ref_steps[window.stop - 1] + 1 if window.stop < len(alignment.ref) else last
     inserted: defaultdict[int, list[_Cell]] = defaultdict(list)
     facing: list[_Cell] = []
-    ref_at, hyp_at = window.start, first - script.count("D", 0, first)
-    for step, op in enumerate(script[first:last], start=first):
-        cell = _Cell(op, ref[ref_at] if op == "D" else hyp[hyp_at], line.marks is not None and step in line.marks)
-        (inserted[ref_at] if op == "I" else facing).append(cell)
-        ref_at, hyp_at = ref_at + (op != "I"), hyp_at + (op != "D")
+    for number, step in enumerate(alignment.steps_in(alignment.span(first, last)), start=first):
+        cell = _Cell(step.op, step.hyp or step.ref, line.marks is not None and number in line.marks)
+        (inserted[step.ref_at] if step.op == "I" else facing).append(cell)
     for at, cells in inserted.items():
         if len(cells) > _MAX_INSERTED + 1:
             inserted[at] = [*cells[:_MAX_INSERTED], cells[-1]._replace(word=f"{len(cells) - _MAX_INSERTED:,} more…")]

@@ -7,11 +7,13 @@ from markupsafe import Markup
 
 from asrscore import analysis
 from asrscore.analysis.causes import CAUSES
+from asrscore.analysis.select import Focus
 from asrscore.present import markup
 from asrscore.present.cards import play_button
-from asrscore.present.markup import NOTHING, Cell, arm_name, go, join, text
+from asrscore.present.markup import NOTHING, Cell, arm_name, go, go_to_utterances, join, text
 from asrscore.present.palette import BETTER, EDIT_COLORS, WORSE, arm_color
 from asrscore.present.sentences import TOKEN_NAMES, interval, number, percent
+from asrscore.present.view import View
 from asrscore.scoring import Scores
 
 _TOP, _MAX_ARMS_ACROSS = 15, 6
@@ -25,7 +27,7 @@ def causes(scores: Scores) -> Markup:
 
     def cell(cause: str, arm: str, value: float) -> object:
         bar = markup.bar(number(value), value / reach, arm_color(scores, arm)) if value else ""
-        return Cell(bar, go("utterances", arms=[arm], cause=cause) if value else NOTHING)
+        return Cell(bar, go_to_utterances(scores, [arm], focus=Focus(cause=cause)) if value else NOTHING)
 
     if points.empty:
         return NOTHING
@@ -33,7 +35,7 @@ def causes(scores: Scores) -> Markup:
     for cause, values in zip(points.index, points.to_numpy(), strict=True):
         label = markup.explained(cause, CAUSES[cause].meaning)
         grid.append([label, *(cell(cause, arm, value) for arm, value in zip(scores.ranked, values, strict=True))])
-    totals = (scores.metric, *(number(scores.wer(arm)) for arm in scores.ranked))
+    totals = (scores.label, *(number(scores.rate(arm)) for arm in scores.ranked))
     grid.append([Markup("<strong>{}</strong>").format(total) for total in totals])
     # Many arms fit better down the page than across it.
     header, *rows = zip(*grid, strict=True) if len(scores.arms) > _MAX_ARMS_ACROSS else grid
@@ -50,7 +52,7 @@ def confusions(scores: Scores, arm: str) -> Markup:
                     join([text(word) for word in (row["said"], row["heard"]) if word], " → "),
                     markup.bar(f"{row['count']:,}", row["count"] / top["count"].max(), color),
                 ],
-                go("utterances", arms=[arm], said=row["said"], heard=row["heard"]),
+                go_to_utterances(scores, [arm], focus=Focus(said=row["said"], heard=row["heard"])),
             )
             for row in top.to_dict("records")
         )
@@ -72,7 +74,7 @@ def fixed_and_broken(scores: Scores, x: str, y: str) -> Markup:
                     row["broken"],
                     markup.bar(abs(row["net"]), abs(row["net"]) / table["net"].abs().max(), color),
                 ],
-                go("utterances", arms=[x, y], word=row["word"], only=wrong),
+                go_to_utterances(scores, [x, y], focus=Focus(word=row["word"], only=scores.corpus.run(wrong).id)),
             )
             for row in top.head(10).to_dict("records")
         )
@@ -97,14 +99,14 @@ def term_totals(scores: Scores) -> Markup:
         (
             [
                 arm_name(scores, str(arm)),
-                percent(scores.term_tally(str(arm)).term_wer),
+                percent(scores.by("terms").rate(str(arm))),
                 *(percent(100 * row["correct"] / row[of] if row[of] else None) for of in ("said", "written")),
             ],
-            go("utterances", arms=[arm], term=""),
+            go_to_utterances(scores, [str(arm)], focus=Focus(term="")),
         )
         for arm, row in totals.iterrows()
     )
-    return markup.table(["Arm", f"Term {scores.metric}", "Recall", "Precision"], rows)
+    return markup.table(["Arm", scores.by("terms").label, "Recall", "Precision"], rows)
 
 
 def key_terms(scores: Scores, limit: int) -> Markup:
@@ -124,7 +126,9 @@ def key_terms(scores: Scores, limit: int) -> Markup:
         )
         return Cell(
             markup.bar(label, row["recall"] / 100, arm_color(scores, arm)),
-            go("utterances", arms=[arm], term=term) if row["said"] + row["written"] > 2 * row["correct"] else NOTHING,
+            go_to_utterances(scores, [arm], focus=Focus(term=term))
+            if row["said"] + row["written"] > 2 * row["correct"]
+            else NOTHING,
         )
 
     rows = (
@@ -144,7 +148,7 @@ def confidence(scores: Scores, arm: str, bands: pd.DataFrame) -> Markup:
                 percent(row["flagged"]),
                 percent(row["caught"]),
             ],
-            go("utterances", arms=[arm], band=row["band"]),
+            go_to_utterances(scores, [arm], focus=Focus(band=str(row["band"]))),
         )
         for row in bands.to_dict("records")
     )
@@ -176,7 +180,7 @@ def suspects(table: pd.DataFrame, playable: Callable[[str], bool]) -> Markup:
                 f"{row['agree']} of {row['arms']}",
                 play_button(row["id"]) * playable(row["id"]),
             ],
-            go("utterances", utt=row["id"], at=row["ref_at"]),
+            go(View("utterances", utt=row["id"], at=row["ref_at"])),
         )
         for row in table.to_dict("records")
     )
@@ -198,7 +202,7 @@ def slices(scores: Scores, arms: Sequence[str], field: str, table: pd.DataFrame,
         rows.append(
             (
                 [label, f"{own['n_utts'].max():,}", *figures],
-                go("utterances", arms=list(arms), field=field, values=[value]),
+                go_to_utterances(scores, list(arms), field=field, values=(value,)),
             )
         )
     return markup.table([text(field), "Utterances", *(arm_name(scores, arm) for arm in arms)], rows)
@@ -214,18 +218,20 @@ def recordings(scores: Scores, arms: Sequence[str], table: pd.DataFrame) -> Mark
                 f"{row['ref_words']:,}",
                 *(markup.bar(percent(row[at]), row[at] / reach, arm_color(scores, arm)) for at, arm in enumerate(arms)),
             ],
-            go(
-                "utterances",
-                arms=list(arms),
+            go_to_utterances(
+                scores,
+                list(arms),
                 **(
-                    {"field": row["field"], "values": [row["recording"]]} if row["field"] else {"utt": row["recording"]}
+                    {"field": row["field"], "values": (row["recording"],)}
+                    if row["field"]
+                    else {"utt": row["recording"]}
                 ),
             ),
         )
         for row in table.to_dict("records")
     )
     return markup.table(
-        ["Recording", f"{TOKEN_NAMES[scores.metric].title()}s", *(arm_name(scores, arm) for arm in arms)],
+        ["Recording", f"{TOKEN_NAMES[scores.rate_name].title()}s", *(arm_name(scores, arm) for arm in arms)],
         rows,
         empty="There are no errors.",
     )

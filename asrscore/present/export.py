@@ -115,7 +115,7 @@ def to_table(rows: Sequence[Row]) -> str:
 
 
 def _ranked_cells(scores: Scores) -> list[list[str]]:
-    lines = [["Arm", f"{scores.metric} %", "95% interval", "S", "D", "I", "Missing"]]
+    lines = [["Arm", f"{scores.label} %", "95% interval", "S", "D", "I", "Missing"]]
     for row in map(scores.figures, scores.ranked):
         rate, interval = (
             "–" if row["wer"] is None else f"{row['wer']:.2f}",
@@ -156,7 +156,7 @@ def ranked_latex(scores: Scores) -> str:
 
 def transcript_rows(scores: Scores, arms: Sequence[str], utterances: Sequence[int]) -> Iterator[Row]:
     """A row per utterance and arm, which loads again as a table of id, arm, ref and hyp."""
-    corpus = scores.corpus
+    corpus, outputs = scores.corpus, scores.corpus.outputs
     columns = {
         arm: (scores[arm], scores.scored(arm).tolist(), scores[arm].words.tolist(), scores[arm].edits.T.tolist())
         for arm in arms
@@ -169,12 +169,12 @@ def transcript_rows(scores: Scores, arms: Sequence[str], utterances: Sequence[in
                     "id": corpus.ids[at],
                     "arm": arm,
                     "ref": corpus.refs[at],
-                    "hyp": own.outputs[at],
+                    "hyp": outputs[arm][at],
                     "ref_words": words[at],
                 }
                 row |= {
                     **dict(zip("SDI", edits[at], strict=True)),
-                    "scored_ref": own.refs[at],
-                    "scored_hyp": own.hyps[at],
+                    "scored_ref": own.refs.text(at),
+                    "scored_hyp": own.hyps.text(at),
                 }
                 yield row | {name: value for name, value in meta.items() if name not in row}

@@ -1,14 +1,14 @@
 """Small pieces of HTML. Every value passes through `Markup.format`, which escapes it."""
 
-import json
 from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.resources import files
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
 from asrscore.present.palette import EDIT_COLORS, arm_color
+from asrscore.present.view import View, utterances_of
 from asrscore.scoring import Scores
 
 NOTHING = Markup()
@@ -46,14 +46,18 @@ def join(pieces: Iterable[object], separator: str = "") -> Markup:
     return Markup(separator).join(pieces)  # type: ignore[arg-type]
 
 
-def destination(page: str, **parameters: object) -> str:
-    """A page of the app and its parameters, as `ui.state.follow` reads them."""
-    return json.dumps({"page": page, **parameters})
+def go(view: View) -> Markup:
+    """The attribute that makes an element open a page of the app, with what `View.on` carries along."""
+    return Markup(' data-go="{}"').format(view.address())
 
 
-def go(page: str, **parameters: object) -> Markup:
-    """The attribute that makes an element open a page of the app. Elsewhere it does nothing."""
-    return Markup(' data-go="{}"').format(destination(page, **parameters))
+def go_to_utterances(scores: Scores, arms: Iterable[str], **filters: Any) -> Markup:
+    return go(utterances_of(scores, arms, **filters))
+
+
+def open_utterance(utterance: str, at: int = 0) -> Markup:
+    """As `go`, for an utterance of the list on screen, whose filters stay."""
+    return go(View("utterances", utt=utterance, at=at)) + Markup(" data-stay")
 
 
 def explained(term: str, meaning: str | None = None) -> Markup:

@@ -3,7 +3,7 @@
 import altair as alt
 from markupsafe import Markup
 
-from asrscore import __version__, analysis
+from asrscore import analysis
 from asrscore.analysis.select import Query, select
 from asrscore.errors import counted
 from asrscore.present import arm_tables, charts, error_tables, markup, sections, sentences
@@ -11,6 +11,7 @@ from asrscore.present.cards import card
 from asrscore.present.export import printable
 from asrscore.present.palette import NEUTRAL
 from asrscore.scoring import Scores
+from asrscore.version import __version__
 
 _DIFFS, _CHART_WIDTH = 5, 520
 _PAGE = Markup("""<!doctype html>
@@ -68,7 +69,7 @@ def _comparison(scores: Scores, x: str, y: str) -> list[Markup]:
         Markup("<hr>"),
         markup.finding(*sentences.comparison(scores, pair)),
         markup.note(f"X is {x} and Y is {y}."),
-        arm_tables.evidence(pair),
+        arm_tables.evidence(scores, pair),
         markup.side_by_side(
             markup.heading("Resampled differences")
             + (_svg(charts.bootstrap(scores, x, y)) if pair.ci95 else markup.note("Too few utterances.")),
@@ -101,7 +102,7 @@ def report(scores: Scores, x: str | None = None, y: str | None = None) -> str:
     if len(scores.arms) > 1:
         parts += _comparison(scores, x or scores.ranked[0], y or scores.ranked[1])
     arms = tuple(scores.ranked[:4])
-    worst = select(scores, Query(arms, show="With errors")).utterances[:_DIFFS].tolist()
+    worst = select(scores, Query(arms, show="errors")).utterances[:_DIFFS].tolist()
     if worst:
         parts += [
             markup.heading("Utterances with the most errors"),

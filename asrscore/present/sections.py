@@ -25,8 +25,8 @@ def largest_changes(
 ) -> Markup:
     parts = []
     for title, amount, show, order in (
-        ("regressions", "more", "First arm worse", "First arm worst"),
-        ("gains", "fewer", "First arm better", "First arm best"),
+        ("regressions", "more", "worse", "worst"),
+        ("gains", "fewer", "better", "best"),
     ):
         found = select(scores, Query((x, y), show=show, order=order)).utterances[:count].tolist()
         where = summary_line(markup.note(f"Where {x} makes {amount} errors than {y}."))
@@ -37,7 +37,7 @@ def largest_changes(
                 (x, y),
                 at,
                 playable=playable(at),
-                link=markup.go("utterances", arms=[x, y], utt=scores.corpus.ids[at]),
+                link=markup.go_to_utterances(scores, [x, y], utt=scores.corpus.ids[at]),
             )
             for at in found
         ]
@@ -51,11 +51,11 @@ def slice_search(scores: Scores, x: str, y: str) -> Markup:
     shown = pd.concat(
         [telling[side].head(_SLICES_EACH_WAY) for side in (telling["delta_pp"] > 0, telling["delta_pp"] < 0)]
     )
-    rows = arm_tables.slice_differences(scores.compare(x, y), shown.sort_values("delta_pp", ascending=False))
+    rows = arm_tables.slice_differences(scores, scores.compare(x, y), shown.sort_values("delta_pp", ascending=False))
     return markup.heading(*sentences.slice_search(x, table)) + rows
 
 
 def robustness(scores: Scores, x: str, y: str) -> Markup:
     return arm_tables.robustness(
-        scores.compare(x, y), analysis.robustness(scores, x, y), analysis.sensitivity(scores, x, y)
+        scores, scores.compare(x, y), analysis.robustness(scores, x, y), analysis.sensitivity(scores, x, y)
     )

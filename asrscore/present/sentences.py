@@ -10,6 +10,8 @@ from asrscore.scoring import Comparison, Scores
 if TYPE_CHECKING:
     import pandas as pd
 
+    from asrscore.analysis.select import Focus
+
 # A headline, and the detail under it.
 Finding = tuple[str, str]
 
@@ -54,10 +56,10 @@ def listed(names: list[str], limit: int = 3) -> str:
 
 def leader(scores: Scores) -> Finding:
     best, *rest = scores.ranked
-    wer, bounds = scores.wer(best), scores.estimate(best).interval
+    wer, bounds = scores.rate(best), scores.estimate(best).interval
     if wer is None:
         return "The references hold no words, so there is no error rate.", ""
-    lead = f"{percent(wer)} {scores.metric}"
+    lead = f"{percent(wer)} {scores.label}"
     if not rest:
         return f"{best} scores {lead}.", (
             f"The 95% interval is {interval(*bounds)}%. " if bounds else ""
@@ -100,9 +102,8 @@ def comparison(scores: Scores, pair: Comparison) -> Finding:
         if pair.relative_pct
         else ""
     )
-    detail = (
-        f"{pair.metric} {percent(pair.x_wer)} against {percent(pair.y_wer)}: {points(pair.delta_pp)} points{relative}."
-    )
+    rates = f"{pair.metric} {percent(pair.x_rate)} against {percent(pair.y_rate)}"
+    detail = f"{rates}: {points(pair.delta_pp)} points{relative}."
     differing = pair.utts_better + pair.utts_worse
     if not pair.ci95:
         return headline, f"{detail} There are too few utterances for an interval."
@@ -152,7 +153,7 @@ def causes(scores: Scores, table: "pd.DataFrame") -> Finding:
     arm = scores.ranked[0]
     own = table[(table["arm"] == arm) & (table["errors"] > 0)]
     detail = (
-        f"Each error has one cause, so an arm's causes add up to its {scores.metric}. "
+        f"Each error has one cause, so an arm's causes add up to its {scores.label}. "
         "A figure opens the errors behind it."
     )
     if own.empty:
@@ -176,12 +177,10 @@ def confusion(arm: str, table: "pd.DataFrame") -> Finding:
 
 
 def key_terms(scores: Scores) -> Finding:
-    arm = min(scores.ranked, key=lambda arm: scores.term_tally(arm).term_wer or 0)
-    rates = (
-        f"{percent(scores.term_tally(arm).term_wer)} of key-term words wrong, "
-        f"against {percent(scores.wer(arm))} of all words"
-    )
-    return f"{arm} gets {rates}.", "No arm does better on key terms." * (len(scores.arms) > 1)
+    by_terms = scores.by("terms")
+    arm = by_terms.ranked[0]
+    rates = f"{percent(by_terms.rate(arm))} of key-term words wrong, against {percent(scores.wer(arm))} of all words"
+    return f"{arm} gets {rates}.", "No arm does better on key terms." if len(scores.arms) > 1 else ""
 
 
 def confidence(bands: "pd.DataFrame") -> Finding:
@@ -217,22 +216,18 @@ def slices(field: str, arm: str, table: "pd.DataFrame", target: float | None) ->
     )
 
 
-def focus(on: Mapping[str, str]) -> str:
+def focus(on: "Focus") -> str:
     """What the marked errors are, to follow a count of utterances."""
-    said, heard = on.get("said"), on.get("heard")
-    described = {
-        "cause": f"with the cause “{on.get('cause')}”",
-        "word": f"where {on.get('only', 'an arm')} {'alone ' * ('only' in on)}misses “{on.get('word')}”",
-        "term": f"with errors on “{on['term']}”" if on.get("term") else "with errors on key terms",
-        "band": "with wrong words in that band of confidence",
-        "counts": f"with {on.get('counts', '').replace(',', ' and ')} errors",
-    }
-    if said or heard:
-        return (
-            f"with “{heard}” for “{said}”"
-            if said and heard
-            else f"that drop “{said}”"
-            if said
-            else f"that add “{heard}”"
-        )
-    return " and ".join(words for key, words in described.items() if key in on)
+    if on.said and on.heard:
+        return f"with “{on.heard}” for “{on.said}”"
+    if on.said or on.heard:
+        return f"that drop “{on.said}”" if on.said else f"that add “{on.heard}”"
+    who = f"{on.only} alone" if on.only else "an arm"
+    described = [
+        (on.cause, f"with the cause “{on.cause}”"),
+        (on.word, f"where {who} misses “{on.word}”"),
+        (on.term, f"with errors on “{on.term}”" if on.term else "with errors on key terms"),
+        (on.band, "with wrong words in that band of confidence"),
+        (on.counts, f"with {(on.counts or '').replace(',', ' and ')} errors"),
+    ]
+    return " and ".join(words for asked, words in described if asked is not None)

@@ -1,8 +1,10 @@
 """A column's cells as text, exactly as they were typed."""
 
+from dataclasses import replace
 from typing import Any
 
 from asrscore.read.table import Table
+from asrscore.read.transcript import Transcript
 
 
 def as_text(value: Any) -> str | None:
@@ -22,15 +24,26 @@ def labels(values: list[Any]) -> list[str]:
         return [(as_text(value) or "").strip() for value in values]
 
 
-def transcripts(table: Table, column: str) -> list[str | None]:
-    values = table.columns[column]
-    if set(map(type, values)) <= {str, type(None)}:
-        return values
-    texts = []
-    for row, value in enumerate(values):
-        if isinstance(value, list) and all(isinstance(word, str) for word in value):
-            value = " ".join(value)
-        if isinstance(value, list | dict | bytes):
-            raise table.error(row, f"{column!r} holds a {type(value).__name__}, not text")
-        texts.append(as_text(value))
-    return texts
+def transcripts(table: Table, column: str, words_column: str | None = None) -> list[str | Transcript | None]:
+    """A cell is a `Transcript` only where the file holds more than its text."""
+    cells = table.columns[column]
+    if not set(map(type, cells)) <= {str, Transcript, type(None)}:
+        cells = [_transcript(table, column, row) for row in range(len(cells))]
+    if words_column:
+        cells = list(map(_with_words, cells, table.columns[words_column]))
+    return cells
+
+
+def _transcript(table: Table, column: str, row: int) -> str | Transcript | None:
+    value = table.columns[column][row]
+    if isinstance(value, list) and all(isinstance(word, str) for word in value):
+        return " ".join(value)
+    if isinstance(value, list | dict | bytes):
+        raise table.error(row, f"{column!r} holds a {type(value).__name__}, not text")
+    return value if isinstance(value, Transcript) else as_text(value)
+
+
+def _with_words(cell: str | Transcript | None, words: object) -> str | Transcript | None:
+    if cell is None or not words or not isinstance(words, list):
+        return cell
+    return replace(cell, word_list=words) if isinstance(cell, Transcript) else Transcript(cell, words)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from asrscore.read import delimited, excel, json_rows, parquet, plain, rev, sclite, subtitles
-from asrscore.read.source import Source
+from asrscore.read.source import PROJECT_SUFFIX, Source
 from asrscore.read.table import Table
 
 # By suffix or whole name. Of several files with one recording's transcript, the earliest here is read.
@@ -42,6 +42,9 @@ def is_plain_text(source: Source) -> bool:
 
 def read_file(source: Source, read_as: str | None = None) -> Table:
     """A file of unknown suffix is plain text, and `read_as` settles which kind."""
+    if source.suffix == PROJECT_SUFFIX:
+        raise source.error(None, "a project is opened alone, and not among other files")
+    read_as = read_as or source.read_as
     if read_as and is_plain_text(source):
         return plain.READ_AS[read_as](source)
     return (reader_for(source) or plain.read)(source)

@@ -25,6 +25,7 @@ def _keyed(source: Source, format: str, column: str) -> Table:
 
 
 def read_kaldi(source: Source) -> Table:
+    source = source.known_as("kaldi")
     if source.name.lower().endswith(".trans.txt"):
         return _keyed(source, LIBRISPEECH, "ref")
     return _keyed(source, "Kaldi text", "text")
@@ -57,11 +58,11 @@ def read_icefall(source: Source) -> Table:
 def read_lines(source: Source) -> Table:
     """A blank line is an empty transcript, since it holds the place of one."""
     lines = source.text().removesuffix("\n").split("\n")
-    return Table.of(source, "plain lines", {"text": lines}, range(1, len(lines) + 1), shape="lines")
+    return Table.of(source.known_as("lines"), "plain lines", {"text": lines}, range(1, len(lines) + 1), shape="lines")
 
 
 def read_transcript(source: Source) -> Table:
-    return Table.of_transcript(source, "text", source.text())
+    return Table.of_transcript(source.known_as("transcript"), "text", source.text())
 
 
 READ_AS: dict[str, Callable[[Source], Table]] = {

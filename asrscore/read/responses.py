@@ -24,6 +24,11 @@ def _words(items: Iterable[dict[str, Any]], word: str, confidence: str = "confid
     return [{"word": item[word], "prob": item[confidence]} for item in items if item.get(confidence) is not None]
 
 
+def _timed_words(items: Iterable[dict[str, Any]], word: str) -> list[dict[str, Any]]:
+    """For responses whose times, speakers and confidences have the native format's names and units."""
+    return [item | {"word": item[word]} for item in items]
+
+
 def _deepgram(doc: Any) -> Response | None:
     if _holds(doc, "err_code"):
         return None, []
@@ -33,8 +38,8 @@ def _deepgram(doc: Any) -> Response | None:
     words = [{"punctuated_word": word["word"], **word} for channel in best for word in channel.get("words", [])]
     if len(best) > 1 and words:
         words.sort(key=lambda word: word["start"])
-        return " ".join(word["punctuated_word"] for word in words), _words(words, "punctuated_word")
-    return " ".join(channel["transcript"] for channel in best), _words(words, "punctuated_word")
+        return " ".join(word["punctuated_word"] for word in words), _timed_words(words, "punctuated_word")
+    return " ".join(channel["transcript"] for channel in best), _timed_words(words, "punctuated_word")
 
 
 def _aws(doc: Any) -> Response | None:
@@ -112,7 +117,7 @@ def _whisper(doc: Any) -> Response | None:
     if not isinstance(doc.get("text"), str) and not isinstance(doc.get("segments"), list):
         return None
     segments = doc.get("segments") or []
-    words = _words((word for segment in segments for word in segment.get("words") or []), "word", "probability")
+    words = _timed_words((word for segment in segments for word in segment.get("words") or []), "word")
     return doc["text"] if "text" in doc else " ".join(segment["text"] for segment in segments), words
 
 

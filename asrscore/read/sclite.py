@@ -12,7 +12,8 @@ from typing import Any
 from asrscore import limits
 from asrscore.errors import counted
 from asrscore.read.source import Source, numbered_lines
-from asrscore.read.table import Branching, Table, to_columns
+from asrscore.read.table import Table, to_columns
+from asrscore.read.transcript import Transcript
 
 TRN_LINE = re.compile(r"(.*)\(([^()\s]+)(?: +-?[\d.]+)?\)")
 _IGNORED_SEGMENT = "ignore_time_segment_in_scoring"
@@ -62,16 +63,14 @@ def _alternatives(tokens: Iterator[str], depth: int) -> tuple[str, ...]:
     return tuple(readings)
 
 
-def with_alternatives(text: str) -> str:
-    """The text, as a `Branching` if it has `{ a / b / @ }` alternatives or `(optional)` words."""
+def with_alternatives(text: str) -> str | Transcript:
+    """The text, as a `Transcript` if it has `{ a / b / @ }` alternatives or `(optional)` words."""
     if not any(mark in text for mark in "{}("):
         return text
     slots, ending = _slots(iter(_TOKEN.findall(text)), 0)
     if ending:
         raise ValueError("a } has no opening {")
-    branching = Branching(text)
-    branching.slots = tuple(slots)
-    return branching
+    return Transcript(text, alternatives=tuple(slots))
 
 
 def _seconds(text: str) -> float:
@@ -92,7 +91,8 @@ def read_trn(source: Source) -> Table:
             rows.append({"id": found[2], "text": with_alternatives(found[1].strip())})
         except ValueError as error:
             raise source.error(number, str(error)) from error
-    return Table.of(source, "sclite trn", to_columns(rows), [number for number, _ in lines], ids_ignore_case=True)
+    numbers = [number for number, _ in lines]
+    return Table.of(source.known_as("trn"), "sclite trn", to_columns(rows), numbers, ids_ignore_case=True)
 
 
 def read_stm(source: Source) -> Table:
@@ -131,7 +131,7 @@ def read_ctm(source: Source) -> Table:
     timed: defaultdict[tuple[str, str], list[dict[str, Any]]] = defaultdict(list)
     first_lines: dict[tuple[str, str], int] = {}
     group: list[str] = []
-    depth, start, middle = 0, 0.0, 0.0
+    depth, start, end = 0, 0.0, 0.0
     for number, line in _lines(source):
         fields = line.split()
         try:
@@ -141,7 +141,7 @@ def read_ctm(source: Source) -> Table:
             first_lines.setdefault(key, number)
             if fields[4].upper() not in _CTM_MARKS:
                 start = _seconds(fields[2])
-                middle = start + _seconds(fields[3]) / 2
+                end = round(start + _seconds(fields[3]), 6)
             # An alternation is placed as one word, at the time of its last.
             depth += (word == "{") - (word == "}")
             group.append(word)
@@ -149,7 +149,7 @@ def read_ctm(source: Source) -> Table:
                 word, group = " ".join(group), []
                 with_alternatives(word)
                 timed[key].append(
-                    {"word": word, "start": start, "middle": middle, "prob": fields[5] if len(fields) > 5 else None}
+                    {"word": word, "start": start, "end": end, "prob": fields[5] if len(fields) > 5 else None}
                 )
         except ValueError as error:
             raise source.error(number, str(error)) from error
@@ -182,7 +182,7 @@ def cut_to_segments(ctm: Table, stm: Table) -> Table:
         ends = list(accumulate((round(segment["offset"] + segment["duration"], 6) for segment in own), max))
         heard: list[list[dict[str, Any]]] = [[] for _ in own]
         for word in words:
-            heard[min(bisect_right(ends, round(word["middle"], 6)), len(own) - 1)].append(word)
+            heard[min(bisect_right(ends, round((word["start"] + word["end"]) / 2, 6)), len(own) - 1)].append(word)
         for segment, segment_words in zip(own, heard, strict=True):
             if segment["id"] in ignored_ids:
                 ignored_words += len(segment_words)

@@ -1,22 +1,27 @@
 """A file's name and bytes, from disk or from an upload."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from asrscore import limits
 from asrscore.errors import InputError
 
+PROJECT_SUFFIX = ".asrscore"
 AUDIO_SUFFIXES = (".wav", ".flac", ".mp3", ".ogg", ".opus", ".m4a", ".aac", ".webm")
 
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """`folder` is where the file lies on this machine; an upload has none."""
+    """`folder` is where the file lies on this machine; an upload has none.
+
+    `read_as` is the kind of plain text that it holds, once that is known.
+    """
 
     name: str
     data: bytes
     folder: Path | None = None
+    read_as: str | None = None
 
     @cached_property
     def path(self) -> PurePosixPath:
@@ -29,6 +34,9 @@ class Source:
     @property
     def stem(self) -> str:
         return self.path.stem.removesuffix(".trans")
+
+    def known_as(self, read_as: str) -> "Source":
+        return replace(self, read_as=read_as)
 
     def text(self) -> str:
         """The contents, with every line ended by a line feed alone."""

@@ -1,24 +1,21 @@
 """What every reader returns: named columns, with the line that each row came from."""
 
+import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
+from pathlib import Path
 from typing import Any, Literal
 
 from asrscore import limits
 from asrscore.errors import InputError
 from asrscore.read.source import Source
+from asrscore.read.transcript import Transcript
 
 Columns = dict[str, list[Any]]
 # rows: records with their own ids · lines: matched by line number
 # files: one transcript a file, with the file's stem as id
 Shape = Literal["rows", "lines", "files"]
-
-
-class Branching(str):
-    """A transcript with alternative readings. It reads as written; `slots` holds each stretch's alternatives."""
-
-    slots: tuple[tuple[str, ...], ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,24 +35,35 @@ class Table:
     optional: bool = False
     # Rows that their file excludes from scoring.
     ignored: Sequence[Mapping[str, Any]] = ()
+    # Where its files lie on this machine; an upload has none.
+    folders: tuple[Path, ...] = ()
     # Each row's file, where the table is made of several.
     files: Sequence[str] = field(default=(), repr=False)
 
     @classmethod
     def of(cls, source: Source, format: str, columns: Columns, lines: Sequence[int], **details: Any) -> "Table":
         check_row_count(source, len(lines))
-        return cls(source.name, source.stem, format, columns, lines, (source,), **details)
+        folders = (source.folder,) if source.folder else ()
+        return cls(source.name, source.stem, format, columns, lines, (source,), folders=folders, **details)
 
     @classmethod
     def of_transcript(cls, source: Source, format: str, text: str | None, words: Sequence[object] = ()) -> "Table":
-        columns: Columns = {"id": [source.stem], "text": [text and " ".join(text.split())]}
-        return cls.of(source, format, columns | ({"words": [list(words)]} if words else {}), [0], shape="files")
+        text = text and " ".join(text.split())
+        cell = Transcript(text, words) if text and words else text
+        return cls.of(source, format, {"id": [source.stem], "text": [cell]}, [0], shape="files")
 
     def __len__(self) -> int:
         return len(self.lines)
 
     def error(self, row: int, cause: str) -> InputError:
         return InputError.at(self.files[row] if self.files else self.name, self.lines[row], cause)
+
+    def digest(self) -> str:
+        """SHA-256 of the file, or of a folder's files one after another."""
+        sha = hashlib.sha256()
+        for source in self.sources:
+            sha.update(source.data)
+        return sha.hexdigest()
 
     def noting(self, *notices: str) -> "Table":
         return replace(self, notices=(*self.notices, *(f"{self.name}: {notice}" for notice in notices)))
@@ -82,3 +90,20 @@ def stack(parts: Iterable[tuple[Columns, int]]) -> Columns:
             column += values
         total += rows
     return {name: values + [None] * (total - len(values)) for name, values in stacked.items()}
+
+
+def merge(name: str, stem: str, tables: Sequence[Table]) -> Table:
+    """Files that continue one another, as one table."""
+    return replace(
+        tables[0],
+        name=name,
+        stem=stem,
+        format=", ".join(dict.fromkeys(table.format for table in tables)),
+        columns=stack((table.columns, len(table)) for table in tables),
+        lines=[line for table in tables for line in table.lines],
+        files=[file for table in tables for file in table.files or [table.name] * len(table)],
+        sources=tuple(source for table in tables for source in table.sources),
+        folders=tuple(dict.fromkeys(folder for table in tables for folder in table.folders)),
+        notices=tuple(notice for table in tables for notice in table.notices),
+        ignored=[row for table in tables for row in table.ignored],
+    )

@@ -1,7 +1,7 @@
 """A corpus and settings to scores: counts by arm and utterance, with a signature."""
 
 from asrscore.scoring.comparison import Comparison
-from asrscore.scoring.run import diff, rescored, score
-from asrscore.scoring.scores import Scores
+from asrscore.scoring.scorer import Progress, Scorer, diff, score
+from asrscore.scoring.scores import Scores, cached
 
-__all__ = ["Comparison", "Scores", "diff", "rescored", "score"]
+__all__ = ["Comparison", "Progress", "Scorer", "Scores", "cached", "diff", "score"]

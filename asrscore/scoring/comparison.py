@@ -44,6 +44,9 @@ class Comparison:
     n_blocks: int
     metric: str
     signature: str
+    # The rates of the metric that was compared. `x_wer` and `y_wer` are always word error rates.
+    x_rate: float | None = field(repr=False)
+    y_rate: float | None = field(repr=False)
     estimate: Estimate = field(repr=False, compare=False)
 
     def row(self) -> dict[str, Any]:

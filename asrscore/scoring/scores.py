@@ -1,73 +1,136 @@
 """Scored arms, with their intervals and comparisons."""
 
-import zlib
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial, wraps
 from itertools import combinations
-from typing import TYPE_CHECKING, Any
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numpy as np
 
-from asrscore.align import Alignment
+from asrscore.align import AlignedRun, Alignment
+from asrscore.align.origins import source_spans
+from asrscore.align.run import Mask
+from asrscore.cache import Cache
 from asrscore.corpus import Corpus
+from asrscore.corpus.model import no_such_arm
 from asrscore.errors import InputError
-from asrscore.normalize import NORMALIZERS, annotations_for, normalizer_for
-from asrscore.normalize.units import metric_name
-from asrscore.scoring.arm import ArmScore, Mask
+from asrscore.metrics import METRICS, Counts, Metric
+from asrscore.metrics.term_finder import TermFinder
+from asrscore.normalize import normalizer_for
+from asrscore.normalize.tokens import Indexes, Tokens
+from asrscore.normalize.units import rate_name
 from asrscore.scoring.blocks import UTTERANCE, Blocks
 from asrscore.scoring.comparison import Comparison, rounded
-from asrscore.scoring.memo import remembered
-from asrscore.scoring.terms import Terms, TermTally, tally_terms
+from asrscore.scoring.signature import signature
+from asrscore.scoring.text import Tokenizers
 from asrscore.settings import Settings
 from asrscore.stats import Bootstrap, Estimate, holm, verdict
-from asrscore.stats.spread import MIN_BLOCKS, Indexes
+from asrscore.stats.spread import MIN_BLOCKS
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from asrscore.scoring.scorer import Progress, Scorer
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Scores:
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+_Result = TypeVar("_Result")
+
+EVERY_ARM = 1_000
+
+
+def cached(keep: int = 1) -> Callable[[_Function], _Function]:
+    """Keep the latest results of a function of `Scores` in the scorer's cache."""
+
+    def decorate(function: _Function) -> _Function:
+        @wraps(function)
+        def recall(scores: "Scores", /, *args: Hashable, **kwargs: Hashable) -> Any:
+            compute = partial(function, scores, *args, **kwargs)
+            return scores.cache.get((function, scores.metric.name), (args, *kwargs.items()), compute, keep=keep)
+
+        return cast("_Function", recall)
+
+    return decorate
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """What a scorer keeps of one scoring. Nothing in it points back at the scorer, so it is freed with it at once."""
+
     corpus: Corpus
     settings: Settings
     languages: Sequence[str]
-    # The references' tokens, joined by spaces.
-    refs: Sequence[str]
-    by_arm: Mapping[str, ArmScore]
+    refs: Tokens
+    aligned: Mapping[str, AlignedRun]
     blocks: Blocks
-    terms: Terms
-    # All these arms under other settings, once `rescored` has needed them.
-    variants: dict[Settings, "Scores"] = field(default_factory=dict, init=False)
+    terms: TermFinder
+    # The cache's sections: one for these scores, and one for each run, which outlives a change of the other runs.
+    cache: Cache
+    run_caches: Mapping[str, Cache]
 
-    @property
-    def arms(self) -> tuple[str, ...]:
-        return tuple(self.by_arm)
+
+class Scores:
+    """The arms of a corpus, scored under some settings. `scores[arm]` is one arm's tokens and counts.
+
+    Rates, intervals and verdicts are those of `metric`, which is the word error rate unless `by` chose another.
+    """
+
+    def __init__(self, scorer: "Scorer", scored: Scored, metric: Metric = METRICS["wer"]) -> None:
+        self._scorer, self._scored, self.metric = scorer, scored, metric
+        self.corpus, self.settings, self.cache = scored.corpus, scored.settings, scored.cache
+        self.languages, self.refs, self.blocks, self.terms = scored.languages, scored.refs, scored.blocks, scored.terms
+        self.arms = tuple(scored.aligned)
 
     def __repr__(self) -> str:
         return f"<Scores of {', '.join(self.arms)}: {self.signature}>"
 
-    def __getitem__(self, arm: str) -> ArmScore:
-        if arm not in self.by_arm:
-            replace(self.corpus, outputs=dict.fromkeys(self.arms, ())).check_arms([arm])
-        return self.by_arm[arm]
+    def __getitem__(self, arm: str) -> AlignedRun:
+        if arm not in self._scored.aligned:
+            raise no_such_arm(arm, self.arms)
+        return self._scored.aligned[arm]
 
-    @cached_property
-    def metric(self) -> str:
-        return metric_name(self.settings.unit, self.refs)
+    def by(self, metric: str) -> "Scores":
+        """The same alignments, counted by another metric."""
+        return Scores(self._scorer, self._scored, METRICS[metric])
 
-    @cached_property
+    def rescored(self, arms: Sequence[str] = (), progress: "Progress | None" = None, **options: Any) -> "Scores":
+        """The same corpus under other settings, for `arms` at least."""
+        settings = replace(self.settings, **options)
+        # Under "shared" every arm has a say in which utterances count.
+        if not arms or settings.missing == "shared":
+            arms = self.arms
+        return self._scorer.score(self.corpus, settings, arms, progress).by(self.metric.name)
+
+    def of_run(self, arm: str, compute: Callable[["Scores", AlignedRun], _Result]) -> _Result:
+        """A result that depends on one arm's alignments and the key terms alone, and is kept while those last."""
+        run = self[arm]
+        return self._scored.run_caches[arm].get(compute, self.terms, partial(compute, self, run))
+
+    @property
+    @cached()
+    def rate_name(self) -> str:
+        """WER, CER or MER, as the tokens are words, characters or both."""
+        return rate_name(self.settings.unit, self.refs.frequencies())
+
+    @property
+    def label(self) -> str:
+        return self.metric.label.format(self.rate_name)
+
+    @property
+    @cached()
     def language_counts(self) -> Counter[str]:
         return Counter(self.languages)
 
-    @cached_property
+    @property
     def normalizers(self) -> list[str]:
         return sorted({normalizer_for(self.settings.normalizer, language) for language in self.language_counts})
 
-    @cached_property
-    def positions(self) -> dict[str, int]:
-        return {utterance: at for at, utterance in enumerate(self.corpus.ids)}
+    @property
+    @cached()
+    def positions(self) -> Mapping[str, int]:
+        return MappingProxyType({utterance: at for at, utterance in enumerate(self.corpus.ids)})
 
     def scored(self, *arms: str) -> Mask:
         """The utterances on which all these arms are scored, under the missing policy."""
@@ -76,52 +139,78 @@ class Scores:
             np.logical_and.reduce([np.ones(len(self.refs), dtype=bool), *(self[arm].answered for arm in needed)])
         )
 
-    @remembered(100)
+    @cached(EVERY_ARM)
+    def counts(self, arm: str) -> Counts:
+        return self.metric.count(self[arm], self.terms)
+
     def errors(self, arm: str) -> Indexes:
-        return np.asarray(self[arm].edits.sum(axis=0))
+        """The errors on each utterance, read-only."""
+        return self.counts(arm).errors
+
+    def totals(self, arm: str) -> Indexes:
+        """What each utterance's errors are a share of: for the word error rate, its reference words."""
+        return self.counts(arm).total
+
+    def rate(self, arm: str, among: Mask | None = None) -> float | None:
+        """In percent, on the utterances that the arm is scored on or on those `among`. None with nothing to count."""
+        among = self.scored(arm) if among is None else among
+        total = self.totals(arm)[among].sum()
+        return float(100 * self.errors(arm)[among].sum() / total) if total else None
 
     def wer(self, arm: str, among: Mask | None = None) -> float | None:
-        among = self.scored(arm) if among is None else among
-        words = self[arm].words[among].sum()
-        return float(100 * self.errors(arm)[among].sum() / words) if words else None
+        return self.by("wer").rate(arm, among)
 
-    @cached_property
+    @property
+    @cached()
     def ranked(self) -> list[str]:
-        return sorted(self.arms, key=lambda arm: (self.wer(arm) is None, self.wer(arm)))
+        """The arms, best first."""
+        return sorted(self.arms, key=lambda arm: (self.rate(arm) is None, self.rate(arm)))
 
-    def alignment(self, arm: str, utterance: str) -> Alignment:
+    def _position(self, utterance: str) -> int:
         if str(utterance) not in self.positions:
             raise InputError(f"there is no utterance {utterance!r}")
-        return self[arm].alignment(self.positions[str(utterance)])
+        return self.positions[str(utterance)]
 
-    @remembered(8)
+    def alignment(self, arm: str, utterance: str) -> Alignment:
+        """One arm's output against the reference of the utterance with this id. A notebook shows it as a diff."""
+        at = self._position(utterance)
+        return Alignment(self[arm].refs[at], self[arm].hyps[at], self._paired_script(arm, at))
+
+    @cached(500)
+    def _paired_script(self, arm: str, at: int) -> str:
+        return self[arm].alignment(at).script
+
+    def source_spans(self, arm: str, utterance: str) -> tuple[list[slice], list[slice]]:
+        """Where each token of `alignment` stands in the reference as written, and in the output as written."""
+        at, run = self._position(utterance), self[arm]
+        tokenize = Tokenizers(self.settings)[self.languages[at]]
+        output = self.corpus.run(arm).transcripts.texts[at] or ""
+        return source_spans(self.corpus.refs[at], run.refs[at], tokenize), source_spans(output, run.hyps[at], tokenize)
+
+    @cached(8)
     def _bootstrap_of(self, arms: tuple[str, ...]) -> Bootstrap:
         among = self.scored(*arms)
-        errors, words = (
-            np.array([self.errors(arm)[among] for arm in arms]),
-            np.array([self[arm].words[among] for arm in arms]),
-        )
-        return Bootstrap(errors, words, self.blocks.index[among], self.settings.resamples, self.settings.seed)
+        errors = np.array([self.errors(arm)[among] for arm in arms])
+        totals = np.array([self.totals(arm)[among] for arm in arms])
+        return Bootstrap(errors, totals, self.blocks.index[among], self.settings.resamples, self.settings.seed)
 
     def _bootstrap(self, *arms: str) -> tuple[Bootstrap, list[int]]:
         """One bootstrap serves all arms that are scored on the same utterances."""
         together = self.arms if np.array_equal(self.scored(*arms), self.scored(*self.arms)) else arms
         return self._bootstrap_of(together), [together.index(arm) for arm in arms]
 
-    @remembered(100)
+    @cached(EVERY_ARM)
     def estimate(self, arm: str) -> Estimate:
+        """The arm's rate with its 95% interval."""
         bootstrap, (index,) = self._bootstrap(arm)
         return bootstrap.rate(index)
 
-    @remembered(100)
-    def term_tally(self, arm: str) -> TermTally:
-        return tally_terms(self.terms, self[arm], self.scored(arm))
-
-    @cached_property
+    @property
+    @cached()
     def resampled_by(self) -> str:
         return UTTERANCE if self._bootstrap(*self.arms)[0].by_utterance else self.blocks.name
 
-    @cached_property
+    @property
     def caveat(self) -> str | None:
         """What the intervals do not cover, if anything."""
         if self.scored().sum() < MIN_BLOCKS:
@@ -133,27 +222,16 @@ class Scores:
             )
         return None
 
-    @cached_property
+    @property
+    @cached()
     def signature(self) -> str:
-        settings = self.settings
-        parts = {
-            "normalizer": ",".join(f"{name}@{NORMALIZERS[name].version}" for name in self.normalizers),
-            "annotations": ",".join(sorted({annotations_for(settings.annotations, name) for name in self.normalizers})),
-            "language": ",".join(sorted(self.language_counts)),
-            "unit": settings.unit,
-            "missing": settings.missing,
-            "block": self.resampled_by,
-            "resamples": settings.resamples,
-            "seed": settings.seed,
-            "compounds": "merged" if settings.merge_compounds else None,
-            "equivalents": f"{zlib.crc32(ascii(settings.equivalents).encode()):08x}" if settings.equivalents else None,
-        }
-        return "|".join(f"{name}:{value}" for name, value in parts.items() if value is not None)
+        """One line that names the version and every setting."""
+        return signature(self.settings, self.language_counts, self.resampled_by)
 
     def summary_row(self, arm: str) -> dict[str, Any]:
         return rounded(self.figures(arm))
 
-    @remembered(100)
+    @cached(EVERY_ARM)
     def figures(self, arm: str) -> dict[str, Any]:
         own, among = self[arm], self.scored(arm)
         return {
@@ -167,8 +245,8 @@ class Scores:
             "ci95": self.estimate(arm).interval,
             "ser": float(100 * (self.errors(arm)[among] > 0).mean()) if among.any() else None,
             "empty_outputs": int((own.empty & among).sum()),
-            **({"term_wer": self.term_tally(arm).term_wer} if self.terms else {}),
-            "metric": self.metric,
+            **({"term_wer": self.by("terms").rate(arm)} if self.terms else {}),
+            "metric": self.label,
             "signature": self.signature,
         }
 
@@ -194,22 +272,23 @@ class Scores:
 
         return pd.concat([pd.DataFrame(self.utterance_columns(arm)) for arm in self.arms], ignore_index=True)
 
-    @remembered(500)
+    @cached(500)
     def compare(self, x: str, y: str) -> Comparison:
+        """The paired difference X minus Y, with its interval and a verdict on X."""
         among = self.scored(x, y)
         gaps = (self.errors(x) - self.errors(y))[among]
         bootstrap, indexes = self._bootstrap(x, y)
         estimate = bootstrap.difference(*indexes)
-        x_wer, y_wer = self.wer(x, among), self.wer(y, among)
+        y_rate = self.rate(y, among)
         return Comparison(
             set=self.corpus.name,
             x=x,
             y=y,
             n_utts=len(gaps),
-            x_wer=x_wer,
-            y_wer=y_wer,
+            x_wer=self.wer(x, among),
+            y_wer=self.wer(y, among),
             delta_pp=estimate.value,
-            relative_pct=100 * estimate.value / y_wer if y_wer and estimate.value is not None else None,
+            relative_pct=100 * estimate.value / y_rate if y_rate and estimate.value is not None else None,
             ci95=estimate.interval,
             p=estimate.p,
             p_improvement=float((estimate.draws < 0).mean()) if estimate.interval else None,
@@ -220,12 +299,14 @@ class Scores:
             utts_with_identical_edit_counts=int((self[x].edits == self[y].edits).all(axis=0)[among].sum()),
             block=UTTERANCE if bootstrap.by_utterance else self.blocks.name,
             n_blocks=bootstrap.blocks,
-            metric=self.metric,
+            metric=self.label,
             signature=self.signature,
+            x_rate=self.rate(x, among),
+            y_rate=y_rate,
             estimate=estimate,
         )
 
-    @remembered(1)
+    @cached()
     def all_pairs(self) -> list[Comparison]:
         """Every pair, the better-ranked arm as X, with p-values and verdicts corrected by Holm's method."""
         pairs = [self.compare(x, y) for x, y in combinations(self.ranked, 2)]

@@ -1,92 +1,171 @@
-"""How one file was read, with the controls that correct it."""
+"""A project's files: how each was read, and the controls that correct, remove and restore it."""
 
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import streamlit as st
 from markupsafe import Markup
 
-from asrscore.corpus.layout import ROLES, Hints, Layout
 from asrscore.errors import InputError, counted
+from asrscore.plan import Plan, PlannedTable
+from asrscore.plan.columns import completed
+from asrscore.plan.model import TABLE_ROLES
+from asrscore.plan.tables import plan_by_names
 from asrscore.present import markup
+from asrscore.project import Input, Project
 from asrscore.read.cells import labels
-from asrscore.read.inputs import can_reread, reread
+from asrscore.read.formats import is_plain_text
 from asrscore.read.plain import READ_AS
-from asrscore.ui import view
-from asrscore.ui.workspace import File
+from asrscore.server.visit import Visit
+from asrscore.ui import display, steps
 
-_PREVIEW_ROWS, _PREVIEW_LETTERS = 3, 90
-
-
-def summary(layout: Layout) -> Markup:
-    table = layout.table
-    role = "references and outputs" if layout.ref_column and layout.hyp_columns else layout.role
-    facts = f"{table.format} · {counted(len(table), 'file' if table.shape == 'files' else 'row')}"
-    return Markup("<p><strong>{}</strong> {} <small>{}</small></p>").format(
-        markup.text(table.name.rpartition("/")[2]), markup.chip(role), facts
-    )
+_PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_LETTERS = 3, 40, 90
+_MAIN_ROLES = ("id", "arm", "reference", "output")
 
 
-def _preview(layout: Layout) -> Markup:
-    uses = {layout.id_column: "id", layout.arm_column: "arm", layout.ref_column: "reference"} | dict.fromkeys(
-        layout.hyp_columns, "output"
-    )
-    columns = dict(list(layout.table.columns.items())[:40])
-    headers = [
-        markup.join([markup.text(name), markup.chip(uses[name], "better") if name in uses else ""], " ")
-        for name in columns
-    ]
-    cells = zip(*(labels(values[:_PREVIEW_ROWS]) for values in columns.values()), strict=True)
-    rows = (
-        ([markup.text(cell[:_PREVIEW_LETTERS] + "…" * (len(cell) > _PREVIEW_LETTERS)) for cell in row], markup.NOTHING)
-        for row in cells
-    )
-    return markup.table(headers, rows, text_columns=len(columns))
-
-
-def corrections(file: File, layout: Layout, key: str) -> File | None:
-    """The file as corrected, once the user applies a change."""
-    view.show(_preview(layout))
-    columns = list(layout.table.columns)
-
-    def column(label: str, current: str | None, placeholder: str) -> str | None:
-        return st.selectbox(label, columns, columns.index(current) if current else None, placeholder=placeholder)
-
-    with st.form(key, border=False):
-        with st.container(horizontal=True):
-            role = st.selectbox("Role", ROLES, ROLES.index(layout.role))
-            arm = st.text_input(
-                "Arm name",
-                file.hints.arm or "",
-                placeholder="From the file",
-                help="Files given the same name are one arm.",
-            )
-            read_as = (
-                st.selectbox("Read as", list(READ_AS), None, placeholder="As detected")
-                if can_reread(file.table)
-                else None
-            )
-        hints = Hints(role, arm.strip() or None)
-        if len(columns) > 1 and layout.table.shape == "rows" and not layout.table.ids_ignore_case:
-            with st.container(horizontal=True):
-                hints = replace(
-                    hints,
-                    id_column=column("Id column", layout.id_column, "Row order"),
-                    ref_column=column("Reference column", layout.ref_column, "None"),
-                    hyp_columns=tuple(
-                        st.multiselect("Output columns", columns, layout.hyp_columns, placeholder="None")
-                    ),
-                    arm_column=column("Arm column", layout.arm_column, "None"),
-                )
-        if not st.form_submit_button("Apply"):
-            return None
-    if role != layout.role:
-        # The columns on show were chosen for the old role.
-        kept_hyps = hints.hyp_columns if hints.hyp_columns != layout.hyp_columns or layout.ref_column else ()
-        hints = replace(hints, ref_column=hints.ref_column if role == "references" else None, hyp_columns=kept_hyps)
-    elif hints.ref_column or hints.hyp_columns:
-        hints = replace(hints, role="references" if hints.ref_column else "outputs")
+def _planned(visit: Visit, inputs: list[Input]) -> list[PlannedTable]:
+    """Where the files do not fit together, each has its saved plan or else a guess from its names."""
+    reader = visit.project.reader
+    references_known = any(each.plan and each.plan.ref_column for each in inputs)
     try:
-        return File(reread(file.table, read_as) if read_as else file.table, hints)
-    except InputError as error:
-        view.show(markup.callout(error.problem, "error"))
-        return None
+        return reader.planned(inputs)
+    except InputError:
+        tables, chosen = list(map(reader.table, inputs)), [replace(each.chosen, arm=None) for each in inputs]
+        guesses = map(completed, plan_by_names(tables, chosen, references_known=references_known))
+        return [
+            PlannedTable(own.table, each.plan) if each.plan and own.table.format != "sclite ctm" else own
+            for each, own in zip(inputs, guesses, strict=True)
+        ]
+
+
+def _role(plan: Plan) -> str:
+    return plan.role.value if plan.role else TABLE_ROLES[-1]
+
+
+def _summary(each: Input, planned: PlannedTable) -> Markup:
+    table, plan = planned.table, planned.plan
+    role = "references and outputs" if plan.ref_column and plan.hyp_columns else _role(plan)
+    facts = f"{table.format} · {counted(len(table), 'file' if table.shape == 'files' else 'row')}"
+    return Markup("<p><strong>{}</strong> {} {} <small>{}</small></p>").format(
+        markup.text(table.name.rpartition("/")[2]),
+        markup.chip(role),
+        markup.chip("waiting", "warning") if each.status == "waiting" else "",
+        facts,
+    )
+
+
+def _preview(planned: PlannedTable) -> Markup:
+    columns = dict(list(planned.table.columns.items())[:_PREVIEW_COLUMNS])
+
+    def header(name: str) -> Markup:
+        role = planned.plan.columns.get(name)
+        if role is None:
+            return markup.text(name)
+        chip = Markup('<span class="chip {}">{}</span>').format(
+            "better" if role.value in _MAIN_ROLES else "", markup.explained(role.value, f"Because {role.why}.")
+        )
+        return markup.join([markup.text(name), chip], " ")
+
+    def cell(text: str) -> Markup:
+        return markup.text(text if len(text) <= _PREVIEW_LETTERS else text[:_PREVIEW_LETTERS] + "…")
+
+    cells = zip(*(labels(values[:_PREVIEW_ROWS]) for values in columns.values()), strict=True)
+    rows = ((list(map(cell, row)), markup.NOTHING) for row in cells)
+    return markup.table(list(map(header, columns)), rows, text_columns=len(columns))
+
+
+def _chosen(plan: Plan, form: dict[str, Any]) -> Plan:
+    role, ref_column, hyp_columns = form["role"], form.get("ref_column"), tuple(form.get("hyp_columns", ()))
+    if role != _role(plan):
+        # The columns on show were chosen for the old role.
+        if role != "references":
+            ref_column = None
+        if hyp_columns == plan.hyp_columns and not plan.ref_column:
+            hyp_columns = ()
+    elif ref_column or hyp_columns:
+        role = "references" if ref_column else "outputs"
+    return Plan.chosen(
+        role=role,
+        arm=form["arm"].strip(),
+        id_column=form.get("id_column"),
+        ref_column=ref_column,
+        hyp_columns=hyp_columns,
+        arm_column=form.get("arm_column"),
+    )
+
+
+def _corrections(visit: Visit, each: Input, planned: PlannedTable) -> None:
+    table, plan, columns = planned.table, planned.plan, list(planned.table.columns)
+    keys: dict[str, str] = {}
+
+    def key(field: str) -> str:
+        """It changes with the plan, so that the form follows a change."""
+        return keys.setdefault(field, f"{field}_{each.id}_{hash(repr((plan, each.chosen, each.read_as)))}")
+
+    def column(label: str, field: str, placeholder: str) -> None:
+        current = getattr(plan, field)
+        st.selectbox(
+            label, columns, columns.index(current) if current else None, key=key(field), placeholder=placeholder
+        )
+
+    def apply() -> None:
+        form = {field: st.session_state[own] for field, own in keys.items()}
+        steps.edit(visit, lambda project: project.correct(each.id, _chosen(plan, form), form.get("read_as")))
+
+    display.show(_preview(planned))
+    with st.form(f"file_{each.id}", border=False):
+        with st.container(horizontal=True):
+            st.selectbox("Role", TABLE_ROLES, TABLE_ROLES.index(_role(plan)), key=key("role"))
+            arm = each.chosen.arm.value if each.chosen.arm else ""
+            st.text_input("Arm name", arm, key=key("arm"), placeholder="From the file")
+            if len(table.sources) == 1 and is_plain_text(table.sources[0]):
+                st.selectbox("Read as", list(READ_AS), None, key=key("read_as"), placeholder="As it is now")
+        if len(columns) > 1 and table.shape == "rows" and not table.ids_ignore_case:
+            with st.container(horizontal=True):
+                column("Id column", "id_column", "Row order")
+                column("Reference column", "ref_column", "None")
+                st.multiselect("Output columns", columns, plan.hyp_columns, key=key("hyp_columns"), placeholder="None")
+                column("Arm column", "arm_column", "None")
+        st.form_submit_button("Apply", on_click=apply)
+
+
+def _button(visit: Visit, label: str, each: Input, icon: str, change: Any) -> None:
+    edit = partial(steps.edit, visit, change)
+    st.button(label, f"{icon}_{each.id}", icon=f":material/{icon}:", type="tertiary", on_click=edit)
+
+
+def files(visit: Visit) -> None:
+    view, inputs = visit.view, visit.state.having("used", "waiting")
+    if not inputs:
+        return
+    display.show(markup.heading("Files"))
+    for each, planned in zip(inputs, _planned(visit, inputs), strict=True):
+        with st.container(border=True, gap="xsmall"):
+            with st.container(horizontal=True, vertical_alignment="center"):
+                with st.container(width="stretch"):
+                    display.show(_summary(each, planned))
+                _button(visit, "Remove", each, "delete", partial(Project.remove, input_id=each.id))
+            # A file that waits is there to be corrected.
+            if each.status == "waiting":
+                _corrections(visit, each, planned)
+                continue
+            is_open = view.file == each.id
+
+            def toggle(opening: bool, file: str = each.id) -> None:
+                steps.step(replace(view, file=file if opening else ""))
+
+            with st.expander("How it was read", type="compact", **steps.shown(f"read_{each.id}", is_open, toggle)):
+                if is_open:
+                    _corrections(visit, each, planned)
+
+
+def removed_files(visit: Visit) -> None:
+    if removed := visit.state.having("removed"):
+        display.show(markup.heading("Removed files", "They stay in the project until you erase them."))
+    for each in removed:
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            with st.container(width="stretch"):
+                display.show(markup.text(each.name.rpartition("/")[2]))
+            _button(visit, "Restore", each, "undo", partial(Project.restore, input_id=each.id))
+            _button(visit, "Erase for good", each, "delete_forever", partial(Project.erase, input_ids=[each.id]))

@@ -1,46 +1,92 @@
-"""The one place for settings, built from their declarations."""
+"""The one place for settings, built from their declarations. A change is saved in the project as it is made."""
 
-from dataclasses import Field, fields
+from collections.abc import Sequence
+from dataclasses import Field, fields, replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
+from asrscore.errors import InputError
+from asrscore.present import markup
+from asrscore.project import Project
 from asrscore.read.lists import parse_equivalents, parse_terms
 from asrscore.scoring import Scores
+from asrscore.scoring.blocks import UTTERANCE
+from asrscore.server.visit import Visit
 from asrscore.settings import Settings
+from asrscore.ui import display, steps
+
+_PARSERS = {"terms": parse_terms, "equivalents": partial(parse_equivalents, name="Equivalents")}
 
 
-def _widget(setting: Field[Any], default: Any, scores: Scores) -> Any:
-    about = setting.metadata
-    common: dict[str, Any] = {"label": about["label"], "help": about["help"], "key": setting.name}
-    if isinstance(default, tuple):
-        lines = (entry if isinstance(entry, str) else " = ".join(entry) for entry in default)
-        return st.text_area(**common, value="\n".join(lines), height=90)
-    common["bind"] = "query-params"
-    if isinstance(default, bool):
-        return st.toggle(**common, value=default)
-    if "bounds" in about:
-        return st.number_input(**common, value=default, min_value=about["bounds"][0], max_value=about["bounds"][1])
-    choices = {"block": ("auto", "utterance", *scores.corpus.meta)}.get(setting.name, about.get("choices"))
-    if not choices:
-        return st.text_input(**common, value=default, max_chars=20).strip() or "auto"
-    return st.selectbox(**common, options=choices, index=choices.index(default) if default in choices else 0)
+def _change_scalar(visit: Visit, name: str, value: object) -> None:
+    if isinstance(value, str):
+        value = value.strip() or "auto"
+    settings = replace(visit.settings, **{name: value})  # type: ignore[arg-type]
+    steps.step(visit.view.with_settings(settings))
+    # On a shared project the address is all that changes.
+    if not visit.opened.is_shared:
+        steps.attempt(partial(_save_if_scorable, visit, settings, name))
 
 
-def settings_panel(defaults: Settings, scores: Scores) -> dict[str, Any]:
-    """The value of each widget, by setting."""
-    values, declared = {}, fields(Settings)
-    with st.popover("Settings", icon=":material/tune:", type="tertiary"):
+def _save_if_scorable(visit: Visit, settings: Settings, name: str) -> None:
+    try:
+        visit.project.scorer.score(visit.project.corpus(), settings)
+    except InputError:
+        # The page says why they are not in effect.
+        return
+    visit.project.save_settings(**{name: getattr(settings, name)})
+
+
+def _draft_key(visit: Visit, name: str) -> str:
+    return f"draft_{visit.opened.id}_{name}"
+
+
+def _change_list(visit: Visit, name: str, text: str) -> None:
+    def change(project: Project) -> None:
+        project.edit_list(name, getattr(visit.settings, name), _PARSERS[name](text))  # type: ignore[operator]
+        visit.site.stop_overruling(visit.visitor, name)
+        del st.session_state[_draft_key(visit, name)]
+
+    # Text that is refused stays in its box, to be mended.
+    st.session_state[_draft_key(visit, name)] = text
+    steps.edit(visit, change)
+
+
+def _as_text(entries: Sequence[str | Sequence[str]]) -> str:
+    return "\n".join(entry if isinstance(entry, str) else " = ".join(entry) for entry in entries)
+
+
+def _widget(visit: Visit, scores: Scores, setting: Field[Any]) -> None:
+    name, about, value = setting.name, setting.metadata, getattr(visit.settings, setting.name)
+    common: dict[str, Any] = {"label": about["label"], "help": about["help"]}
+    if isinstance(value, tuple):
+        text = st.session_state.get(_draft_key(visit, name), _as_text(value))
+        st.text_area(**common, height=90, **steps.shown(name, text, partial(_change_list, visit, name)))
+        return
+    common |= steps.shown(name, value, partial(_change_scalar, visit, name))
+    if isinstance(value, bool):
+        st.toggle(**common)
+    elif "bounds" in about:
+        st.number_input(**common, min_value=about["bounds"][0], max_value=about["bounds"][1])
+    elif name == "block":
+        st.selectbox(**common, options=dict.fromkeys(("auto", UTTERANCE, *scores.corpus.meta, value)))
+    elif "choices" in about:
+        st.selectbox(**common, options=about["choices"])
+    else:
+        st.text_input(**common, max_chars=20)
+
+
+def settings_panel(visit: Visit, scores: Scores) -> None:
+    declared = fields(Settings)
+    with st.popover("Settings", icon=":material/tune:", type="tertiary", key="settings"):
         columns = st.columns(2)
         for at, setting in enumerate(declared):
             with columns[2 * at // len(declared)]:
-                values[setting.name] = _widget(setting, getattr(defaults, setting.name), scores)
-    return values
-
-
-def as_settings(values: dict[str, Any]) -> Settings:
-    lists: dict[str, Any] = {
-        "terms": parse_terms(values["terms"]),
-        "equivalents": parse_equivalents(values["equivalents"], "Equivalents"),
-    }
-    return Settings(**values | lists)
+                _widget(visit, scores, setting)
+        if not visit.opened.is_shared and visit.settings != visit.state.saved_settings:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                display.show(markup.note("These are not the settings saved in the project."))
+                save = partial(steps.edit, visit, lambda project: project.save_settings(**vars(visit.settings)))
+                st.button("Save them", on_click=save)

@@ -1,82 +1,169 @@
-"""What surrounds every page: navigation, the data set's line, settings and the signature."""
+"""What surrounds every page: the navigation, the project's line, the settings and the signature."""
 
+import secrets
 from functools import partial
+from urllib.parse import urlencode
 
 import streamlit as st
 from markupsafe import Markup
 
-from asrscore.errors import InputError, counted
+from asrscore import limits
+from asrscore.errors import InputError, counted, quoted
 from asrscore.normalize.language import UNKNOWN
 from asrscore.present import markup
-from asrscore.present.report import report
 from asrscore.present.sentences import listed
+from asrscore.present.view import PAGES, View
 from asrscore.scoring import Scores
-from asrscore.ui import launch, retention, state, view
-from asrscore.ui.settings_panel import as_settings, settings_panel
+from asrscore.server.site import Site
+from asrscore.server.visit import Visit, with_pair
+from asrscore.server.visitors import Visitor
+from asrscore.ui import display, sessions
+from asrscore.ui.pages import compare, data, errors, overview, projects, slices, utterances
+from asrscore.ui.settings_panel import settings_panel
 
-_STYLES = f"<style>{markup.stylesheet()}{(view.ASSETS / 'shell.css').read_text(encoding='utf-8')}</style>"
-_LOGO = (view.ASSETS / "logo.svg").read_text(encoding="utf-8")
+_ICONS = {
+    "overview": "leaderboard",
+    "compare": "compare_arrows",
+    "utterances": "notes",
+    "errors": "troubleshoot",
+    "slices": "filter_alt",
+    "data": "upload_file",
+    "projects": "folder_open",
+}
+_SCORED_PAGES = {
+    "overview": overview.draw,
+    "compare": compare.draw,
+    "utterances": utterances.draw,
+    "errors": errors.draw,
+    "slices": slices.draw,
+    "data": data.draw,
+}
+_STYLES = f"<style>{markup.stylesheet()}{(display.ASSETS / 'shell.css').read_text(encoding='utf-8')}</style>"
+_LOGO = (display.ASSETS / "logo.svg").read_text(encoding="utf-8")
+_POLL_SECONDS = 0.1
 
 
-def _data_line(scores: Scores, *, is_demo: bool) -> Markup:
-    languages = ["not English" if tag == UNKNOWN else tag for tag, _ in scores.language_counts.most_common()]
-    facts = [
-        *["synthetic speech, model-written sentences"] * is_demo,
-        counted(len(scores.refs), "utterance"),
-        f"language: {listed(languages)}",
-        f"normalizer: {listed(scores.normalizers)}",
-    ]
-    return markup.note(
-        Markup("<strong>{}</strong> · {}").format(
-            markup.text("Demo" if is_demo else scores.corpus.name), " · ".join(facts)
-        )
-    )
+def run(site: Site) -> None:
+    """Streamlit's navigation only routes: its own links would drop the rest of the address."""
+    sessions.end_on_disconnect()
+    pages = {page: st.Page(lambda: None, title=page.title(), url_path=page, default=page == PAGES[0]) for page in PAGES}
+    current = st.navigation(list(pages.values()), position="hidden")
+    draw(site, site.visitor(st.context.headers), current.url_path or PAGES[0])
 
 
-def run() -> None:
-    st.set_page_config(page_icon=_LOGO, layout="wide")
-    retention.watch_this_session()
-    st.logo(_LOGO, size="large")
+def draw(site: Site, visitor: Visitor | None, page: str) -> None:
+    st.set_page_config(page_title=f"{page.title()} · asrscore", page_icon=_LOGO, layout="wide")
     st.html(_STYLES)
-    pages = [
-        st.Page(state.page_file(page), title=title, icon=f":material/{icon}:", default=page == "overview")
-        for page, (title, icon) in state.PAGES.items()
-    ]
-    page = st.navigation(pages, position="top")
-    st.set_page_config(page_title=f"{page.title} · asrscore")
+    parameters = [(name, value) for name in st.query_params for value in st.query_params.get_all(name)]
+    asked = View.of(page, parameters)
+    top, header, messages, body = (st.container(key=name) for name in ("top", "header", "messages", "body"))
+    frame = partial(_frame, asked=asked, query=urlencode(parameters))
     try:
-        workspace = state.workspace()
+        with messages:
+            visit, scores = _visit(site, visitor, asked)
     except InputError as error:
-        view.show(markup.callout(str(error), "error"))
+        with top:
+            frame(asked, None)
+        with body:
+            _refusal()
+            projects.draw(site, visitor, asked, None if page == "projects" else error)
         return
+    with top:
+        frame(visit.view, scores)
+    if page != "projects":
+        with header:
+            _header(visit, scores)
+    with messages:
+        _refusal()
+        _problems(visit, scores)
+    with body, st.container(key=f"page_{page}"):
+        _page(visit, scores)
 
-    with st.container(horizontal=True, vertical_alignment="center"):
-        line = st.container(width="stretch", key="data_line")
-        values = settings_panel(launch.startup.settings, state.scores())
-        download = st.container(width="content")
-    state.go_to_destination()
-    problems = st.empty()
-    try:
-        with state.progress_bar() as progress:
-            workspace.rescore(as_settings(values), progress)
-    except InputError as error:
-        with problems:
-            view.show(markup.callout(f"These settings are not in effect: {error.problem}.", "error"))
-    scores = state.scores()
-    with line:
-        view.show(_data_line(scores, is_demo=workspace.dataset.is_demo))
-    pair = [arm for key in "xy" if (arm := st.session_state.get(key)) in scores.arms]
-    download.download_button(
-        "Report",
-        partial(report, scores, *(pair if len(pair) == 2 else ())),
-        "asrscore-report.html",
-        "text/html",
-        icon=":material/download:",
-        type="tertiary",
-        on_click="ignore",
-        help="One HTML file that opens offline.",
+
+def _visit(site: Site, visitor: Visitor | None, asked: View) -> tuple[Visit, Scores | None]:
+    """The project as it is once its new files are scored, and its scores if the page has any."""
+    visit = Visit.of(site, visitor, asked)
+    site.note_visit(visitor, visit.opened)
+    if asked.page == "projects":
+        return visit, None
+    with display.progress_bar("Scoring") as progress:
+        while (settling := visit.opened.settle()) and not settling.failure:
+            settling.wait(_POLL_SECONDS)
+            progress(settling.done, "")
+        visit = Visit.of(site, visitor, visit.view)
+        if settling:
+            st.session_state.refusal = settling.failure
+        return visit.scored(progress) if visit.state.having("used") else (visit, None)
+
+
+def _frame(view: View, scores: Scores | None, *, asked: View, query: str) -> None:
+    """The navigation, with the script that follows links and moves files."""
+    links = []
+    for page in PAGES:
+        address = (with_pair(view.on(page), scores) if scores else view.on(page)).address()
+        current = Markup(' aria-current="page"') if page == view.page else ""
+        link = Markup('<a href="{0}" data-go="{0}"{1}>{2}{3}</a>')
+        links.append(link.format(address, current, display.icon(_ICONS[page]), page.title()))
+    html = Markup('<nav class="pages" aria-label="Pages">{}{}</nav>').format(Markup(_LOGO), markup.join(links))
+    followed = st.session_state.pop("link", None)
+    display.component("shell")(
+        key="shell",
+        data={
+            "html": str(html),
+            "page": view.page,
+            "query": urlencode(view.parameters()),
+            "carried": urlencode(view.on(view.page).parameters()),
+            # An address that left something to a default is spelled out in place, without a history entry.
+            "spelledOut": {"query": query, "address": view.address()} if view != asked else None,
+            "follow": {"link": followed, "once": secrets.token_hex(4)} if followed else None,
+            "maxMegabytes": limits.UPLOAD_MEGABYTES,
+        },
     )
-    with st.container():
-        page.run()
-    view.show(Markup('<code title="The signature: what these figures depend on.">{}</code>').format(scores.signature))
-    view.player()
+
+
+def _header(visit: Visit, scores: Scores | None) -> None:
+    facts = ["synthetic speech, model-written sentences"] if visit.state.is_demo else []
+    if scores:
+        languages = ["not English" if tag == UNKNOWN else tag for tag, _ in scores.language_counts.most_common()]
+        facts += [
+            counted(len(scores.refs), "utterance"),
+            f"language: {listed(languages)}",
+            f"normalizer: {listed(scores.normalizers)}",
+        ]
+    name = Markup("<strong>{}</strong>").format(markup.text(visit.state.name or "New project"))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(width="stretch", key="data_line"):
+            display.show(markup.note(markup.join([name, *facts], " · ")))
+        if scores:
+            settings_panel(visit, scores)
+            pair = visit.view.pair(scores)
+            about = "One HTML file that opens offline" + (f", comparing {pair[0]} with {pair[1]}." if pair else ".")
+            with st.container(width="content"):
+                display.show(display.download("Report", "asrscore-report.html", about), key="report")
+
+
+def _refusal() -> None:
+    if refusal := st.session_state.pop("refusal", None):
+        display.show(markup.callout(f"That was not done: {refusal}.", "error"))
+
+
+def _problems(visit: Visit, scores: Scores | None) -> None:
+    if visit.problem:
+        display.show(markup.callout(f"The settings in this address are not in effect: {visit.problem}.", "error"))
+    if scores and (unknown := visit.view.unknown_arms(scores)):
+        gone = f"This address names an arm that is hidden or gone ({quoted(unknown)}), so other arms are shown."
+        display.show(markup.callout(gone, "warning"))
+    if scores and visit.view.page != "data" and (waiting := visit.state.having("waiting")):
+        left_out = f"These figures leave out {counted(len(waiting), 'file')} that cannot be scored yet; see Data."
+        display.show(markup.callout(left_out, "warning", markup.go(View("data"))), key="waiting")
+
+
+def _page(visit: Visit, scores: Scores | None) -> None:
+    if visit.view.page == "projects":
+        projects.draw(visit.site, visit.visitor, visit.view)
+    elif scores is None:
+        data.draw(visit, None)
+    else:
+        _SCORED_PAGES[visit.view.page](visit, scores)
+        signature = Markup('<code title="The signature: what these figures depend on.">{}</code>')
+        display.show(signature.format(scores.signature))

@@ -1,17 +1,24 @@
-// Plays a clip from its offset to its end. The data is a line of JSON, then the audio file's bytes.
-export default function ({ parentElement, data, setTriggerValue }) {
-  const root = parentElement.querySelector(".asrscore");
-  const bytes = new Uint8Array(data);
-  const lineEnd = bytes.indexOf(10);
-  const clip = JSON.parse(new TextDecoder().decode(bytes.subarray(0, lineEnd)));
-  if (root.press !== clip.press) {
-    root.press = clip.press;
-    URL.revokeObjectURL(root.url);
-    root.url = URL.createObjectURL(new Blob([bytes.subarray(lineEnd + 1)]));
-    root.innerHTML = '<div class="player"><bdi></bdi><audio controls autoplay></audio><button>Close</button></div>';
-    root.querySelector("bdi").textContent = clip.label;
-    root.querySelector("audio").src = `${root.url}#t=${clip.start}${clip.end ? "," + clip.end : ""}`;
+// Plays an utterance from its offset to its end, in a bar at the foot of the window.
+function closePlayer() {
+  const player = bar("player");
+  URL.revokeObjectURL(player.dataset.clip);
+  player.remove();
+}
+
+async function play(utterance) {
+  const url = api("audio");
+  url.searchParams.set("utt", utterance);
+  try {
+    const response = await request(url);
+    const clip = URL.createObjectURL(await response.blob());
+    closePlayer();
+    const player = bar("player");
+    player.dataset.clip = clip;
+    player.innerHTML = "<bdi></bdi><audio controls autoplay></audio><button>Close</button>";
+    player.querySelector("bdi").textContent = utterance;
+    player.querySelector("audio").src = `${clip}#${response.headers.get("X-Media-Fragment")}`;
+    player.querySelector("button").onclick = closePlayer;
+  } catch (error) {
+    say(`It cannot be played: ${error.message}.`, { isError: true });
   }
-  root.querySelector("button").onclick = () => setTriggerValue("close", true);
-  return () => URL.revokeObjectURL(root.url);
 }

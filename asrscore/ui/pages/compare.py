@@ -1,19 +1,34 @@
 """One arm against another."""
 
+from dataclasses import replace
+from functools import partial
+
 import streamlit as st
 
 from asrscore import analysis
 from asrscore.present import arm_tables, charts, error_tables, markup, sections, sentences
-from asrscore.ui import pickers, state, view
-
-scores = state.scores()
-
-
-def swap() -> None:
-    st.session_state.x, st.session_state.y = st.session_state.y, st.session_state.x
+from asrscore.present.view import View, arm_ids
+from asrscore.scoring import Scores
+from asrscore.server.visit import Visit
+from asrscore.ui import display, steps
 
 
-def evidence() -> None:
+def _pickers(view: View, scores: Scores, x: str, y: str) -> None:
+    def compare(new_x: str, new_y: str) -> None:
+        """Choosing the other side's arm swaps the two."""
+        x_id, y_id = arm_ids(scores, (y, x) if new_x == new_y else (new_x, new_y))
+        steps.step(replace(view, x=x_id, y=y_id))
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.selectbox(
+            "X, the arm in question", scores.ranked, width=320, **steps.shown("x", x, lambda arm: compare(arm, y))
+        )
+        st.selectbox("Y, the baseline", scores.ranked, width=320, **steps.shown("y", y, lambda arm: compare(x, arm)))
+        st.button("Swap", icon=":material/swap_horiz:", type="tertiary", on_click=compare, args=(y, x))
+
+
+def _evidence(visit: Visit, scores: Scores, x: str, y: str) -> None:
+    pair = scores.compare(x, y)
     left, right = st.columns(2, gap="medium")
     with left:
         if pair.ci95:
@@ -21,50 +36,53 @@ def evidence() -> None:
                 f"{scores.settings.resamples:,} resamples of {pair.n_blocks:,} groups by {pair.block}. "
                 "The band is the 95% interval."
             )
-            view.show(markup.heading("Resampled differences", drawn))
-            view.chart("The distribution of resampled differences", charts.bootstrap, x, y)
+            display.show(markup.heading("Resampled differences", drawn))
+            display.chart("The distribution of resampled differences", charts.bootstrap, scores, x, y)
         else:
-            view.show(markup.heading("Resampled differences", "There are too few utterances to resample."))
+            display.show(markup.heading("Resampled differences", "There are too few utterances to resample."))
     with right:
-        view.show(
+        display.show(
             markup.heading("Errors per utterance", "Below the line, X is better. A larger point is more utterances.")
         )
-        view.chart("X's errors against Y's on each utterance", charts.scatter, x, y)
-    view.show(sections.largest_changes(scores, x, y, 3, view.playable), key="changes")
+        display.chart("X's errors against Y's on each utterance", charts.scatter, scores, x, y)
+    display.show(sections.largest_changes(scores, x, y, 3, display.playable(visit)), key="changes")
 
 
-def why() -> None:
-    view.show(
-        markup.heading(sentences.explanation(pair, analysis.explain(scores, x, y)), "A row opens the errors behind it.")
-    )
-    view.chart("From Y's error rate to X's, cause by cause", charts.waterfall, x, y)
-    view.show(error_tables.fixed_and_broken(scores, x, y), key="fixed")
+def _why(scores: Scores, x: str, y: str) -> None:
+    with st.spinner("Finding causes…"):
+        explanation = sentences.explanation(scores.compare(x, y), analysis.explain(scores, x, y))
+    display.show(markup.heading(explanation, "A row opens the errors behind it."))
+    display.chart("From Y's error rate to X's, cause by cause", charts.waterfall, scores, x, y)
+    display.show(error_tables.fixed_and_broken(scores, x, y), key="fixed")
 
 
-def where() -> None:
-    view.show(sections.slice_search(scores, x, y), key="slice_search")
+def _where(scores: Scores, x: str, y: str) -> None:
+    display.show(sections.slice_search(scores, x, y), key="slice_search")
 
 
-def does_it_hold() -> None:
+def _does_it_hold(scores: Scores, x: str, y: str) -> None:
     with st.spinner("Scoring the variations…"):
         panel = sections.robustness(scores, x, y)
-    view.show(panel, key="robustness")
+    display.show(panel, key="robustness")
 
 
-if len(scores.arms) < 2:
-    view.show(
-        markup.finding("A comparison needs two arms.", "Add another run, or show a hidden arm, on the Data page.")
-    )
-else:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        x = pickers.one_of("X, the arm in question", scores.ranked, "x")
-        y = pickers.one_of("Y, the baseline", scores.ranked, "y", index=1)
-        st.button("Swap", icon=":material/swap_horiz:", type="tertiary", on_click=swap)
-    pair = scores.compare(x, y)
-    view.show(
+def draw(visit: Visit, scores: Scores) -> None:
+    if not (arms := visit.view.pair(scores)):
+        advice = "Add another run, or show a hidden arm, on the Data page."
+        display.show(markup.finding("A comparison needs two arms.", advice))
+        return
+    _pickers(visit.view, scores, *arms)
+    pair = scores.compare(*arms)
+    display.show(
         markup.finding(*sentences.comparison(scores, pair)),
-        markup.callout(scores.caveat) * bool(scores.caveat and pair.ci95),
-        arm_tables.evidence(pair),
+        markup.callout(scores.caveat) if scores.caveat and pair.ci95 else markup.NOTHING,
+        arm_tables.evidence(scores, pair),
         key="verdict",
     )
-    pickers.open_tab({"Evidence": evidence, "Why": why, "Where": where, "Does it hold?": does_it_hold}, "question")
+    tabs = {
+        "evidence": ("Evidence", partial(_evidence, visit, scores, *arms)),
+        "why": ("Why", partial(_why, scores, *arms)),
+        "where": ("Where", partial(_where, scores, *arms)),
+        "robustness": ("Does it hold?", partial(_does_it_hold, scores, *arms)),
+    }
+    steps.tabs(visit.view, tabs)

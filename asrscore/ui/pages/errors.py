@@ -1,107 +1,92 @@
 """What goes wrong: causes, words, key terms, confidence, and the references themselves."""
 
-import pandas as pd
-import streamlit as st
+from functools import partial
 
 from asrscore import analysis
+from asrscore.analysis.confidence import arms_with_confidences
 from asrscore.errors import counted
-from asrscore.present import charts, error_tables, export, markup, sentences
-from asrscore.ui import pickers, state, view
+from asrscore.present import charts, error_tables, markup, sentences
+from asrscore.present.view import View
+from asrscore.scoring import Scores
+from asrscore.server.visit import Visit
+from asrscore.ui import display, steps
 
 _ROWS = 40
 
-scores = state.scores()
+
+def _find_causes(scores: Scores) -> None:
+    with display.progress_bar("Finding causes") as progress:
+        for done, arm in enumerate(scores.arms):
+            progress(done / len(scores.arms), arm)
+            analysis.error_table(scores, arm)
 
 
-def download(table: pd.DataFrame, name: str) -> None:
-    st.download_button(
-        "Download all as CSV",
-        lambda: export.for_spreadsheet(export.records(table)),
-        name,
-        icon=":material/download:",
-        on_click="ignore",
-    )
+def _causes(scores: Scores) -> None:
+    _find_causes(scores)
+    finding = markup.finding(*sentences.causes(scores, analysis.causes(scores)))
+    display.show(finding, error_tables.causes(scores), key="causes")
 
 
-def causes() -> None:
-    view.show(
-        markup.finding(*sentences.causes(scores, analysis.causes(scores))), error_tables.causes(scores), key="causes"
-    )
+def _words(view: View, scores: Scores) -> None:
+    arm = steps.one_arm(view, scores, scores.ranked)
+    finding = markup.finding(*sentences.confusion(arm, analysis.confusions(scores, arm)))
+    display.show(finding, error_tables.confusions(scores, arm), key="confusions")
+    if scores.rate(arm):
+        key = "Each point is a word that was missed. Low and to the right costs most."
+        display.show(markup.heading("Accuracy against frequency", key))
+        display.chart("Each missed word's accuracy against its frequency", charts.word_accuracy, scores, arm)
 
 
-def words() -> None:
-    arm = pickers.one_of("Arm", scores.ranked, "arm")
-    view.show(
-        markup.finding(*sentences.confusion(arm, analysis.confusions(scores, arm))),
-        error_tables.confusions(scores, arm),
-        key="confusions",
-    )
-    if scores.wer(arm):
-        view.show(
-            markup.heading(
-                "Accuracy against frequency", "Each point is a word that was missed. Low and to the right costs most."
-            )
-        )
-        view.chart("Each missed word's accuracy against its frequency", charts.word_accuracy, arm)
-
-
-def key_terms() -> None:
-    table = analysis.key_terms(scores) if scores.terms else None
-    if table is None or table.empty:
+def _key_terms(scores: Scores) -> None:
+    if not scores.terms or analysis.key_terms(scores).empty:
+        headline = "None of the key terms occurs." if scores.terms else "There are no key terms yet."
         advice = "Paste names, products or drugs under Settings, or give the references a terms field."
-        view.show(
-            markup.finding("None of the key terms occurs." if scores.terms else "There are no key terms yet.", advice)
-        )
+        display.show(markup.finding(headline, advice))
         return
-    view.show(
+    display.show(
         markup.finding(*sentences.key_terms(scores)),
         error_tables.term_totals(scores),
         markup.heading("The terms missed most", "Recall, with precision in parentheses where the arm wrote the term."),
         error_tables.key_terms(scores, _ROWS),
         key="key_terms",
     )
-    download(table, "key-terms.csv")
+    display.show(display.download("Download all as CSV", "key-terms.csv"), key="download")
 
 
-def confidence() -> None:
-    rated = [arm for arm in scores.ranked if arm in scores.corpus.words]
-    arm = pickers.one_of("Arm", rated, "rated") if rated else None
+def _confidence(view: View, scores: Scores) -> None:
+    rated = arms_with_confidences(scores)
+    arm = steps.one_arm(view, scores, rated) if rated else None
     bands = analysis.confidence(scores, arm) if arm else None
     if arm is None or bands is None or bands.empty:
-        view.show(
-            markup.finding(
-                "These results carry no word confidences.",
-                "Give each row a words list, with a word and a prob from 0 to 1.",
-            )
-        )
+        advice = "Give each row a words list, with a word and a prob from 0 to 1."
+        display.show(markup.finding("These results carry no word confidences.", advice))
         return
-    view.show(
-        markup.finding(*sentences.confidence(bands)), error_tables.confidence(scores, arm, bands), key="confidence"
-    )
+    finding = markup.finding(*sentences.confidence(bands))
+    display.show(finding, error_tables.confidence(scores, arm, bands), key="confidence")
 
 
-def suspects() -> None:
+def _suspects(visit: Visit, scores: Scores) -> None:
     if len(scores.arms) < 2:
-        view.show(markup.finding("Finding suspect references needs two arms or more."))
+        display.show(markup.finding("Finding suspect references needs two arms or more."))
         return
-    table = analysis.suspect_references(scores)
+    _find_causes(scores)
+    table, playable = analysis.suspect_references(scores), display.playable(visit)
     headline = f"In {counted(len(table), 'place')} the arms agree with each other against the reference."
-    detail = "Arms also share mistakes, so listen before you correct." + f" The first {_ROWS} are listed." * (
-        len(table) > _ROWS
-    )
-    rows = error_tables.suspects(table.head(_ROWS), lambda utterance: view.playable(scores.positions[utterance]))
-    view.show(markup.finding(headline, detail), rows, key="suspects")
+    detail = "Arms also share mistakes, so listen before you correct."
+    if len(table) > _ROWS:
+        detail += f" The first {_ROWS} are listed."
+    rows = error_tables.suspects(table.head(_ROWS), lambda utterance: playable(scores.positions[utterance]))
+    display.show(markup.finding(headline, detail), rows, key="suspects")
     if len(table):
-        download(table, "suspect-references.csv")
+        display.show(display.download("Download all as CSV", "suspect-references.csv"), key="download")
 
 
-pickers.open_tab(
-    {
-        "Causes": causes,
-        "Words": words,
-        "Key terms": key_terms,
-        "Confidence": confidence,
-        "Suspect references": suspects,
-    },
-    "about",
-)
+def draw(visit: Visit, scores: Scores) -> None:
+    tabs = {
+        "causes": ("Causes", partial(_causes, scores)),
+        "words": ("Words", partial(_words, visit.view, scores)),
+        "terms": ("Key terms", partial(_key_terms, scores)),
+        "confidence": ("Confidence", partial(_confidence, visit.view, scores)),
+        "suspects": ("Suspect references", partial(_suspects, visit, scores)),
+    }
+    steps.tabs(visit.view, tabs)

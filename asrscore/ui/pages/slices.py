@@ -1,45 +1,54 @@
 """Error rates by speaker, accent, length or any other field."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from asrscore import analysis
 from asrscore.analysis.fields import fields
 from asrscore.analysis.slices import worst_first, worst_recordings
 from asrscore.present import charts, error_tables, markup, sentences
-from asrscore.ui import pickers, state, view
-from asrscore.ui.pickers import IN_URL
+from asrscore.present.view import View
+from asrscore.scoring import Scores
+from asrscore.server.visit import Visit
+from asrscore.ui import display, steps
 
 _MAX_SLICES = 25
 
-scores = state.scores()
 
-first, second, third = st.columns([2, 4, 1.5])
-field = first.selectbox("Slice by", list(fields(scores)), key="by", **IN_URL)
-with second:
-    arms = pickers.arms(scores, "shown")
-target = third.number_input(
-    f"Target {scores.metric} %", 0.0, value=None, step=1.0, placeholder="None", key="target", **IN_URL
-)
-
-if field:
-    table = worst_first(analysis.slices(scores, field), arms)
-    values = fields(scores)[field].values if fields(scores)[field].binned else list(dict.fromkeys(table["value"]))
-    headline, detail = sentences.slices(field, arms[0], table, target)
-    detail += f" The worst {_MAX_SLICES} of {len(values):,} are shown." * (len(values) > _MAX_SLICES)
-    values = values[:_MAX_SLICES]
-    view.show(markup.finding(headline, detail), markup.arm_key(scores, arms))
-    view.chart("Error rates with intervals in each slice", charts.slices, field, arms, target, tuple(values))
-    view.show(error_tables.slices(scores, arms, field, table, values), key="slice_table")
-else:
-    view.show(
-        markup.finding(
-            "There is nothing to slice by.",
-            "Add fields such as speaker or accent to the references, or upload a table of them.",
-        )
+def _slices(view: View, scores: Scores, arms: tuple[str, ...]) -> None:
+    table, field = worst_first(analysis.slices(scores, view.field), arms), fields(scores)[view.field]
+    values = field.values if field.binned else list(dict.fromkeys(table["value"]))
+    headline, detail = sentences.slices(view.field, arms[0], table, view.target)
+    if len(values) > _MAX_SLICES:
+        detail += f" The worst {_MAX_SLICES} of {len(values):,} are shown."
+    shown = tuple(values[:_MAX_SLICES])
+    display.show(markup.finding(headline, detail), markup.arm_key(scores, arms))
+    display.chart(
+        "Error rates with intervals in each slice", charts.slices, scores, view.field, arms, view.target, shown
     )
-worst = error_tables.recordings(scores, arms, worst_recordings(scores, arms))
-view.show(
-    markup.heading("Worst recordings", "Those with the most errors beyond what their length would give."),
-    worst,
-    key="recordings",
-)
+    display.show(error_tables.slices(scores, arms, view.field, table, shown), key="slice_table")
+
+
+def draw(visit: Visit, scores: Scores) -> None:
+    view, names = visit.view, list(fields(scores))
+    if names and view.field not in names:
+        view = replace(view, field=names[0])
+    first, second, third = st.columns([2, 4, 1.5])
+    if names:
+        first.selectbox("Slice by", names, **steps.bound(view, "field"))
+    with second:
+        arms = steps.arms(view, scores)
+    third.number_input(
+        f"Target {scores.label} %", 0.0, value=None, step=1.0, placeholder="None", **steps.bound(view, "target")
+    )
+    if names:
+        _slices(view, scores, arms)
+    else:
+        advice = "Add fields such as speaker or accent to the references, or upload a table of them."
+        display.show(markup.finding("There is nothing to slice by.", advice))
+    display.show(
+        markup.heading("Worst recordings", "Those with the most errors beyond what their length would give."),
+        error_tables.recordings(scores, arms, worst_recordings(scores, arms)),
+        key="recordings",
+    )

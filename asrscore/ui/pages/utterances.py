@@ -1,123 +1,121 @@
 """The diffs: a filtered, sorted, paged list, or one utterance opened."""
 
 import math
+from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 from markupsafe import Markup
 
 from asrscore.analysis.fields import fields
-from asrscore.analysis.select import FOCUS_KEYS, ORDERS, SHOW, Query, Selection, select
-from asrscore.errors import counted
-from asrscore.present import export, markup, sections, sentences
+from asrscore.analysis.select import Focus, Query, select
+from asrscore.errors import counted, quoted
+from asrscore.present import markup, sections, sentences
 from asrscore.present.cards import card
-from asrscore.ui import pickers, state, view
-from asrscore.ui.pickers import IN_URL
+from asrscore.present.view import View
+from asrscore.scoring import Scores
+from asrscore.server.visit import Visit
+from asrscore.ui import display, steps
 
 _LINES_PER_PAGE = 80
+_SHOW = {
+    "all": "All utterances",
+    "errors": "With errors",
+    "substitutions": "Substitutions",
+    "deletions": "Deletions",
+    "insertions": "Insertions",
+    "disagree": "Arms disagree",
+    "worse": "First arm worse",
+    "better": "First arm better",
+    "correct": "No errors",
+}
+_ORDERS = {
+    "errors": "Most errors",
+    "rate": "Highest error rate",
+    "difference": "Largest difference",
+    "worst": "First arm worst",
+    "best": "First arm best",
+    "file": "File order",
+}
+_TOP_OF_THE_LIST: dict[str, Any] = {"p": 1, "utt": "", "at": 0}
 
-scores = state.scores()
 
-
-def drop(*parameters: str) -> None:
-    for name in parameters:
-        st.query_params.pop(name, None)
-
-
-def start_over() -> None:
-    st.session_state.p = 1
-    drop("utt", "at")
-
-
-def filters() -> Query:
+def _filters(view: View, scores: Scores) -> None:
+    top = replace(view, **_TOP_OF_THE_LIST)
     first, second, third, fourth, fifth = st.container(key="filters").columns([2.2, 3, 1.9, 1.9, 1.8])
-    search = first.text_input(
-        "Search", placeholder="A word or an id", key="search", type="search", on_change=start_over, **IN_URL
-    )
+    first.text_input("Search", placeholder="A word or an id", type="search", **steps.bound(top, "search"))
     with second:
-        arms = pickers.arms(scores, "arms", start_over)
-    show = third.selectbox("Show", SHOW, key="show", on_change=start_over, **IN_URL)
-    order = fourth.selectbox("Sort by", ORDERS, key="order", on_change=start_over, **IN_URL)
-    field = fifth.selectbox(
-        "Filter by", list(fields(scores)), None, key="field", placeholder="Any field", on_change=start_over, **IN_URL
+        steps.arms(top, scores)
+    third.selectbox("Show", _SHOW, format_func=_SHOW.__getitem__, **steps.bound(top, "show"))
+    fourth.selectbox("Sort by", _ORDERS, format_func=_ORDERS.__getitem__, **steps.bound(top, "order"))
+    field = fields(scores).get(view.field)
+    fifth.selectbox(
+        "Filter by",
+        list(fields(scores)),
+        None,
+        placeholder="Any field",
+        **steps.shown(
+            "filter", view.field if field else None, lambda name: steps.step(replace(top, field=name or "", values=()))
+        ),
     )
-    values = (
+    if field:
         st.multiselect(
             "Values",
-            fields(scores)[field].values,
-            key="values",
+            field.values,
             placeholder="Choose values",
-            on_change=start_over,
             label_visibility="collapsed",
-            **IN_URL,
-        )
-        if field
-        else []
-    )
-    focus = tuple((key, st.query_params[key]) for key in FOCUS_KEYS if key in st.query_params)
-    return Query(arms, search, show, order, field, tuple(values), focus)
-
-
-def downloads(query: Query, selection: Selection) -> None:
-    def rows() -> list[export.Row]:
-        return list(export.transcript_rows(scores, query.arms, selection.utterances.tolist()))
-
-    makers = {
-        "CSV": ("csv", lambda: export.for_spreadsheet(rows())),
-        "JSON lines": ("jsonl", lambda: export.to_json_lines(rows())),
-    }
-    for label, (suffix, make) in makers.items():
-        st.download_button(
-            label,
-            make,
-            f"utterances.{suffix}",
-            icon=":material/download:",
-            type="tertiary",
-            on_click="ignore",
-            help="Download the whole selection.",
+            **steps.shown(
+                "values",
+                [value for value in view.values if value in field.values],
+                lambda values: steps.step(replace(top, values=tuple(values))),
+            ),
         )
 
 
-def one_utterance(query: Query, selection: Selection, at: int) -> None:
-    st.button("Back to the list", icon=":material/arrow_back:", type="tertiary", on_click=drop, args=("utt", "at"))
-    place = st.query_params.get("at", "")[:9]
-    opened = card(
-        scores,
-        query.arms,
-        at,
-        marks=selection.marks([at]),
-        playable=view.playable(at),
-        place=int(place) if place.isdecimal() else 0,
+def _one_utterance(visit: Visit, scores: Scores, query: Query, at: int) -> None:
+    back = display.link("Back to the list", replace(visit.view, utt="", at=0).address(), "arrow_back")
+    marks = select(scores, query).marks([at])
+    opened = card(scores, query.arms, at, marks=marks, playable=display.playable(visit)(at), place=visit.view.at)
+    display.show(sections.summary_line(back), opened, key="diffs")
+
+
+def _summary(view: View, query: Query, found: int) -> None:
+    count = Markup("<strong>{}</strong> {}").format(
+        counted(found, "utterance"), markup.text(sentences.focus(query.focus))
     )
-    view.show(sections.summary_line(""), opened, key="diffs")
+    actions = []
+    if query.focus:
+        actions.append(display.link("Clear", replace(view, focus=Focus(), p=1).address(), "close"))
+    if found:
+        for label, name in (("CSV", "utterances.csv"), ("JSON lines", "utterances.jsonl")):
+            actions.append(display.download(label, name, "Download the whole selection."))
+    line = Markup('<div class="toolbar">{}{}</div>').format(sections.summary_line(count), display.actions(*actions))
+    display.show(line, key="summary")
 
 
-def page_of_utterances(query: Query, selection: Selection) -> None:
+def _page_of_utterances(visit: Visit, scores: Scores, query: Query) -> None:
+    selection = select(scores, query)
     found, size = len(selection.utterances), max(3, min(20, _LINES_PER_PAGE // (len(query.arms) + 1)))
-    with st.container(horizontal=True, vertical_alignment="center"):
-        count = Markup("<strong>{}</strong> {}").format(
-            counted(found, "utterance"), markup.text(sentences.focus(dict(query.focus)))
-        )
-        with st.container(width="stretch"):
-            view.show(sections.summary_line(count))
-        if query.focus:
-            st.button("Clear", icon=":material/close:", type="tertiary", on_click=drop, args=FOCUS_KEYS)
-        if found:
-            downloads(query, selection)
+    _summary(visit.view, query, found)
     if not found:
-        view.show(markup.callout("Nothing matches. Clear the search or loosen a filter."))
+        display.show(markup.callout("Nothing matches. Clear the search or loosen a filter."))
         return
-    listing = st.container()
-    with st.container(horizontal_alignment="center"):
-        page = st.pagination(math.ceil(found / size), key="p", **IN_URL) if found > size else 1
-    shown = selection.utterances[(page - 1) * size : page * size].tolist()
-    marks = selection.marks(shown)
-    with listing:
-        view.show(*(card(scores, query.arms, at, marks=marks, playable=view.playable(at)) for at in shown), key="diffs")
+    pages = math.ceil(found / size)
+    view = replace(visit.view, p=min(visit.view.p, pages))
+    shown = selection.utterances[(view.p - 1) * size : view.p * size].tolist()
+    marks, playable = selection.marks(shown), display.playable(visit)
+    display.show(*(card(scores, query.arms, at, marks=marks, playable=playable(at)) for at in shown), key="diffs")
+    if pages > 1:
+        with st.container(horizontal_alignment="center"):
+            st.pagination(pages, **steps.bound(view, "p"))
 
 
-query = filters()
-opened = scores.positions.get(st.query_params.get("utt", ""))
-if opened is None:
-    page_of_utterances(query, select(scores, query))
-else:
-    one_utterance(query, select(scores, query), opened)
+def draw(visit: Visit, scores: Scores) -> None:
+    view = visit.view
+    _filters(view, scores)
+    if view.utt in scores.positions:
+        _one_utterance(visit, scores, view.query(scores), scores.positions[view.utt])
+        return
+    if view.utt:
+        display.show(markup.callout(f"This project has no utterance {quoted([view.utt])}.", "warning"))
+    _page_of_utterances(visit, scores, view.query(scores))

@@ -12,7 +12,11 @@ def _last_written_line(table: Table) -> int:
     return max((line for line, text in zip(table.lines, table.columns["text"], strict=True) if text.strip()), default=0)
 
 
-def _settle_lines(tables: Sequence[Table]) -> list[Table]:
+def _as_transcript(table: Table) -> Table:
+    return replace(plain.read_transcript(table.sources[0]), name=table.name, folders=table.folders)
+
+
+def _settle_lines(tables: Sequence[Table], settled: Sequence[bool]) -> list[Table]:
     """Plain files are matched line by line, unless they stand beside whole transcripts."""
     written = {table: _last_written_line(table) for table in tables if table.shape == "lines"}
     if not written:
@@ -20,8 +24,11 @@ def _settle_lines(tables: Sequence[Table]) -> list[Table]:
     longest = max(written, key=written.__getitem__)
     short = [table for table in written if len(table) < written[longest]]
     beside_transcripts = any(table.shape == "files" for table in tables)
-    if beside_transcripts or (short and all(written[table] <= 1 for table in short)):
-        whole = {table: plain.read_transcript(table.sources[0]) for table in written}
+    stay_lines = any(
+        is_settled and written.get(table, 0) > 1 for table, is_settled in zip(tables, settled, strict=True)
+    )
+    if not stay_lines and (beside_transcripts or (short and all(written[table] <= 1 for table in short))):
+        whole = {table: _as_transcript(table) for table in written}
         return [
             whole[table].noting("read as one transcript") if written.get(table, 0) > 1 else whole.get(table, table)
             for table in tables
@@ -46,12 +53,13 @@ def _settle_lines(tables: Sequence[Table]) -> list[Table]:
     return [cut.get(table, table) for table in tables]
 
 
-def prepared(tables: Sequence[Table]) -> list[Table]:
+def fitted(tables: Sequence[Table], settled: Sequence[bool]) -> list[Table]:
+    """The tables, cut to fit each other. One that is `settled` as lines stays lines."""
     for table in tables:
         if not len(table):
             raise InputError.at(table.name, None, "the file has no rows")
     stm = next((table for table in tables if table.format == "sclite stm"), None)
     return [
         sclite.cut_to_segments(table, stm) if stm and table.format == "sclite ctm" else table
-        for table in _settle_lines(tables)
+        for table in _settle_lines(tables, settled)
     ]

@@ -9,16 +9,13 @@ from pathlib import PurePosixPath
 from asrscore.errors import InputError, counted, quoted
 from asrscore.read import names, plain
 from asrscore.read.cells import labels
+from asrscore.read.disk import is_hidden
 from asrscore.read.formats import READERS, is_plain_text, read_file, reader_for
 from asrscore.read.source import Source
-from asrscore.read.table import Table, stack
+from asrscore.read.table import Table, merge
 
 _PAPERWORK = re.compile(r"(readme|licen[cs]e|notice|changelog)\b", re.IGNORECASE)
 _FIRST_WORD, _LAST_WORD = re.compile(r"^([^_.-]+)[_.-]"), re.compile(r"[_.-]([^_.-]+)$")
-
-
-def is_hidden(parts: Iterable[str]) -> bool:
-    return any(part.startswith((".", "__MACOSX", "~$")) for part in parts)
 
 
 def read_folder(folder: PurePosixPath, sources: Sequence[Source], read_as: str | None) -> list[Table]:
@@ -63,7 +60,7 @@ def _read_tree(folder: PurePosixPath, sources: Sequence[Source], read_as: str | 
     if not texts or not _continue_one_another(texts):
         return references_first(tables)
     # A folder that only wraps another keeps the inner one's name.
-    merged = texts[0] if len(texts) == 1 and below else _merge(str(folder), folder.name, texts)
+    merged = texts[0] if len(texts) == 1 and below else merge(str(folder), folder.name, texts)
     return [merged, *(table for table in tables if table not in texts)]
 
 
@@ -90,28 +87,13 @@ def _continue_one_another(tables: Sequence[Table]) -> bool:
     return len(set(ids)) == len(ids)
 
 
-def _merge(name: str, stem: str, tables: Sequence[Table]) -> Table:
-    return replace(
-        tables[0],
-        name=name,
-        stem=stem,
-        format=", ".join(dict.fromkeys(table.format for table in tables)),
-        columns=stack((table.columns, len(table)) for table in tables),
-        lines=[line for table in tables for line in table.lines],
-        files=[file for table in tables for file in table.files or [table.name] * len(table)],
-        sources=tuple(source for table in tables for source in table.sources),
-        notices=tuple(notice for table in tables for notice in table.notices),
-        ignored=[row for table in tables for row in table.ignored],
-    )
-
-
 def one_arm(name: str, stem: str, transcripts: Sequence[Table]) -> Table:
     """Whisper writes each transcript in five formats; one of them is read."""
     preference = {suffix: rank for rank, suffix in enumerate(READERS)}
     chosen: dict[str, Table] = {}
     for table in sorted(transcripts, key=lambda table: preference.get(table.sources[0].suffix, len(preference))):
         chosen.setdefault(table.stem, table)
-    merged = _merge(name, stem, [chosen[key] for key in sorted(chosen)])
+    merged = merge(name, stem, [chosen[key] for key in sorted(chosen)])
     twins = [table.name for table in transcripts if chosen[table.stem] is not table]
     return (
         merged.noting(f"skipped {counted(len(twins), 'file')} with the stem of another: {quoted(twins)}")

@@ -1,0 +1,71 @@
+"""The one cache. A `Scorer` owns it, so results go when their project goes and reach nobody else."""
+
+import copy
+import threading
+from collections.abc import Callable, Hashable
+from dataclasses import fields, is_dataclass
+from typing import Any, TypeVar, cast
+
+import numpy as np
+
+_Result = TypeVar("_Result")
+
+
+class Cache:
+    """The latest results of each kind, by key. A section is a cache within it, for results that go together.
+
+    Callers cannot change what is kept: arrays are made read-only, and lists, dicts and DataFrames are copied.
+    """
+
+    def __init__(self) -> None:
+        self._kinds: dict[Hashable, dict[Hashable, Any]] = {}
+        self._lock = threading.Lock()
+
+    def get(self, kind: Hashable, key: Hashable, compute: Callable[[], _Result], *, keep: int = 1) -> _Result:
+        """The result for `key`, computed unless it is among the `keep` of its kind that were used last."""
+        with self._lock:
+            results = self._kinds.setdefault(kind, {})
+            if key in results:
+                results[key] = result = results.pop(key)
+                return cast("_Result", _lent(result))
+        # Computing can take seconds, so it holds no lock.
+        result = compute()
+        _freeze(result)
+        with self._lock:
+            result = results.setdefault(key, result)
+            while len(results) > keep:
+                del results[next(iter(results))]
+        return cast("_Result", _lent(result))
+
+    def section(self, kind: Hashable, key: Hashable, *, keep: int) -> "Cache":
+        return self.get(kind, key, Cache, keep=keep)
+
+    def copy(self, *kinds: Hashable) -> "Cache":
+        """A cache that starts with the results of these kinds, or of all, and keeps its later ones to itself."""
+        copied = Cache()
+        with self._lock:
+            for kind in kinds or self._kinds:
+                copied._kinds[kind] = {
+                    key: result.copy() if isinstance(result, Cache) else result
+                    for key, result in self._kinds.get(kind, {}).items()
+                }
+        return copied
+
+    def clear(self) -> None:
+        with self._lock:
+            self._kinds = {}
+
+
+def _freeze(result: object) -> None:
+    if isinstance(result, np.ndarray):
+        result.flags.writeable = False
+    elif is_dataclass(result):
+        for field in fields(result):
+            _freeze(getattr(result, field.name))
+
+
+def _lent(result: object) -> object:
+    # pandas is recognized without importing it. It copies a table's cells only when one side writes to them.
+    if isinstance(result, list | dict) or hasattr(result, "iloc"):
+        return copy.copy(result)
+    return result

@@ -1,0 +1,132 @@
+"""The tokens of many texts, held as one array of ids."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ids = NDArray[np.int32]
+Indexes = NDArray[np.intp]
+
+
+class Vocabulary(dict[str, int]):
+    """Each token's id, given out on first sight. `words[id]` is the token."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.words: list[str] = []
+
+    def __missing__(self, word: str) -> int:
+        self[word] = len(self.words)
+        self.words.append(word)
+        return self[word]
+
+
+def _starts(lengths: Indexes) -> Indexes:
+    return np.concatenate([[0], np.cumsum(lengths)]).astype(np.intp)
+
+
+@dataclass(frozen=True, eq=False)
+class Tokens:
+    """A row of tokens per text. Row `at` is `ids[starts[at]:starts[at + 1]]`.
+
+    >>> tokens = Tokens.of([["red", "fox"], [], ["fox"]], Vocabulary())
+    >>> tokens.ids.tolist(), tokens.starts.tolist(), tokens[2]
+    ([0, 1, 1], [0, 2, 2, 3], ['fox'])
+    """
+
+    vocabulary: Vocabulary
+    ids: Ids
+    starts: Indexes
+
+    @classmethod
+    def of(cls, rows: Sequence[Sequence[str]], vocabulary: Vocabulary) -> "Tokens":
+        ids = np.fromiter(map(vocabulary.__getitem__, chain.from_iterable(rows)), dtype=np.int32)
+        return cls(vocabulary, ids, _starts(np.fromiter(map(len, rows), dtype=np.intp)))
+
+    @classmethod
+    def stacked(cls, parts: Sequence["Tokens"], vocabulary: Vocabulary) -> "Tokens":
+        """The rows of parts that share this vocabulary, one part under the other."""
+        parts = [cls.of([], vocabulary), *parts]
+        lengths = np.concatenate([part.lengths for part in parts])
+        return cls(vocabulary, np.concatenate([part.ids for part in parts]), _starts(lengths))
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def __getitem__(self, at: int) -> list[str]:
+        words = self.vocabulary.words
+        return [words[token] for token in self.ids[self.starts[at] : self.starts[at + 1]].tolist()]
+
+    def __iter__(self) -> Iterator[list[str]]:
+        return map(self.__getitem__, range(len(self)))
+
+    @property
+    def lengths(self) -> Indexes:
+        return np.diff(self.starts)
+
+    def text(self, at: int) -> str:
+        return " ".join(self[at])
+
+    def id_rows(self, like: "Tokens | None" = None) -> Iterator[memoryview]:
+        """Each row's ids. With `like`, they are that column's ids, and -1 for a token that it does not know."""
+        ids = self.ids
+        if like is not None and like.vocabulary is not self.vocabulary:
+            known = like.vocabulary.get
+            ids = np.array([known(word, -1) for word in self.vocabulary.words], dtype=np.int32)[ids]
+        flat = ids.data
+        return (flat[start:stop] for start, stop in pairwise(self.starts.tolist()))
+
+    def take(self, rows: Indexes) -> "Tokens":
+        """These rows, in this order."""
+        lengths = self.starts[rows + 1] - self.starts[rows]
+        starts = _starts(lengths)
+        places = np.repeat(self.starts[rows] - starts[:-1], lengths) + np.arange(starts[-1])
+        return Tokens(self.vocabulary, self.ids[places], starts)
+
+    def replacing(self, rows: Mapping[int, Sequence[str]], vocabulary: Vocabulary) -> "Tokens":
+        """With these rows rewritten. New tokens go into `vocabulary`, since this column's may be in use elsewhere."""
+        if not rows:
+            return self
+        own = self if vocabulary is self.vocabulary else self.rewriting(lambda token: [token], vocabulary)
+        order = np.arange(len(self))
+        order[list(rows)] = len(self) + np.arange(len(rows))
+        return Tokens.stacked([own, Tokens.of(list(rows.values()), vocabulary)], vocabulary).take(order)
+
+    def rewriting(self, rewrite: Callable[[str], Sequence[str]], vocabulary: Vocabulary) -> "Tokens":
+        """With every token replaced by those that `rewrite` gives for it, which is asked once per distinct token."""
+        counts = np.bincount(self.ids).tolist()
+        rewritten = [rewrite(word) if count else () for word, count in zip(self.vocabulary.words, counts, strict=False)]
+        flat = Tokens.of(rewritten, vocabulary).take(self.ids.astype(np.intp))
+        return Tokens(vocabulary, flat.ids, flat.starts[self.starts])
+
+    def frequencies(self) -> dict[str, int]:
+        """How often each token occurs."""
+        counts = np.bincount(self.ids).tolist()
+        return {word: count for word, count in zip(self.vocabulary.words, counts, strict=False) if count}
+
+    def holding_any(self, words: Iterable[str]) -> NDArray[np.bool_]:
+        """Which rows hold one of these tokens."""
+        wanted = [self.vocabulary[word] for word in words if word in self.vocabulary]
+        return self._rows_of(np.flatnonzero(np.isin(self.ids, np.array(wanted, dtype=np.int32))), 1)
+
+    def holding(self, phrase: Sequence[str]) -> NDArray[np.bool_]:
+        """Which rows hold these tokens, one after the other."""
+        first, *rest = (self.vocabulary.get(word, -1) for word in phrase)
+        places = np.flatnonzero(self.ids[: max(len(self.ids) - len(rest), 0)] == first)
+        for ahead, token in enumerate(rest, start=1):
+            places = places[self.ids[places + ahead] == token]
+        return self._rows_of(places, len(phrase))
+
+    def _rows_of(self, places: Indexes, length: int) -> NDArray[np.bool_]:
+        """Which rows hold, whole, a stretch of `length` tokens that starts at one of `places`."""
+        rows = np.searchsorted(self.starts, places, side="right") - 1
+        found = np.zeros(len(self), dtype=bool)
+        found[rows[places + length <= self.starts[rows + 1]]] = True
+        return found
+
+    def differing_from(self, other: "Tokens") -> NDArray[np.bool_]:
+        pairs = zip(self.id_rows(), other.id_rows(like=self), strict=True)
+        return np.array([own != theirs for own, theirs in pairs], dtype=bool)

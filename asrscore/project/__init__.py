@@ -1,0 +1,7 @@
+"""All that the user gave or decided, in one file."""
+
+from asrscore.project.file import ProjectError, ProjectFile
+from asrscore.project.project import Project
+from asrscore.project.state import Arm, Input, State
+
+__all__ = ["Arm", "Input", "Project", "ProjectError", "ProjectFile", "State"]

@@ -1,0 +1,338 @@
+"""A project, and the changes that a user can make to it."""
+
+import secrets
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+import msgspec
+
+from asrscore.corpus import Corpus
+from asrscore.corpus.audio import AudioFinder, Clip
+from asrscore.errors import InputError, NoOutputsError, counted, quoted, unused_name
+from asrscore.plan import Plan
+from asrscore.plan.files import Given
+from asrscore.project import settling
+from asrscore.project.file import ProjectFile, checksum, sha256
+from asrscore.project.reader import Reader
+from asrscore.project.state import Input, Merge, State
+from asrscore.read.source import Source
+from asrscore.read.table import Table
+from asrscore.scoring import Progress, Scorer
+from asrscore.scoring.blocks import blocks_of
+
+_MAX_AUDIO_FOLDERS = 20
+
+
+class Project:
+    """The file is the only truth: each change starts from what it holds now, and is on file when the call returns.
+
+    So two tabs, or a command beside an open app, cannot undo each other's work.
+    """
+
+    def __init__(self, file: ProjectFile) -> None:
+        self.file, self.scorer = file, Scorer()
+        self.reader = Reader(file, self.scorer.cache)
+        # Told of each state before it is scored or stored, with its corpus if it has one. It may refuse by raising.
+        self.admit: Callable[[State, Corpus | None], object] = lambda state, corpus: None
+
+    @classmethod
+    def open(cls, path: Path, name: str | None = None, *, new: bool = False) -> "Project":
+        return cls(ProjectFile.open(path, name, new=new))
+
+    @classmethod
+    def in_memory(cls, name: str) -> "Project":
+        return cls(ProjectFile(name))
+
+    def state(self) -> State:
+        return self.file.state()
+
+    def corpus(self, state: State | None = None) -> Corpus:
+        return self.reader.corpus(state or self.state())
+
+    def audio_finder(self, state: State) -> AudioFinder:
+        corpus = self.corpus(state)
+        return self.scorer.cache.get(
+            "audio", (corpus, state.audio_size), lambda: AudioFinder(corpus, self.file.audio_index())
+        )
+
+    def audio(self, clip: Clip) -> bytes:
+        return clip.file.read_bytes() if isinstance(clip.file, Path) else self.file.audio(clip.file).data
+
+    def copy_from(self, other: "Project", *, keep_folders: bool = True, keep_removed: bool = True) -> None:
+        """Fill this empty project. Without `keep_folders`, it names no path on any machine."""
+        state, inputs = other.state(), []
+        for each in state.inputs if keep_removed else state.having("used", "waiting"):
+            folders = (self.reader.stored(other.reader.folder(folder)) for folder in each.folders if keep_folders)
+            inputs.append(replace(each, folders=tuple(folders)))
+        audio = [other.file.audio(name) for name in other.file.audio_index()]
+        copied = _without_spare_arms(replace(state, inputs=tuple(inputs), audio_size=_size(audio)))
+        self.admit(copied, None)
+        self.file.commit(State(), copied, {each.id: other.file.sources(each) for each in inputs}, audio)
+        self.scorer = other.scorer.copy()
+        self.reader = Reader(self.file, self.scorer.cache)
+
+    def add(
+        self,
+        given: Given,
+        *,
+        name: str = "",
+        merge: Merge = "undecided",
+        needs_outputs: bool = False,
+        progress: Progress | None = None,
+        **settings: Any,
+    ) -> list[str]:
+        """Add files and save settings, or refuse and change nothing. Returns notices.
+
+        `name` is for a project that has none yet. References may come before any outputs, unless `needs_outputs`.
+        """
+
+        def finish(before: State, state: State, notices: list[str]) -> State:
+            if not state.inputs:
+                raise InputError("name at least one file")
+            state = _with_settings(replace(state, name=before.name or name or state.name), settings)
+            check = partial(self._checked, before, progress, settings)
+            try:
+                state = settling.using_all(state, self.reader, check)
+            except InputError as error:
+                if isinstance(error, NoOutputsError) and not needs_outputs:
+                    notices.append(f"{error.problem} yet")
+                    return replace(state, problem=error.problem)
+                # What was already waiting need not stop the rest.
+                waited = {each.id for each in before.having("waiting")}
+                state = settling.using_what_fits(state, self.reader, check) if waited else state
+                if not (waited and state.having("used") and waited >= {each.id for each in state.having("waiting")}):
+                    raise
+            return _with_new_arms_merged(before, state, merge, notices)
+
+        return self._take(given, finish)
+
+    def receive(self, given: Given) -> list[str]:
+        """Store files at once, to wait for `settle`. Returns notices."""
+        return self._take(given, lambda before, state, notices: state)
+
+    def settle(self, progress: Progress | None = None) -> None:
+        """Bring into use the waiting files that can be scored."""
+        self._edit(lambda state: state, progress)
+
+    def remove(self, input_id: str) -> None:
+        self._edit(lambda state: state.with_inputs(replace(each, status="removed") for each in _one(state, input_id)))
+
+    def restore(self, input_id: str, progress: Progress | None = None) -> None:
+        def restored(state: State) -> State:
+            removed = (each for each in _one(state, input_id) if each.status == "removed")
+            return state.with_inputs(replace(each, status="waiting") for each in removed)
+
+        self._edit(restored, progress)
+
+    def erase(self, input_ids: Collection[str]) -> None:
+        """Delete files that are not in use, for good."""
+
+        def erased(state: State) -> State:
+            kept = (each for each in state.inputs if each.status == "used" or each.id not in input_ids)
+            return _without_spare_arms(replace(state, inputs=tuple(kept)))
+
+        self._edit(erased)
+        self.scorer.cache.clear()
+
+    def correct(self, input_id: str, chosen: Plan, read_as: Any = None, progress: Progress | None = None) -> None:
+        """Say how a file is to be read."""
+
+        def corrected(state: State) -> State:
+            for each in _one(state, input_id):
+                changed = replace(each, chosen=chosen, plan=None, status="waiting", read_as=read_as or each.read_as)
+                self.reader.table(changed)
+                if chosen.role and each.plan and each.plan.role and chosen.role.value != each.plan.role.value:
+                    # The roles of the files that came with it were guessed from its old one.
+                    together = (other for other in state.having("used", "waiting") if other.addition == each.addition)
+                    state = state.with_inputs(replace(other, plan=None) for other in together)
+                state = state.with_inputs([changed])
+            return state
+
+        self._edit(corrected, progress)
+
+    def arrange(self, names: Mapping[str, str], hidden: Mapping[str, bool]) -> None:
+        """Rename, hide and show arms, by id."""
+
+        def arranged(state: State) -> State:
+            state = state.with_arms(
+                replace(arm, name=names.get(arm.id, arm.name), hidden=hidden.get(arm.id, arm.hidden))
+                for arm in state.arms
+            )
+            live = state.live_arms
+            if len({arm.name for arm in live}) < len(live):
+                raise InputError("two arms cannot have the same name")
+            on_show = {run.id for run in self.corpus(state).runs}
+            if all(arm.hidden for arm in live if arm.id in on_show):
+                raise InputError("at least one arm must stay on show")
+            return state
+
+        self._change(arranged)
+
+    def merge_arm(self, arm_id: str, merge: Merge) -> None:
+        """Decide what a later run does to the arm whose name it came with. Both runs stay on file."""
+        self._change(lambda state: state.with_arms(replace(arm, merge=merge) for arm in state.arms if arm.id == arm_id))
+
+    def rename(self, name: str) -> None:
+        self._change(lambda state: replace(state, name=name))
+
+    def mark_as_demo(self) -> None:
+        self._change(lambda state: replace(state, is_demo=True))
+
+    def save_settings(self, **settings: Any) -> None:
+        self._change(lambda state: _with_settings(state, settings))
+
+    def edit_list(self, setting: str, shown: Sequence[object], edited: Sequence[object]) -> None:
+        """Save the edit of a list as it was `shown`, keeping what was added to it elsewhere since."""
+
+        def merged(state: State) -> State:
+            known = {*shown, *edited}
+            added_since = [entry for entry in getattr(state.saved_settings, setting) if entry not in known]
+            return _with_settings(state, {setting: (*edited, *added_since)})
+
+        self._change(merged)
+
+    def look_for_audio_in(self, folder: Path) -> None:
+        def changed(state: State) -> State:
+            first = self.reader.stored(folder)
+            return state.with_inputs(
+                replace(each, folders=tuple(dict.fromkeys([first, *each.folders]))) for each in state.inputs
+            )
+
+        self._change(changed)
+
+    def _change(self, change: Callable[[State], State]) -> None:
+        """If the file changed while this change was worked out, it is worked out again."""
+        while True:
+            before = self.state()
+            after = change(before)
+            if after == before:
+                return
+            self.admit(after, None)
+            if self.file.commit(before, after, {}):
+                return
+
+    def _edit(self, edit: Callable[[State], State], progress: Progress | None = None) -> None:
+        """A change after which other files may fit, or no longer fit."""
+        self._change(
+            lambda state: settling.using_what_fits(
+                edit(state), self.reader, partial(self._checked, state, progress, {})
+            )
+        )
+
+    def _checked(self, before: State, progress: Progress | None, asked: Mapping[str, Any], state: State) -> State:
+        corpus = self.corpus(state)
+        self.admit(state, corpus)
+        if "block" not in asked:
+            try:
+                blocks_of(corpus, state.saved_settings.block)
+            except InputError:
+                # Its field went with a file.
+                state = _with_settings(state, {"block": "auto"})
+        scored = set() if asked else {arm.id for arm in before.live_arms}
+        if new := [run.name for run in corpus.runs if run.id not in scored]:
+            self.scorer.score(corpus, state.saved_settings, new, progress)
+        return state
+
+    def _take(self, given: Given, finish: Callable[[State, State, list[str]], State]) -> list[str]:
+        while True:
+            before = self.state()
+            notices: list[str] = []
+            state, tables = self._with_tables(before, given, notices)
+            audio = self._new_audio(given.audio, notices)
+            with self.reader.about_to_store(tables):
+                state = finish(before, replace(state, audio_size=state.audio_size + _size(audio)), notices)
+                self.admit(state, None)
+                if self.file.commit(before, state, {key: table.sources for key, table in tables.items()}, audio):
+                    return notices
+
+    def _with_tables(self, state: State, given: Given, notices: list[str]) -> tuple[State, dict[str, Table]]:
+        addition = max((each.addition for each in state.inputs), default=0) + 1
+        earlier = state.having("used", "waiting")
+        tables: dict[str, Table] = {}
+        for table, chosen in zip(given.tables, given.chosen, strict=True):
+            same = next((each for each in earlier if self._is_the_same(each, table, chosen)), None)
+            if same and same.status == "waiting" and chosen != Plan():
+                state = replace(state.with_inputs([replace(same, chosen=chosen, plan=None)]), problem="")
+            elif same:
+                notices.append(f"{table.name} is already in the project")
+            else:
+                taken = {each.name for each in state.having("used", "waiting")}
+                added = self._input(table, chosen, addition, _unused_file_name(table.name, taken))
+                tables[added.id] = table
+                state = replace(state, name=state.name or table.stem, inputs=(*state.inputs, added), problem="")
+        return state, tables
+
+    def _is_the_same(self, each: Input, table: Table, chosen: Plan) -> bool:
+        """Two runs can be alike to the byte, so a file of outputs is the same only under the same name and choices."""
+        if each.size != _size(table.sources) or self.reader.table(each).digest() != table.digest():
+            return False
+        if each.plan is None or not each.plan.hyp_columns:
+            return True
+        return (each.checksum == checksum(table.sources) or each.name == table.name) and chosen in (Plan(), each.chosen)
+
+    def _input(self, table: Table, chosen: Plan, addition: int, name: str) -> Input:
+        return Input(
+            id=secrets.token_hex(6),
+            addition=addition,
+            name=name,
+            stem=table.stem,
+            size=_size(table.sources),
+            checksum=checksum(table.sources),
+            chosen=chosen,
+            notices=table.notices,
+            optional=table.optional,
+            folders=tuple(map(self.reader.stored, table.folders[:_MAX_AUDIO_FOLDERS])),
+        )
+
+    def _new_audio(self, audio: Sequence[Source], notices: list[str]) -> list[Source]:
+        known = self.file.audio_index() if audio else {}
+        new, clashing = [], []
+        for clip in audio:
+            if clip.name not in known:
+                known[clip.name] = sha256(clip.data)
+                new.append(clip)
+            elif known[clip.name] != sha256(clip.data):
+                clashing.append(clip.name)
+        if clashing:
+            notices.append(f"did not add {counted(len(clashing), 'audio file')} named like another: {quoted(clashing)}")
+        return new
+
+
+def _size(sources: Iterable[Source]) -> int:
+    return sum(len(source.data) for source in sources)
+
+
+def _one(state: State, input_id: str) -> list[Input]:
+    """Empty if another tab has erased it."""
+    return [each for each in state.inputs if each.id == input_id]
+
+
+def _unused_file_name(name: str, taken: Collection[str]) -> str:
+    suffix = PurePosixPath(name).suffix
+    stems = {other.removesuffix(suffix) for other in taken if other.endswith(suffix)}
+    return unused_name(name.removesuffix(suffix), stems) + suffix
+
+
+def _with_settings(state: State, settings: Mapping[str, Any]) -> State:
+    changed = replace(state.saved_settings, **settings).changed()
+    return replace(state, settings=msgspec.json.decode(msgspec.json.encode(changed)))
+
+
+def _without_spare_arms(state: State) -> State:
+    held = {arm for each in state.inputs for arm in each.arm_ids.values()}
+    return replace(state, arms=tuple(arm for arm in state.arms if arm.id in held))
+
+
+def _with_new_arms_merged(before: State, state: State, merge: Merge, notices: list[str]) -> State:
+    known, names = {arm.id for arm in before.arms}, {arm.id: arm.name for arm in state.arms}
+    later = [arm for arm in state.arms if arm.id not in known and arm.namesake]
+    if merge != "undecided" and not later:
+        raise InputError(f"--{merge} needs a new run that has the name of an arm", "name the arm with --arm")
+    if merge == "undecided":
+        notices += (
+            f"there is already an arm {names[str(arm.namesake)]!r}, so the new run is {arm.name!r}" for arm in later
+        )
+    return state.with_arms(replace(arm, merge=merge) for arm in later)

@@ -1,0 +1,104 @@
+"""What was said or written for one utterance, with whatever detail its file holds."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Any, NamedTuple
+
+# Each stretch of a text, with the readings that it may have.
+Alternatives = tuple[tuple[str, ...], ...]
+
+
+class Word(NamedTuple):
+    """Times are in seconds. What the file does not say is None."""
+
+    text: str
+    start: float | None = None
+    end: float | None = None
+    confidence: float | None = None
+    speaker: str | None = None
+
+
+class Turn(NamedTuple):
+    """Consecutive words of one speaker."""
+
+    speaker: str | None
+    text: str
+    start: float | None
+    end: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Transcript:
+    """`word_list` is the file's own list of words, so that a `Word` is built only when one is asked for."""
+
+    text: str
+    word_list: Sequence[Any] = ()
+    alternatives: Alternatives = ()
+
+    def __str__(self) -> str:
+        return self.text
+
+    @property
+    def words(self) -> list[Word]:
+        return [_word(entry) for entry in self.word_list if isinstance(entry, dict)]
+
+    @property
+    def turns(self) -> list[Turn]:
+        """Empty unless the words name their speakers."""
+        words = self.words
+        if all(word.speaker is None for word in words):
+            return []
+        groups = (list(group) for _, group in groupby(words, lambda word: word.speaker))
+        return [Turn(own[0].speaker, " ".join(word.text for word in own), own[0].start, own[-1].end) for own in groups]
+
+
+def _number(entry: Mapping[str, Any], *keys: str) -> float | None:
+    value = next((entry[key] for key in keys if entry.get(key) is not None), math.nan)
+    try:
+        number = float(value)
+    except (TypeError, ValueError, OverflowError):
+        return None
+    return number if math.isfinite(number) else None
+
+
+def _word(entry: Mapping[str, Any]) -> Word:
+    speaker = entry.get("speaker")
+    return Word(
+        text=str(entry.get("word", entry.get("text", ""))).strip(),
+        start=_number(entry, "start"),
+        end=_number(entry, "end"),
+        confidence=_number(entry, "prob", "confidence", "probability"),
+        speaker=None if speaker is None else str(speaker),
+    )
+
+
+@dataclass(frozen=True)
+class Transcripts:
+    """A transcript per utterance, or None for a missing one. Only those with more than text have an object.
+
+    Equal columns hash alike, which is how the cache knows that a run has not changed.
+    """
+
+    texts: tuple[str | None, ...]
+    detailed: Mapping[int, Transcript] = field(default_factory=dict, hash=False)
+
+    @classmethod
+    def of(cls, cells: Iterable[str | Transcript | None]) -> "Transcripts":
+        column: tuple[Any, ...] = tuple(cells)
+        if Transcript not in set(map(type, column)):
+            return cls(column)
+        detailed = {at: cell for at, cell in enumerate(column) if isinstance(cell, Transcript)}
+        return cls(tuple(cell.text if at in detailed else cell for at, cell in enumerate(column)), detailed)
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __getitem__(self, at: int) -> Transcript | None:
+        text = self.texts[at]
+        return None if text is None else self.detailed.get(at) or Transcript(text)
+
+    def cells(self) -> list[str | Transcript | None]:
+        """What `of` takes."""
+        return [self.detailed.get(at, text) for at, text in enumerate(self.texts)]

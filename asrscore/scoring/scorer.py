@@ -1,0 +1,149 @@
+"""A corpus and settings to scores, with whatever has not changed taken from the cache."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import fields, replace
+from functools import partial
+from typing import Any
+
+from asrscore.align import AlignedRun, Alignment
+from asrscore.align.readings import closest_readings
+from asrscore.cache import Cache
+from asrscore.corpus import Corpus, Run
+from asrscore.errors import InputError
+from asrscore.metrics.term_finder import TermFinder
+from asrscore.normalize import normalizer_for
+from asrscore.normalize.tokens import Tokens
+from asrscore.read.transcript import Alternatives, Transcripts
+from asrscore.scoring.blocks import blocks_of
+from asrscore.scoring.scores import Scored, Scores
+from asrscore.scoring.text import Tokenizers, languages_of_corpus
+from asrscore.settings import Settings
+
+# Told what share of the arms is done, and which is next.
+Progress = Callable[[float, str], object]
+
+# The settings in use, the raw text, and the variations that "Does it hold?" tries.
+_TOKENIZATIONS, _SETTINGS = 5, 8
+_RUNS = 10_000
+
+
+class Scorer:
+    """Owns the one cache. A run is aligned again only if its texts, the references or the tokens' settings changed."""
+
+    def __init__(self, cache: Cache | None = None) -> None:
+        self.cache = cache or Cache()
+
+    def copy(self) -> "Scorer":
+        """A scorer that starts with this one's alignments, and shares nothing that it works out later."""
+        return Scorer(self.cache.copy("tokenization"))
+
+    def score(
+        self, corpus: Corpus, settings: Settings, arms: Sequence[str] = (), progress: Progress | None = None
+    ) -> Scores:
+        """Score `arms`, or all that are not hidden."""
+        shown = [run for run in corpus.runs if not run.hidden]
+        runs = tuple(dict.fromkeys(map(corpus.run, arms) if arms else shown))
+        compute = partial(self._score, corpus, settings, runs, progress)
+        scores = Scores(self, self.cache.get("scores", (corpus, settings, runs), compute, keep=_SETTINGS))
+        if not scores.scored().any():
+            raise InputError(
+                "no utterance was answered by every arm, so the missing policy 'shared' leaves nothing to score"
+            )
+        return scores
+
+    def _score(self, corpus: Corpus, settings: Settings, runs: Sequence[Run], progress: Progress | None) -> Scored:
+        blocks = self.cache.get("blocks", (corpus, settings.block), partial(blocks_of, corpus, settings.block))
+        languages = self.cache.get(
+            "languages", (corpus, settings.language), partial(languages_of_corpus, corpus, settings.language)
+        )
+        key = (_token_settings(settings, languages), corpus.references, languages)
+        tokenization = self.cache.section("tokenization", key, keep=_TOKENIZATIONS)
+        tokenizers = Tokenizers(settings)
+        refs = tokenization.get(
+            "references", None, partial(tokenizers.checked, "the references", corpus.ids, corpus.refs, languages)
+        )
+        terms = tokenization.get(
+            "terms", (settings.terms, corpus.terms), partial(_term_finder, corpus, settings, languages, tokenizers)
+        )
+
+        def align(done: int, run: Run) -> AlignedRun:
+            if progress:
+                progress(done / len(runs), run.name)
+            own_refs, hyps = _tokens(corpus, run, refs, languages, tokenizers)
+            return AlignedRun.of(own_refs, hyps, run.answered, merge_compounds=settings.merge_compounds)
+
+        aligned, run_caches = {}, {}
+        for done, run in enumerate(runs):
+            run_caches[run.name] = tokenization.section("run", run.transcripts, keep=_RUNS)
+            aligned[run.name] = run_caches[run.name].get("aligned", None, partial(align, done, run))
+        return Scored(corpus, settings, languages, refs, aligned, blocks, terms, Cache(), run_caches)
+
+
+def _token_settings(settings: Settings, languages: Sequence[str]) -> tuple[object, ...]:
+    """The settings that tokens depend on. `auto` counts as the normalizer that it stands for."""
+    normalizers = {normalizer_for(settings.normalizer, language) for language in set(languages)}
+    if len(normalizers) == 1:
+        settings = replace(settings, normalizer=normalizers.pop())
+    return tuple(getattr(settings, setting.name) for setting in fields(settings) if "shapes_tokens" in setting.metadata)
+
+
+def _term_finder(corpus: Corpus, settings: Settings, languages: Sequence[str], tokenizers: Tokenizers) -> TermFinder:
+    listed = {language: tokenizers[language](settings.terms) for language in set(languages) if settings.terms}
+    rows = [at for at, terms in enumerate(corpus.terms) for _ in terms]
+    tokenized = tokenizers.each([term for terms in corpus.terms for term in terms], [languages[at] for at in rows])
+    own: dict[int, list[list[str]]] = {}
+    for at, term in zip(rows, tokenized, strict=True):
+        own.setdefault(at, []).append(term)
+    return TermFinder(languages, listed, own)
+
+
+def _alternatives(transcripts: Transcripts, at: int) -> Alternatives:
+    transcript = transcripts[at]
+    if transcript is None:
+        return (("",),)
+    return transcript.alternatives or ((transcript.text,),)
+
+
+def _tokens(
+    corpus: Corpus, run: Run, refs: Tokens, languages: Sequence[str], tokenizers: Tokenizers
+) -> tuple[Tokens, Tokens]:
+    """The references and the run's outputs. Where either has alternatives, the two closest readings are taken."""
+    texts = [text or "" for text in run.transcripts.texts]
+    hyps = tokenizers.checked(f"arm {run.name!r}", corpus.ids, texts, languages)
+    sides = (corpus.references, run.transcripts)
+    ref_readings, hyp_readings = {}, {}
+    for at in {at for side in sides for at, transcript in side.detailed.items() if transcript.alternatives}:
+        ref_readings[at], hyp_readings[at] = closest_readings(
+            _alternatives(corpus.references, at), _alternatives(run.transcripts, at), tokenizers[languages[at]]
+        )
+    return refs.replacing(ref_readings, hyps.vocabulary), hyps.replacing(hyp_readings, hyps.vocabulary)
+
+
+def score(
+    corpus: Corpus,
+    settings: Settings | None = None,
+    *,
+    arms: Sequence[str] = (),
+    progress: Progress | None = None,
+    **options: Any,
+) -> Scores:
+    """Score a corpus.
+
+    Args:
+        corpus: What `load` returned.
+        settings: By default those saved in the corpus's project, if it came from one.
+        arms: The arms to score. By default, all that are not hidden.
+        progress: Called before each arm with the share that is done and the arm's name.
+        options: Fields of `Settings`, which overrule `settings`.
+    """
+    return Scorer().score(corpus, replace(settings or Settings(**corpus.saved_settings), **options), arms, progress)
+
+
+def diff(ref: str, hyp: str, settings: Settings | None = None, **options: Any) -> Alignment:
+    """One reference and one output, normalized and aligned as `score` would.
+
+    >>> diff("twenty five boxes", "25 foxes").counts
+    (1, 0, 0)
+    """
+    corpus = Corpus.of("pair", ["pair"], [ref], {"hyp": [hyp]})
+    return score(corpus, replace(settings or Settings(), block="auto"), **options)["hyp"].alignment(0)

@@ -1,0 +1,28 @@
+"""The line that says what a score depends on. It names every setting, since it is built from their declarations."""
+
+import hashlib
+from collections.abc import Collection
+from dataclasses import fields
+
+from asrscore.normalize import NORMALIZERS, annotations_for, normalizer_for
+from asrscore.settings import Settings
+from asrscore.version import __version__
+
+
+def _spelled(value: object) -> str:
+    if isinstance(value, tuple):
+        return hashlib.sha256(ascii(value).encode()).hexdigest()[:8]
+    return "yes" if value is True else str(value)
+
+
+def signature(settings: Settings, languages: Collection[str], block: str) -> str:
+    """`auto` is spelled as what it stood for, a list as its hash, and what is off or empty not at all."""
+    normalizers = sorted({normalizer_for(settings.normalizer, language) for language in languages})
+    values = {setting.name: getattr(settings, setting.name) for setting in fields(settings)} | {
+        "normalizer": ",".join(f"{name}@{NORMALIZERS[name].version}" for name in normalizers),
+        "annotations": ",".join(sorted({annotations_for(settings.annotations, name) for name in normalizers})),
+        "language": ",".join(sorted(languages)),
+        "block": block,
+    }
+    parts = [f"{name}:{_spelled(value)}" for name, value in values.items() if value is not False and value != ()]
+    return "|".join([f"asrscore:{__version__}", *parts])

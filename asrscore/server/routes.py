@@ -1,0 +1,126 @@
+"""Uploads, downloads and audio. Each request carries a page's address, and is answered for its visitor alone."""
+
+import sys
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from functools import partial
+from urllib.parse import quote
+
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import UploadFile
+from starlette.formparsers import MultiPartException, MultiPartParser
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from asrscore import limits
+from asrscore.errors import InputError
+from asrscore.plan.files import read_uploads
+from asrscore.present.view import View
+from asrscore.project.loading import is_project
+from asrscore.read.archives import Unpacker
+from asrscore.server.downloads import DOWNLOADS, file_name
+from asrscore.server.memory_store import NoRoomError
+from asrscore.server.site import LockedError, NoSuchProjectError, Site
+from asrscore.server.visit import Visit, adopt
+
+# Another site's page cannot set a header of its own, so this one shows that the app's page is asking.
+APP_HEADER = "x-asrscore"
+
+_PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+_STATUS: dict[type, int] = {NoSuchProjectError: 404, LockedError: 403, NoRoomError: 507}
+_BYTES = "application/octet-stream"
+
+
+class _InMemoryParser(MultiPartParser):
+    spool_max_size = sys.maxsize
+
+
+def routes(site: Site, prefix: str = "") -> list[Route]:
+    def route(path: str, method: str, handle: Callable[[Site, Request], Awaitable[Response]]) -> Route:
+        return Route(f"{prefix}/api/{path}", partial(_answer, site, handle), methods=[method], name=path)
+
+    return [route("upload", "POST", _upload), route("download/{name}", "GET", _download), route("audio", "GET", _audio)]
+
+
+async def _answer(site: Site, handle: Callable[[Site, Request], Awaitable[Response]], request: Request) -> Response:
+    try:
+        if APP_HEADER not in request.headers:
+            raise LockedError("only the app's own pages may ask for this")
+        response = await handle(site, request)
+    except InputError as error:
+        response = JSONResponse({"problem": error.problem}, _STATUS.get(type(error), 400))
+    response.headers.update(_PRIVATE)
+    return response
+
+
+def _visit(site: Site, request: Request) -> Visit:
+    view = View.of(request.query_params.get("page", ""), request.query_params.multi_items())
+    return Visit.of(site, site.visitor(request.headers), view)
+
+
+async def _files(request: Request, make_room: Callable[[int], None]) -> list[tuple[str, bytes]]:
+    async def body() -> AsyncGenerator[bytes, None]:
+        received, chunks = 0, request.stream()
+        try:
+            async for chunk in chunks:
+                received += len(chunk)
+                make_room(received)
+                yield chunk
+        except NoRoomError:
+            # A browser shows the refusal only if it could finish sending.
+            async for _ in chunks:
+                pass
+            raise
+
+    try:
+        form = await _InMemoryParser(request.headers, body(), max_files=limits.ARCHIVE_FILES, max_fields=0).parse()
+    except (MultiPartException, KeyError) as error:
+        raise InputError(f"an upload is a form of at most {limits.ARCHIVE_FILES:,} files") from error
+    try:
+        parts = (part for _, part in form.multi_items() if isinstance(part, UploadFile))
+        return [(part.filename or "", await part.read()) for part in parts]
+    finally:
+        await form.close()
+
+
+async def _upload(site: Site, request: Request) -> Response:
+    """It is answered once the files are saved. Their scoring goes on after that."""
+    visitor = site.visitor(request.headers)
+    with (site.store(visitor) if visitor else site.memory).room() as make_room:
+        files = await _files(request, make_room)
+        size = sum(len(data) for _, data in files)
+        if not files:
+            raise InputError("the upload holds no files")
+        if len(files) == 1 and is_project(files[0][0]):
+            view = await run_in_threadpool(adopt, site, visitor, *files[0])
+            return JSONResponse({"address": view.address(), "notices": []})
+        given = await run_in_threadpool(read_uploads, files, Unpacker(lambda unpacked: make_room(size + unpacked)))
+    view, notices = await run_in_threadpool(lambda: _visit(site, request).receive(given))
+    return JSONResponse({"address": view.address(), "notices": notices})
+
+
+async def _download(site: Site, request: Request) -> Response:
+    name = request.path_params["name"]
+    if name not in DOWNLOADS:
+        raise NoSuchProjectError("there is no such download")
+    visit = await run_in_threadpool(_visit, site, request)
+    content = await run_in_threadpool(DOWNLOADS[name], visit)
+    disposition = f"attachment; filename*=utf-8''{quote(file_name(name, visit))}"
+    return Response(content, media_type=_BYTES, headers={"Content-Disposition": disposition})
+
+
+async def _audio(site: Site, request: Request) -> Response:
+    """The file that holds the utterance `utt`, with the stretch to play as a media fragment."""
+
+    def find() -> Response:
+        visit = _visit(site, request)
+        ids = visit.project.corpus(visit.state).ids
+        clip = (
+            visit.project.audio_finder(visit.state).clip(ids.index(visit.view.utt)) if visit.view.utt in ids else None
+        )
+        if clip is None:
+            raise NoSuchProjectError("this utterance has no audio")
+        fragment = f"t={clip.start},{clip.end}" if clip.end else f"t={clip.start}"
+        return Response(visit.project.audio(clip), media_type=_BYTES, headers={"X-Media-Fragment": fragment})
+
+    return await run_in_threadpool(find)
