@@ -8,9 +8,14 @@ from pathlib import Path
 
 from huggingface_hub import HfApi
 
-import asrscore
+from asrscore import InputError
+from asrscore.plan.files import read_paths
+from asrscore.project import Project
+from asrscore.project.loading import is_project, open_alone
+from asrscore.read.source import AUDIO_SUFFIXES
 
 ROOT = Path(__file__).parents[1]
+_PROJECT = "data/project.asrscore"
 _SHIPPED = ("asrscore", ".streamlit", "app.py", "requirements.txt", "LICENSE")
 _README = """\
 ---
@@ -37,20 +42,40 @@ def _copy(source: Path, target: Path) -> None:
         shutil.copy(source, target)
 
 
+def _not_audio(folder: str, names: list[str]) -> list[str]:
+    def is_wanted(name: str) -> bool:
+        return not name.startswith(".") and (name.lower().endswith(AUDIO_SUFFIXES) or Path(folder, name).is_dir())
+
+    return [name for name in names if not is_wanted(name)]
+
+
+def _ship_project(path: Path, files: Sequence[Path], audio_root: Path | None) -> None:
+    """The project names no path of this machine. Audio comes only from `audio_root` and the folders among `files`."""
+    if is_project(files[0]):
+        own = open_alone(files, with_reading_options=False)
+    else:
+        own = Project.in_memory(path.name)
+        own.add(read_paths(files, short_names=True), needs_outputs=True)
+    named_folders = [file.resolve() for file in files if file.is_dir()]
+    roots = [root for root in own.corpus().audio_roots if any(map(root.is_relative_to, named_folders))]
+    if audio_root:
+        if not audio_root.is_dir():
+            raise InputError.at(str(audio_root), None, "the audio's root is not a folder")
+        roots.append(audio_root)
+    path.parent.mkdir(parents=True)
+    shipped = Project.open(path, new=True)
+    shipped.copy_from(own, keep_folders=False, keep_removed=False)
+    for number, root in enumerate(roots):
+        shipped.look_for_audio_in(shutil.copytree(root, path.parent / "audio" / str(number), ignore=_not_audio))
+
+
 def assemble(folder: Path, files: Sequence[Path] = (), audio_root: Path | None = None) -> None:
-    """With `files`, the Space opens on them and not on the demo."""
+    """With `files`, which may be one project, the Space opens on them and not on the demo."""
+    arguments = [_PROJECT] if files else []
     if files:
-        asrscore.load(*files)
+        _ship_project(folder / _PROJECT, files, audio_root)
     for name in _SHIPPED:
         _copy(ROOT / name, folder / name)
-    arguments = []
-    for number, file in enumerate(map(Path.resolve, files)):
-        # Files of one name take their arms' names from their folders.
-        arguments.append(f"data/{number}/{file.parent.name}/{file.name}")
-        _copy(file, folder / arguments[-1])
-    if audio_root:
-        arguments += ["--audio-root", "data/audio"]
-        _copy(audio_root, folder / arguments[-1])
     steps, _, command = (ROOT / "Dockerfile").read_text(encoding="utf-8").rpartition("CMD ")
     (folder / "Dockerfile").write_text(f"{steps}CMD {json.dumps(json.loads(command) + arguments)}\n", encoding="utf-8")
     (folder / "README.md").write_text(_README, encoding="utf-8")
@@ -65,13 +90,13 @@ def upload(folder: Path, space: str, hub: HfApi) -> str:
 
 if __name__ == "__main__":
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("files", nargs="*", type=Path, help="Runs to show in place of the demo, references first.")
+    parser.add_argument("files", nargs="*", type=Path, help="A project or runs to show in place of the demo.")
     parser.add_argument("--audio-root", type=Path, metavar="FOLDER", help="Their audio.")
     parser.add_argument("--upload", metavar="OWNER/NAME")
     options, built = parser.parse_args(), ROOT / "build" / "space"
     shutil.rmtree(built, ignore_errors=True)
     try:
         assemble(built, options.files, options.audio_root)
-    except asrscore.InputError as error:
+    except InputError as error:
         parser.error(str(error))
     print(upload(built, options.upload, HfApi()) if options.upload else built)

@@ -9,7 +9,7 @@ import asrscore
 def scored(refs, meta=None, options=None, **arms):
     ids = tuple(f"u{at}" for at in range(len(refs)))
     outputs = {arm: tuple(texts) for arm, texts in arms.items()}
-    return asrscore.score(asrscore.Corpus("sample", ids, tuple(refs), outputs, meta or {}), **options or {})
+    return asrscore.score(asrscore.Corpus.of("sample", ids, tuple(refs), outputs, meta or {}), **options or {})
 
 
 def zipped(files):

@@ -95,5 +95,5 @@ def test_compounds_are_respelled_as_in_the_reference(ref, hyp, errors):
 def test_the_closest_reading_is_chosen(slots):
     ref = [option for index in range(slots) for option in ((f"w{index}",), ("um", "uh", ""))]
     hyp = " ".join(f"w{index} {['uh', '', 'um'][index % 3]}" for index in range(slots))
-    said, heard = closest_readings(ref, [(hyp,)], lambda texts: [" ".join(text.split()) for text in texts])
+    said, heard = closest_readings(ref, [(hyp,)], lambda texts: map(str.split, texts))
     assert said == heard

@@ -1,22 +1,23 @@
 import random
-from dataclasses import replace
 
 import pytest
 from samples import scored
 
 import asrscore
 from asrscore import analysis
+from asrscore.analysis.confidence import rated_words
 from asrscore.analysis.fields import fields
 from asrscore.analysis.ranking import runaways
-from asrscore.analysis.select import Query, select
-from asrscore.ui.workspace import DEMO
+from asrscore.analysis.select import Focus, Query, select
+from asrscore.read.transcript import Transcript
+from asrscore.server.site import DEMO_FILES
 
 REF = "the nurse walked to ward 12 with a notebook and gave catherine metformin before lunch"
 
 
 @pytest.fixture(scope="module")
 def demo():
-    return asrscore.score(asrscore.load(DEMO / "manifest.jsonl", DEMO / "results.jsonl"))
+    return asrscore.score(asrscore.load(*DEMO_FILES))
 
 
 @pytest.mark.parametrize(
@@ -58,7 +59,7 @@ def test_a_row_opens_exactly_the_errors_that_it_counts(demo):
     arm = demo.arms[0]
 
     def found(**focus):
-        return select(demo, Query((arm,), focus=tuple(focus.items()))).focused[arm]
+        return select(demo, Query((arm,), focus=Focus(**focus))).focused[arm]
 
     for row in analysis.causes(demo).query("arm == @arm").itertuples():
         assert len(found(cause=row.cause)) == row.errors
@@ -81,10 +82,10 @@ def test_search_filters_and_orders():
     def found(**query):
         return select(scores, Query(("x", "y"), **query)).utterances.tolist()
 
-    assert found(search="Five dollars") == found(search="U0") == found(show="No errors") == [0]
-    assert found(search="box") == found(show="Arms disagree") == found(show="First arm worse") == [2]
-    assert found(show="Deletions") == [1]
-    assert found(field="room", values=("b",), order="Largest difference") == [2, 1]
+    assert found(search="Five dollars") == found(search="U0") == found(show="correct") == [0]
+    assert found(search="box") == found(show="disagree") == found(show="worse") == [2]
+    assert found(show="deletions") == [1]
+    assert found(field="room", values=("b",), order="difference") == [2, 1]
     assert found(search="og") == []
 
 
@@ -111,9 +112,14 @@ def test_key_terms_count_phrases_and_false_alarms():
 
 def test_confidence_bands():
     words = [{"word": "Red", "confidence": 0.99}, {"word": "box.", "prob": 0.2}]
-    corpus = replace(scored(["red fox"], a=["Red box."]).corpus, words={"a": [words]})
-    bands = analysis.confidence(asrscore.score(corpus), "a")
+    bands = analysis.confidence(scored(["red fox"], a=[Transcript("Red box.", words)]), "a")
     assert bands[["error_rate", "flagged", "caught"]].to_numpy().tolist() == [[100, 50, 100], [0, 100, 100]]
+
+
+def test_a_token_made_of_several_words_has_their_lowest_confidence():
+    words = [{"word": word, "prob": prob} for word, prob in (("twenty", 0.4), ("five", 0.99), ("foxes", 0.92))]
+    rated = rated_words(scored(["26 foxes"], a=[Transcript("twenty five foxes", words)]), "a")
+    assert rated[["wrong", "prob"]].to_numpy().tolist() == [[True, 0.4], [False, 0.92]]
 
 
 def test_a_reference_is_suspect_where_the_arms_agree_against_it():

@@ -4,11 +4,10 @@ import time
 from pathlib import Path
 
 import pytest
+from asrscore.ui.workspace import DEMO
 from browsing import choose, go_to, serving, settle, upload, visit
 from playwright.sync_api import expect
 from samples import HOSTILE, MANIFEST, RESULTS, hostile_rows
-
-from asrscore.ui.workspace import DEMO
 
 
 @pytest.fixture(scope="module")

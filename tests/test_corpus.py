@@ -3,6 +3,8 @@ from test_read_transcripts import uploaded
 
 from asrscore import InputError, load
 from asrscore.corpus.audio import AudioFinder
+from asrscore.plan import plan_tables
+from asrscore.plan.files import read_paths
 
 REFS = [{"id": at, "ref": f"word {at}", "speaker": "ab"[at % 2]} for at in range(5)]
 
@@ -57,24 +59,52 @@ def test_metadata_joins_by_id_or_by_speaker(write, table, expected):
     assert corpus.meta["room"] == expected
 
 
+def test_a_run_keeps_each_outputs_words_turns_and_measures(write):
+    words = [
+        {"word": "word", "start": 0, "end": 0.5, "prob": 0.9, "speaker": 1},
+        {"word": "zero", "start": 0.5, "end": 1, "speaker": 1},
+        {"word": "yes", "start": 2, "end": 2.5, "speaker": 2},
+    ]
+    rows = [
+        {"id": 0, "text": "word zero yes", "words": words, "latency": 0.25},
+        {"id": 2, "text": "word", "latency": 3},
+    ]
+    run = load(write("m.jsonl", REFS), write("r.jsonl", rows)).run("r")
+    assert run.transcripts[0].words[0] == ("word", 0, 0.5, 0.9, "1")
+    assert run.transcripts[0].turns == [("1", "word zero", 0, 1), ("2", "yes", 2, 2.5)]
+    assert (run.transcripts[1], run.transcripts[2].turns) == (None, [])
+    assert run.measures == {"latency": ["0.25", "", "3", "", ""]}
+
+
+def test_every_column_gets_a_role_and_a_reason(write):
+    row = {"id": 0, "model": "x", "text": "word", "status": 200, "seconds": 1.5, "host": "gpu1"}
+    given = read_paths([write("m.jsonl", REFS), write("r.jsonl", [row])])
+    plans = [planned.plan for planned in plan_tables(given.tables, given.chosen)]
+    assert [{name: role.value for name, role in plan.columns.items()} for plan in plans] == [
+        {"id": "id", "ref": "reference", "speaker": "metadata"},
+        {"id": "id", "model": "arm", "text": "output", "status": "status", "seconds": "measure", "host": "ignored"},
+    ]
+    assert plans[1].columns["text"].why == "it is text, and the references are elsewhere"
+
+
 def audio_rows(path):
     return [{"id": "u1", "ref": "a", "hyp": "a", "audio": path, "offset": 2, "duration": 1.5}]
 
 
 def test_audio_is_found_under_the_root_with_its_offset(write):
     write("sound/x/a.wav", b"RIFF")
-    clip = AudioFinder(load(write("t/m.jsonl", audio_rows("/elsewhere/x/a.wav")), audio_root="sound"), {}).clip(0)
-    assert (clip.read(), clip.start, clip.end) == (b"RIFF", 2, 3.5)
+    clip = AudioFinder(load(write("t/m.jsonl", audio_rows("/elsewhere/x/a.wav")), audio_root="sound"), []).clip(0)
+    assert (clip.file.read_bytes(), clip.start, clip.end) == (b"RIFF", 2, 3.5)
 
 
 def test_audio_outside_the_named_folders_is_not_read(write, tmp_path):
     write("secret.wav", b"RIFF")
     for path in ("../secret.wav", str(tmp_path / "secret.wav")):
-        assert AudioFinder(load(write("t/m.jsonl", audio_rows(path))), {}).clip(0) is None
+        assert AudioFinder(load(write("t/m.jsonl", audio_rows(path))), []).clip(0) is None
 
 
 def test_an_uploaded_path_finds_uploaded_audio_alone(write, tmp_path):
     write("a.wav", b"on the server")
     corpus = uploaded({"m.csv": f"id,ref,hyp,audio\nu1,a,a,{tmp_path / 'a.wav'}\n"})
-    assert AudioFinder(corpus, {}).clip(0) is None
-    assert AudioFinder(corpus, {"clips/a.wav": b"uploaded"}).clip(0).read() == b"uploaded"
+    assert AudioFinder(corpus, []).clip(0) is None
+    assert AudioFinder(corpus, ["clips/a.wav"]).clip(0).file == "clips/a.wav"

@@ -11,18 +11,20 @@ from asrscore.analysis.causes import CAUSES
 from asrscore.cli import main
 from asrscore.normalize import NORMALIZERS
 from asrscore.normalize.english_repairs import REPAIRS
-from asrscore.ui.workspace import DEMO
+from asrscore.server.site import DEMO_FILES
 
 ROOT = Path(__file__).parents[1]
-PAGES = {page: page.read_text(encoding="utf-8") for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))}
+PAGES = {
+    page: page.read_text(encoding="utf-8") for page in (*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md")))
+}
 SCORING = PAGES[ROOT / "docs" / "scoring.md"]
 BLOCK = re.compile(r"^(?:`([^`\n]+)`\n)?```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_run_and_links_lead_somewhere(page, write, capsys):
-    for name in ("manifest.jsonl", "results.jsonl"):
-        write(name, (DEMO / name).read_bytes())
+    for path in DEMO_FILES:
+        write(path.name, path.read_bytes())
     variables = {}
     for name, language, code in BLOCK.findall(PAGES[page]):
         if name:

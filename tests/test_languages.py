@@ -39,7 +39,7 @@ def test_untagged_text_keeps_every_letter_and_mark(ref, hyp, errors):
 )
 def test_the_metric_is_named_by_its_unit(ref, unit, metric, count):
     scores = scored([ref], options={"unit": unit}, a=[ref])
-    assert (scores.metric, scores.summary_row("a")["ref_words"]) == (metric, count)
+    assert (scores.rate_name, scores.summary_row("a")["ref_words"]) == (metric, count)
 
 
 def test_each_row_gets_the_rules_of_its_tag():
@@ -54,7 +54,7 @@ def test_the_language_option_overrides_the_tags():
 
 def test_a_german_row_among_english_ones_keeps_its_um():
     refs = ["thank you for the call and have a good day"] * 5 + ["ich komme um acht und das ist nicht spät"]
-    assert scored(refs, a=refs).languages == ["en"] * 5 + ["de"]
+    assert scored(refs, a=refs).languages == ("en",) * 5 + ("de",)
 
 
 def test_equivalents_cover_words_and_phrases_in_both_directions():

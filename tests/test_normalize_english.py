@@ -11,7 +11,7 @@ from asrscore.normalize.english_repairs import REPAIRS, SPELLINGS, WORDLIKE_TITL
 
 
 def tokens(text, normalizer="english", annotations="auto"):
-    return Tokenizer(normalizer, annotations, "en", "auto")([text])[0]
+    return Tokenizer(normalizer, annotations, "en", "auto")([text]).text(0)
 
 
 MORE_EXAMPLES = """\

@@ -44,7 +44,7 @@ def whole(oracle, text):
 
 def check(name, texts):
     expected = {text: tokens for text in texts if (tokens := whole(ORACLES[name], text)) is not None}
-    got = Tokenizer(name, "keep", "en", "word")(list(expected))
+    got = map(" ".join, Tokenizer(name, "keep", "en", "word")(list(expected)))
     assert [(text, own) for (text, tokens), own in zip(expected.items(), got, strict=True) if own != tokens] == []
 
 
@@ -62,6 +62,6 @@ def test_any_characters_give_the_tokens_of_the_whole_text(name, texts):
 @pytest.mark.parametrize("name", NORMALIZERS)
 def test_a_text_is_tokenized_alike_whatever_came_before(name):
     texts = [text for text in random_texts(2, 150) if whole(ORACLES["whisper"], text) is not None]
-    together = Tokenizer(name, "auto", "en", "auto")(texts)
+    together = list(Tokenizer(name, "auto", "en", "auto")(texts))
     one_by_one = Tokenizer(name, "auto", "en", "auto")
     assert [one_by_one([text])[0] for text in reversed(texts)] == together[::-1]

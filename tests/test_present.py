@@ -28,7 +28,7 @@ def test_a_long_recording_draws_a_window_with_correct_stretches_folded():
     opened = card(scores, ["a"], 0, place=0)
     assert ["w5000", "oops"] in columns(opened)
     assert len(columns(opened)) < 30
-    assert '"at": 9000' in html.unescape(opened)
+    assert "at=9000" in html.unescape(opened)
 
 
 def test_a_notebook_shows_an_alignment_as_its_escaped_diff():

@@ -5,7 +5,7 @@ from asrscore import InputError, load, score
 
 def errors(*paths):
     scores = score(load(*paths), normalizer="raw")
-    return scores.errors(scores.arms[0]).tolist(), scores[scores.arms[0]].words.tolist()
+    return scores.errors(scores.arms[0]).tolist(), scores.totals(scores.arms[0]).tolist()
 
 
 def test_kaldi_text_takes_speakers_from_the_utt2spk_beside_it(write):

@@ -4,9 +4,9 @@ import pytest
 from samples import zipped
 
 from asrscore import InputError, load
-from asrscore.corpus.build import build
-from asrscore.corpus.layout import Hints
-from asrscore.read.inputs import read_uploads
+from asrscore.corpus import join
+from asrscore.plan import plan_tables
+from asrscore.plan.files import read_uploads
 
 RESPONSES = {
     "Whisper": {
@@ -37,8 +37,8 @@ TRANSCRIPTS = {
 
 
 def uploaded(files):
-    tables, _ = read_uploads((name, data if isinstance(data, bytes) else data.encode()) for name, data in files.items())
-    return build(tables, [Hints()] * len(tables))
+    given = read_uploads((name, data if isinstance(data, bytes) else data.encode()) for name, data in files.items())
+    return join(plan_tables(given.tables, given.chosen))
 
 
 @pytest.mark.parametrize("format", TRANSCRIPTS)

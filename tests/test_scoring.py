@@ -1,11 +1,14 @@
-from dataclasses import replace
+import gc
+import weakref
+from dataclasses import fields, replace
 
 import pytest
 from samples import scored
 
 import asrscore
-from asrscore import InputError, Settings
-from asrscore.scoring import rescored
+from asrscore import InputError, Settings, analysis
+from asrscore.corpus import Run
+from asrscore.scoring import Scorer
 
 
 def test_wer_pools_errors_over_the_corpus():
@@ -55,7 +58,7 @@ def test_few_speakers_fall_back_to_utterances_and_few_utterances_to_nothing():
 
 def test_blocks_come_from_id_prefixes_when_no_field_names_them():
     ids = tuple(f"{speaker}-1-{take}" for speaker in range(6) for take in range(3))
-    scores = asrscore.score(asrscore.Corpus("c", ids, ("fox",) * 18, {"a": ("fox",) * 18, "b": ("box",) * 18}))
+    scores = asrscore.score(asrscore.Corpus.of("c", ids, ("fox",) * 18, {"a": ("fox",) * 18, "b": ("box",) * 18}))
     assert (scores.compare("a", "b").block, scores.compare("a", "b").n_blocks) == ("id prefix", 6)
 
 
@@ -72,28 +75,117 @@ def test_all_pairs_are_corrected_for_their_number():
 
 
 def test_the_signature_names_what_the_score_depends_on():
-    signature = scored(["fox"] * 5, options={"normalizer": "whisper", "seed": 3}, a=["fox"] * 5).signature
+    signature = scored(["fox"] * 5, options={"normalizer": "whisper", "seed": 0}, a=["fox"] * 5).signature
     assert signature == (
-        "normalizer:whisper@0.1.15|annotations:keep|language:en|unit:auto|missing:empty|block:utterance|resamples:4000|seed:3"
+        f"asrscore:{asrscore.__version__}|normalizer:whisper@0.1.15|language:en|unit:auto|annotations:keep"
+        "|missing:empty|block:utterance|resamples:4000|seed:0|margin:0.1"
     )
 
 
-def test_adding_an_arm_scores_that_arm_only():
-    first, seen = scored(["red fox"], a=["red box"]), []
-    corpus = replace(first.corpus, outputs={**first.corpus.outputs, "b": ("fox",)})
-    second = asrscore.score(corpus, reuse=first, progress=lambda done, arm: seen.append(arm))
-    assert (seen, second["a"]) == (["b"], first["a"])
+OTHER_VALUES = {
+    "normalizer": "raw",
+    "language": "de",
+    "unit": "char",
+    "annotations": "short",
+    "missing": "skip",
+    "block": "utterance",
+    "resamples": 200,
+    "seed": 1,
+    "margin": 0,
+    "merge_compounds": True,
+    "terms": ["fox"],
+    "equivalents": [["fox", "box"]],
+}
+
+
+def test_every_setting_changes_the_signature():
+    scores = scored(["the fox"] * 10, {"speaker": list("abcdeabcde")}, a=["the box"] * 10)
+    signatures = {scores.rescored(**{each.name: OTHER_VALUES[each.name]}).signature for each in fields(Settings)}
+    assert len(signatures | {scores.signature, scores.rescored(terms=["box"]).signature}) == len(OTHER_VALUES) + 2
+
+
+@pytest.mark.parametrize("name", OTHER_VALUES)
+def test_the_cache_never_answers_for_other_settings(name):
+    refs, hyps = ["Five (of us) note book fox"] * 6, ["5 notebook box", None] * 3
+    first = scored(refs, {"speaker": list("abcdea")}, a=hyps)
+    first.summary_row("a"), analysis.causes(first)
+    cached, fresh = (
+        first.rescored(**{name: OTHER_VALUES[name]}),
+        asrscore.score(first.corpus, **{name: OTHER_VALUES[name]}),
+    )
+    assert cached.summary_row("a") == fresh.summary_row("a")
+    assert analysis.causes(cached).equals(analysis.causes(fresh))
+
+
+def test_adding_or_renaming_an_arm_aligns_only_new_texts():
+    scorer, corpus, seen = Scorer(), scored(["red fox"], a=["red box"]).corpus, []
+    first = scorer.score(corpus, Settings())
+    runs = (replace(corpus.run("a"), name="renamed"), Run.of("b", ["big fox"]))
+    second = scorer.score(replace(corpus, runs=runs), Settings(seed=1), progress=lambda done, arm: seen.append(arm))
+    assert (seen, second["renamed"], second.wer("b")) == (["b"], first["a"], 50)
 
 
 def test_a_pair_takes_its_variant_from_that_of_all_arms():
     scores = scored(["Five"], a=["5"], b=["five"], c=["four"])
-    whole = rescored(scores, normalizer="raw")
-    assert rescored(scores, ("a", "b"), normalizer="raw") is whole
+    assert scores.rescored(("a", "b"), normalizer="raw")["a"] is scores.rescored(normalizer="raw")["a"]
+    assert scores.rescored(normalizer="english")["a"] is scores["a"]
 
 
-def test_other_settings_are_never_answered_from_reuse():
-    first = scored(["Five"], a=["5"])
-    assert (first.wer("a"), asrscore.score(first.corpus, reuse=first, normalizer="raw").wer("a")) == (0, 100)
+def test_nothing_that_scores_hand_out_can_change_them():
+    scores = scored(["red fox"] * 6, a=["red box"] * 3 + ["red fox"] * 3, b=["fox"] * 6)
+    before = scores.summary(), analysis.causes(scores).copy()
+    for array in (
+        scores.errors("a"),
+        scores.totals("a"),
+        scores["a"].edits,
+        scores.refs.ids,
+        scores.estimate("a").draws,
+    ):
+        with pytest.raises(ValueError, match="read-only"):
+            array[0] = 9
+    scores.figures("a")["wer"] = 0
+    scores.ranked.reverse()
+    for table in (analysis.causes(scores), analysis.error_table(scores, "a")):
+        table.loc[0, "cause"] = "changed"
+    assert scores.summary().equals(before[0])
+    assert analysis.causes(scores).equals(before[1])
+    assert "changed" not in set(analysis.error_table(scores, "a")["cause"])
+
+
+def test_scores_are_freed_without_waiting_for_the_garbage_collector():
+    gc.disable()
+    try:
+        scores = scored(["red fox"] * 6, a=["red box"] * 6)
+        scores.rescored(normalizer="raw").summary_row("a"), analysis.error_table(scores, "a")
+        corpus = weakref.ref(scores.corpus)
+        del scores
+        assert corpus() is None
+    finally:
+        gc.enable()
+
+
+def test_another_metric_drives_the_ranking_and_the_verdict():
+    refs = ["take aspirin with water daily"] * 20
+    arms = {"fluent": ["take aspen with water daily"] * 20, "exact": ["aspirin"] * 20}
+    by_words = scored(refs, options={"terms": ["aspirin"]}, **arms)
+    by_terms = by_words.by("terms")
+    assert (by_words.ranked, by_terms.ranked) == (["fluent", "exact"], ["exact", "fluent"])
+    pair = by_terms.compare("exact", "fluent")
+    assert (pair.metric, pair.delta_pp, pair.verdict, pair.x_wer) == ("Term WER", -100, "better", 80)
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "expected"),
+    [
+        ("Pay twenty five dollars, please.", {}, ["Pay", "twenty five dollars,", "please."]),
+        ("[noise] We don't  mind", {}, ["We", "don't", "don't", "mind"]),
+        ("打开 Spotify 吧。", {}, ["打", "开", "Spotify", "吧"]),
+        ("A fox", {"unit": "char"}, ["A", "fox", "fox", "fox"]),
+    ],
+)
+def test_a_token_knows_where_it_was_written(text, options, expected):
+    in_ref, in_output = scored([text], options=options, a=[None]).source_spans("a", "u0")
+    assert ([text[span] for span in in_ref], in_output) == (expected, [])
 
 
 @pytest.mark.parametrize(
