@@ -100,3 +100,18 @@ def download(page, name):
     with page.expect_download(timeout=120_000) as started:
         page.get_by_role("button", name=name).click()
     return Path(started.value.path()).read_bytes()
+
+
+def type_into(page, label, text):
+    box = page.locator(f"input[aria-label^='{label}']")
+    box.fill(text)
+    box.press("Enter")
+
+
+def rename_arms(page, *names):
+    """On the Data page, from the first arm on."""
+    if not page.get_by_label("Name of arm 1").is_visible():
+        page.get_by_text("Rename or hide arms").click()
+    for number, name in enumerate(names, start=1):
+        page.get_by_label(f"Name of arm {number}").fill(name)
+    go_to(page, "Apply", "button")

@@ -2,7 +2,7 @@ import json
 import os
 
 import pytest
-from browsing import CHROMIUM, chromium
+from browsing import APP, CHROMIUM, chromium, serving
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=200)
@@ -15,6 +15,13 @@ def browser():
         pytest.skip("Chromium is not on the PATH")
     with chromium() as browser:
         yield browser
+
+
+@pytest.fixture(scope="session")
+def app():
+    """The address of a local server. Each browser profile is a visitor of its own."""
+    with serving(*APP) as server:
+        yield server.address
 
 
 @pytest.fixture

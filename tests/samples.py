@@ -1,6 +1,7 @@
 """Small inputs that several test files share."""
 
 import io
+import json
 import zipfile
 
 import asrscore
@@ -53,3 +54,11 @@ def hostile_rows():
         for at, text in enumerate(HOSTILE)
         for copy in ("", " 2")
     ]
+
+
+def jsonl(rows):
+    return "".join(json.dumps(row) + "\n" for row in rows).encode()
+
+
+def arm_rows(arm, text, utterances=range(12)):
+    return [{"arm": arm, "id": f"u{at}", "text": text} for at in utterances]

@@ -1,15 +1,23 @@
+"""The pages, without a browser."""
+
 import json
-from pathlib import Path
 
 import pytest
-from samples import MANIFEST, RESULTS, hostile_rows
+from samples import MANIFEST, RESULTS, arm_rows, hostile_rows, jsonl
 from streamlit.testing.v1 import AppTest
 
-ROOT = Path(__file__).parents[1]
+from asrscore.plan.files import read_uploads
+from asrscore.present.view import View
+from asrscore.server.memory_store import MemoryStore
+from asrscore.server.site import Site
+from asrscore.server.start import Start
+from asrscore.server.visit import Visit
+from asrscore.server.visitors import Visitor, new_secret
+
 VIEWS = [
-    *(("overview", {"more": tab}) for tab in ("Other normalizers", "Try a pair", "Copy the table")),
-    *(("compare", {"question": tab}) for tab in ("Evidence", "Why", "Where", "Does it hold?")),
-    *(("errors", {"about": tab}) for tab in ("Causes", "Words", "Key terms", "Confidence", "Suspect references")),
+    *(("overview", {"tab": tab}) for tab in ("normalizers", "try", "copy")),
+    *(("compare", {"tab": tab}) for tab in ("evidence", "why", "where", "robustness")),
+    *(("errors", {"tab": tab}) for tab in ("causes", "words", "terms", "confidence", "suspects")),
     ("utterances", {}),
     ("slices", {}),
     ("data", {}),
@@ -20,49 +28,60 @@ UNUSUAL = {
     "an arm with no answers": [*({**row, "arm": "a", "hyp": "fox"} for row in MANIFEST), {**MANIFEST[0], "arm": "b"}],
     "markup everywhere": hostile_rows(),
 }
+SITE = Site(Start(), MemoryStore(2**32, 1_000), None)
 
 
-def visit(app, page, **parameters):
-    app.switch_page(f"asrscore/ui/pages/{page}.py")
-    app.query_params.update(parameters)
-    app.run()
-    assert not app.exception, (page, parameters)
-    return app
+def script(site, visitor, page):
+    from asrscore.ui import shell
+
+    shell.draw(site, visitor, page)
 
 
-def start(page="overview", **parameters):
-    return visit(AppTest.from_file(ROOT / "app.py", default_timeout=60).run(), page, **parameters)
+class Tab:
+    """One visitor. An address without a project opens their latest."""
+
+    def __init__(self, **files):
+        self.visitor = Visitor(new_secret(), is_local=False)
+        if files:
+            self.upload(**files)
+
+    def upload(self, **files):
+        given = read_uploads((f"{name}.jsonl", jsonl(rows)) for name, rows in files.items())
+        Visit.of(SITE, self.visitor, View()).receive(given)
+        return self.open("data")
+
+    def open(self, page, **parameters):
+        self.app = AppTest.from_function(script, args=(SITE, self.visitor, page), default_timeout=60)
+        self.app.query_params.update(parameters)
+        return self.shown()
+
+    def shown(self):
+        """The page's HTML after another run."""
+        assert not self.app.run().exception
+        components = (json.loads(each.proto.json).get("html", "") for each in self.app.get("bidi_component"))
+        return "".join([*(each.proto.body for each in self.app.get("html")), *components])
+
+    def press(self, label, nth=0):
+        [button for button in self.app.button if button.label == label][nth].click()
+        return self.shown()
+
+    def widget(self, label):
+        widgets = (*self.app.selectbox, *self.app.multiselect, *self.app.text_input, *self.app.text_area)
+        return next(widget for widget in widgets if widget.label == label)
+
+    def set(self, label, value):
+        self.widget(label).set_value(value)
+        return self.shown()
 
 
-def shown(app):
-    """The page's HTML."""
-    components = (json.loads(each.proto.json).get("html", "") for each in app.get("bidi_component"))
-    return "".join([*(each.proto.body for each in app.get("html")), *components])
-
-
-def upload(app, **files):
-    contents = {
-        name: rows if isinstance(rows, str) else "\n".join(map(json.dumps, rows)) for name, rows in files.items()
-    }
-    visit(app, "data").file_uploader[0].set_value(
-        [(f"{name}.jsonl", text.encode(), "text/plain") for name, text in contents.items()]
-    )
-    assert not app.run().exception
-    return app
-
-
-def press(app, label, nth=0):
-    assert not [button for button in app.button if button.label == label][nth].click().run().exception
-    return app
-
-
-def loaded():
-    return upload(start(), results=RESULTS, manifest=MANIFEST)
+@pytest.fixture
+def tab():
+    return Tab(results=RESULTS, manifest=MANIFEST)
 
 
 @pytest.mark.parametrize(("page", "parameters"), VIEWS, ids=str)
 def test_every_view_of_the_demo_says_what_it_is_and_bears_the_signature(page, parameters):
-    html = shown(start(page, **parameters))
+    html = Tab().open(page, **parameters)
     assert all(text in html for text in ("synthetic speech", "normalizer:english@"))
     assert "<table" in html
 
@@ -70,75 +89,104 @@ def test_every_view_of_the_demo_says_what_it_is_and_bears_the_signature(page, pa
 @pytest.mark.parametrize("name", UNUSUAL)
 @pytest.mark.parametrize("missing", ["empty", "skip"])
 def test_every_view_of_unusual_data(name, missing):
-    app = upload(start(), unusual=UNUSUAL[name])
-    app.selectbox("missing").set_value(missing).run()
+    tab = Tab(unusual=UNUSUAL[name])
     for page, parameters in VIEWS:
-        html = shown(visit(app, page, **parameters))
-        assert "unusual" in html
+        html = tab.open(page, missing=missing, **parameters)
+        assert all(text in html for text in ("unusual", f"missing:{missing}"))
         assert "<img" not in html
 
 
-def test_an_upload_takes_the_demos_place_until_the_user_returns():
-    app = loaded()
-    assert "new leads with 1.67% WER" in shown(visit(app, "overview"))
-    assert "whisper-small" in shown(press(visit(app, "data"), "Return to the demo"))
+def test_a_run_is_added_without_aligning_the_others_again_and_its_removal_can_be_undone(tab):
+    def aligned():
+        return Visit.of(SITE, tab.visitor, View()).scored()[1]["new"]
 
-
-def test_a_run_is_added_without_scoring_the_others_again_and_removed():
-    app = loaded()
-    before = app.session_state.workspace.scores["new"]
-    upload(app, third=[{"id": "u0", "text": "please"}])
-    assert app.session_state.workspace.scores["new"] is before
-    assert "3 arms on 12 utterances" in shown(app)
-    assert "2 arms on 12 utterances" in shown(press(app, "Remove", 2))
-
-
-def test_bad_input_is_named_and_leaves_what_was_loaded():
-    app = upload(loaded(), broken='{"id": "u0", "text": "a"}\n{"id": ')
-    assert "broken.jsonl, line 2: not valid JSON" in shown(app)
-    assert "new leads" in shown(visit(app, "overview"))
+    before = aligned()
+    assert "3 arms on 12 utterances" in tab.upload(third=[{"id": "u0", "text": "please"}])
+    assert aligned() is before
+    assert "2 arms on 12 utterances" in tab.press("Remove", 2)
+    tab.open("data")
+    assert "3 arms on 12 utterances" in tab.press("Restore")
 
 
 def test_outputs_wait_for_their_references():
-    app = upload(start(), results=RESULTS)
-    assert "no column holds references" in shown(app)
-    assert "2 arms on 12 utterances" in shown(upload(app, manifest=MANIFEST))
+    tab = Tab(results=RESULTS)
+    assert "no column holds references" in tab.open("overview")
+    assert "2 arms on 12 utterances" in tab.upload(manifest=MANIFEST)
+
+
+def test_another_data_set_waits_and_can_move_to_a_project_of_its_own(tab):
+    assert "no id in common" in tab.upload(other=[{"id": "x", "ref": "fox", "hyp": "box"}])
+    assert all(text in tab.open("overview") for text in ("new leads", "leave out 1 file"))
+    tab.open("data")
+    tab.press("Move the waiting files to a new project")
+    other, first = (
+        tab.open("overview", project=each.id)
+        for each in sorted(SITE.listed(tab.visitor), key=lambda each: each.state.name, reverse=True)
+    )
+    assert ("other scores 100%" in other, "leave out" in first) == (True, False)
 
 
 def test_unknown_columns_are_corrected_by_hand():
-    app = upload(start(), table=[{"id": 1, "left": "red fox", "right": "red box"}])
-    by_label = {widget.label: widget for widget in (*app.selectbox, *app.multiselect)}
-    by_label["Reference column"].set_value("left")
-    by_label["Output columns"].set_value(["right"])
-    assert "50.00% WER" in shown(visit(press(app, "Apply"), "overview"))
+    tab = Tab(table=[{"id": 1, "left": "red fox", "right": "red box"}])
+    tab.widget("Reference column").set_value("left")
+    tab.widget("Output columns").set_value(["right"])
+    tab.press("Apply")
+    assert "50.00% WER" in tab.open("overview")
 
 
-def test_arms_are_renamed_and_hidden():
-    app = loaded()
-    next(field for field in app.text_input if field.value == "old").set_value("baseline")
-    next(toggle for toggle in app.toggle if toggle.label == "Show").set_value(False)
-    assert "baseline scores 21.67% WER" in shown(visit(press(app, "Apply"), "overview"))
+def test_a_later_run_is_a_new_arm_until_the_user_decides(tab):
+    assert "the later run is “old (2)”" in tab.upload(later=arm_rows("old", "please send the red parcel"))
+    assert "2 arms on" in tab.press("Replace the earlier")
+    assert "3 arms on" in tab.press("Undo")
+    assert "the later run is" not in tab.press("Keep both")
 
 
-def test_a_setting_holds_across_pages():
-    app = loaded()
-    app.text_area("equivalents").set_value("parcel = pencil").run()
-    assert "tie at 1.67% WER" in shown(visit(app, "overview"))
+def test_arms_are_renamed_and_hidden(tab):
+    tab.widget("Name of arm 2").set_value("baseline")
+    next(toggle for toggle in tab.app.toggle if toggle.label == "Show").set_value(False)
+    tab.press("Apply")
+    assert "baseline scores 21.67% WER" in tab.open("overview")
 
 
-def test_a_bad_setting_is_named_and_not_applied():
-    app = visit(loaded(), "overview")
-    html = shown(app.text_area("equivalents").set_value("lonely").run())
-    assert "Equivalents, line 1" in html
-    assert "new leads" in html
+def test_settings_are_saved_in_the_project(tab):
+    tab.set("Equivalents", "parcel = pencil")
+    tab.set("Normalizer", "raw")
+    assert all(text in tab.open("overview") for text in ("tie at 1.67% WER", "normalizer:raw"))
 
 
-def test_a_search_narrows_the_list_and_says_when_nothing_matches():
-    app = visit(loaded(), "utterances")
-    assert shown(app.text_input("search").set_value("today").run()).count("<article") == 1
-    assert "Nothing matches" in shown(app.text_input("search").set_value("zebra").run())
+def test_a_list_that_is_refused_stays_in_its_box_and_is_not_applied(tab):
+    tab.open("overview")
+    html = tab.set("Equivalents", "lonely")
+    assert all(text in html for text in ("Equivalents, line 1", "new leads"))
+    assert tab.widget("Equivalents").value == "lonely"
 
 
-def test_a_stale_link_still_opens():
-    stale = {"arms": "gone", "field": "gone", "p": "999", "utt": "gone", "at": "x", "counts": "x,"}
-    assert "Nothing matches" in shown(start("utterances", **stale))
+def test_a_list_pasted_into_the_demo_reaches_no_other_visitor():
+    tab = Tab()
+    tab.open("overview")
+    assert all(text in tab.set("Key terms", "ibuprofen") for text in ("Copy of Demo", "|terms:"))
+    assert "|terms:" not in Tab().open("overview")
+
+
+@pytest.mark.parametrize(("setting", "cause"), [("normalizer", "must be one of"), ("block", "there is no field")])
+def test_a_bad_setting_in_the_address_is_named(tab, setting, cause):
+    assert all(text in tab.open("overview", **{setting: "best"}) for text in (cause, "new leads"))
+
+
+def test_a_search_narrows_the_list_and_says_when_nothing_matches(tab):
+    tab.open("utterances")
+    assert tab.set("Search", "today").count("<article") == 1
+    assert "Nothing matches" in tab.set("Search", "zebra")
+
+
+def test_a_stale_link_still_opens_and_names_what_is_gone():
+    html = Tab().open("utterances", arms="lost", field="gone", p="999", utt="u404", at="x", counts="x,")
+    assert all(text in html for text in ("Nothing matches", "lost", "u404"))
+
+
+def test_projects_are_renamed_and_deleted(tab):
+    tab.open("projects")
+    assert "Vendors" in tab.set("Name of the project", "Vendors")
+    (project,) = SITE.listed(tab.visitor)
+    assert "no projects yet" in tab.press("Delete for good")
+    assert "This project is gone" in tab.open("overview", project=project.id)

@@ -1,25 +1,12 @@
 import csv
-import sys
-import time
-from pathlib import Path
 
 import pytest
-from asrscore.ui.workspace import DEMO
-from browsing import choose, go_to, serving, settle, upload, visit
+from browsing import choose, download, go_to, settle, upload, visit
 from playwright.sync_api import expect
 from samples import HOSTILE, MANIFEST, RESULTS, hostile_rows
 
-
-@pytest.fixture(scope="module")
-def app():
-    with serving(sys.executable, "-m", "asrscore", "app") as (address, _):
-        yield address
-
-
-def download(page, name):
-    with page.expect_download() as started:
-        page.get_by_role("button", name=name).click()
-    return Path(started.value.path()).read_text(encoding="utf-8-sig")
+from asrscore.present.view import PAGES
+from asrscore.server.site import DEMO_FOLDER
 
 
 def test_upload_overview_compare_diff(browser, app, write):
@@ -38,18 +25,6 @@ def test_upload_overview_compare_diff(browser, app, write):
     assert len(download(page, "JSON lines").splitlines()) == 22
 
 
-def test_the_url_keeps_arms_filters_settings_and_utterance(browser, app):
-    page = visit(browser, f"{app}/errors?normalizer=raw")
-    page.locator("td[data-go]").first.click()
-    settle(page)
-    choose(page, "Sort by", "File order")
-    page.locator(".card h3").nth(1).click()
-    settle(page)
-    again = visit(browser, page.url)
-    assert again.locator(".card").inner_html() == page.locator(".card").inner_html()
-    assert "normalizer:raw" in again.locator("code").inner_text()
-
-
 def test_the_keyboard_moves_through_a_card(browser, app):
     page = visit(browser, f"{app}/utterances")
     page.locator(".card h3").first.focus()
@@ -59,7 +34,7 @@ def test_the_keyboard_moves_through_a_card(browser, app):
 
 
 def test_a_bar_opens_its_errors(browser, app):
-    page = visit(browser, f"{app}/compare?question=Why")
+    page = visit(browser, f"{app}/compare?tab=why")
     page.get_by_test_id("stVegaLiteChart").click(position={"x": 600, "y": 45})
     expect(page.locator(".summary")).to_contain_text("with the cause")
     expect(page.locator("i.hit").first).to_be_visible()
@@ -68,7 +43,9 @@ def test_a_bar_opens_its_errors(browser, app):
 def test_uploaded_audio_plays_from_its_offset_to_its_end(browser, app, write):
     page = visit(browser, f"{app}/data")
     row = {"id": "u1", "ref": "fox", "hyp": "box", "audio": "clips/call.opus", "offset": 1, "duration": 0.4}
-    upload(page, [write("t.jsonl", [row]), write("call.opus", (DEMO / "audio" / "banking-001.opus").read_bytes())])
+    upload(
+        page, [write("t.jsonl", [row]), write("call.opus", (DEMO_FOLDER / "audio" / "banking-001.opus").read_bytes())]
+    )
     go_to(page, "Utterances")
     page.get_by_role("button", name="Play u1").click()
     page.wait_for_function("document.querySelector('audio')?.played.length && document.querySelector('audio').paused")
@@ -89,40 +66,6 @@ def test_a_folder_of_long_calls_is_read_error_by_error(browser, app, write):
     expect(page.locator(".words i.S")).to_have_text("zebra")
 
 
-def test_two_visitors_see_nothing_of_each_other(browser, app, write):
-    first, second = visit(browser, f"{app}/data"), visit(browser, f"{app}/data")
-    for page, word in ((first, "apricot"), (second, "banana")):
-        upload(page, write("t.jsonl", [{"id": 1, "ref": word, "hyp": word}]))
-    for page, word in ((first, "apricot"), (second, "banana")):
-        go_to(page, "Utterances")
-        assert page.locator(".words b").all_inner_texts() == [word]
-    assert "whisper-small" in visit(browser, app).locator("h1").inner_text()
-
-
-WATCHED_APP = """
-import os, pathlib, tempfile, weakref
-from asrscore.ui import shell, state
-tempfile.SpooledTemporaryFile.rollover = lambda file: pathlib.Path("spooled").touch()
-shell.run()
-if not state.workspace().dataset.is_demo:
-    weakref.finalize(state.scores().corpus, os.makedirs, "freed", exist_ok=True)
-"""
-
-
-def test_an_upload_stays_off_the_disk_and_goes_with_its_visitor(browser, write):
-    command = (sys.executable, "-m", "streamlit", "run", write("watched.py", WATCHED_APP), "--server.address=127.0.0.1")
-    with serving(*command, "--server.disconnectedSessionTTL=1", "--browser.gatherUsageStats=false") as (address, _):
-        page = visit(browser, f"{address}/data")
-        upload(page, write("t.jsonl", [{"id": 1, "ref": "fox", "hyp": "box", "note": "x" * 2_000_000}]))
-        go_to(page, "Utterances")
-        assert not Path("freed").exists()
-        page.close()
-        deadline = time.monotonic() + 30
-        while not Path("freed").exists() and time.monotonic() < deadline:
-            time.sleep(0.1)
-        assert (Path("freed").exists(), Path("spooled").exists()) == (True, False)
-
-
 def test_users_text_stays_text(browser, app, write):
     page, requests = visit(browser, f"{app}/data?normalizer=verbatim"), []
     page.on("request", lambda request: requests.append(request.url))
@@ -138,6 +81,11 @@ def test_users_text_stays_text(browser, app, write):
     page.get_by_text("How it was read").click()
     settle(page)
     check(file_name, *HOSTILE[:4])
+    for name in ("Projects", "Data"):
+        go_to(page, name)
+        check(file_name.removesuffix(".jsonl"))
+    go_to(page, "Return to the demo")
+    go_to(page, "Return to <img")
     for name in ("Overview", "Compare", "Errors", "Slices"):
         go_to(page, name)
         check(HOSTILE[1])
@@ -146,16 +94,20 @@ def test_users_text_stays_text(browser, app, write):
             check()
     go_to(page, "Utterances")
     check(*HOSTILE)
-    assert not any(cell.startswith("=") for row in csv.reader(download(page, "CSV").splitlines()) for cell in row)
+    assert not any(
+        cell.startswith("=")
+        for row in csv.reader(download(page, "CSV").decode("utf-8-sig").splitlines())
+        for cell in row
+    )
     for label in ("Filter by", "Values", "Arms"):
         choose(page, label, HOSTILE[1])
         page.locator(".summary strong").click()
         check(HOSTILE[1])
-    page.set_content(download(page, "Report"))
+    page.set_content(download(page, "Report").decode())
     check(file_name, *HOSTILE[:4])
 
 
-@pytest.mark.parametrize("path", ["", "compare", "utterances", "errors", "slices", "data"])
+@pytest.mark.parametrize("path", ["", *PAGES[1:]])
 def test_no_page_overflows_a_phone(browser, app, path):
     page = visit(browser, f"{app}/{path}", viewport={"width": 400, "height": 800}, color_scheme="dark")
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth - main.clientWidth") == 0

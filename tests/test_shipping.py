@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -17,6 +18,9 @@ from huggingface_hub import HfApi
 from packaging.requirements import Requirement
 from playwright.sync_api import expect
 from samples import MANIFEST, RESULTS
+
+import asrscore
+from asrscore.corpus.audio import AudioFinder
 
 ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
@@ -39,8 +43,8 @@ def test_the_wheel_opens_the_themed_demo_with_audio(browser, tmp_path):
         [sys.executable, "-c", "import asrscore; print(asrscore.__file__)"], cwd=tmp_path, text=True
     )
     assert Path(where.strip()).with_name("py.typed").samefile(tmp_path / "asrscore" / "py.typed")
-    with serving(sys.executable, "-m", "asrscore", "app", cwd=tmp_path) as (address, _):
-        page = visit(browser, f"{address}/utterances", color_scheme="dark")
+    with serving(sys.executable, "-m", "asrscore", "app", cwd=tmp_path) as server:
+        page = visit(browser, f"{server.address}/utterances", color_scheme="dark")
         expect(page.get_by_test_id("stApp")).to_have_css("background-color", "rgb(14, 19, 27)")
         page.locator(".play").first.click()
         page.wait_for_function("document.querySelector('audio')?.currentTime > 0")
@@ -52,7 +56,7 @@ def test_the_space_shows_its_owners_runs_and_takes_uploads_in_a_cross_site_ifram
     environment = dict(re.findall(r"\b([A-Z_]+)=(\S+)", dockerfile))
     del environment["STREAMLIT_SERVER_ADDRESS"], environment["STREAMLIT_SERVER_PORT"]
     command = json.loads(dockerfile.rpartition("CMD ")[2])
-    with serving(sys.executable, *command[1:], cwd=tmp_path / "space", **environment) as (address, _):
+    with serving(sys.executable, *command[1:], cwd=tmp_path / "space", **environment) as (address, *_):
         page = browser.new_page(viewport={"width": 1300, "height": 900})
         page.goto(f"{address.replace('127.0.0.1', 'localhost')}/_stcore/health")
         page.set_content(f'<iframe src="{address}" width="1250" height="850"></iframe>')
@@ -62,6 +66,25 @@ def test_the_space_shows_its_owners_runs_and_takes_uploads_in_a_cross_site_ifram
         expect(frame.locator(".finding")).to_contain_text("for you alone")
         upload(frame, write("third.tsv", "u0\tplease\n"))
         expect(frame.locator("h1")).to_have_text("3 arms on 12 utterances.")
+        # Reloading a Space's page loads the iframe at its bare address.
+        page.set_content(f'<iframe src="{address}" width="1250" height="850"></iframe>')
+        expect(page.frame_locator("iframe").locator("table").first).to_contain_text("third", timeout=30_000)
+
+
+def test_the_space_scores_as_the_files_do_and_names_no_path(write, tmp_path):
+    write("kaldi/utt2spk", "".join(f"u{at} s{at % 6}\n" for at in range(12)))
+    refs = Path(write("kaldi/text", "".join(f"u{at} red fox\n" for at in range(12)))).resolve()
+    Path("vendor.txt").symlink_to(write("cache/3f9a", "".join(f"u{at} red {'box' * (at % 2)}\n" for at in range(12))))
+    write("clips/u0.wav", b"RIFF"), write("clips/notes.txt", "private")
+    space.assemble(tmp_path / "space", [refs, Path("vendor.txt")], Path("clips"))
+    data = Path(shutil.move("space/data", "moved"))
+    direct, shipped = (
+        asrscore.score(asrscore.load(*paths)) for paths in ([refs, "vendor.txt"], [data / "project.asrscore"])
+    )
+    assert (shipped.summary_row("vendor"), shipped.blocks.name) == (direct.summary_row("vendor"), "speaker")
+    assert AudioFinder(shipped.corpus, []).clip(0).file.read_bytes() == b"RIFF"
+    assert sorted(path.name for path in data.rglob("*.*")) == ["project.asrscore", "u0.wav"]
+    assert bytes(tmp_path) not in (data / "project.asrscore").read_bytes()
 
 
 def test_a_new_space_is_private(tmp_path):

@@ -69,7 +69,7 @@ def join(tables: Sequence[PlannedTable]) -> Corpus:
     on_disk = all(planned.table.folders for planned in with_references)
     roots = with_references[0].table.folders if on_disk else ()
     return Corpus(
-        name=tables[0].table.stem,
+        name=with_references[0].table.stem,
         ids=tuple(references.ids),
         references=Transcripts.of(references.cells),
         runs=tuple(rows.run(arm, references.ids) for arm, rows in runs.items()),

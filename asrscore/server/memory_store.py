@@ -34,9 +34,9 @@ class NoRoomError(InputError):
 class _Holdings:
     """One visitor's projects, latest last; a shared one is None."""
 
+    left_at: float
     projects: dict[str, Opened | None] = field(default_factory=dict)
     open_tabs: int = 0
-    left_at: float = field(default_factory=monotonic)
 
 
 class MemoryStore:
@@ -114,7 +114,7 @@ class MemoryStore:
         with self._lock:
             # Even if sweeping has stopped, nothing is handed out after its time.
             self._forget_if_gone(visitor.id)
-            return self._visitors.setdefault(visitor.id, _Holdings())
+            return self._visitors.setdefault(visitor.id, _Holdings(monotonic()))
 
     def _forget_if_gone(self, visitor: str) -> bool:
         holdings = self._visitors.get(visitor)

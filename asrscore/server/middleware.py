@@ -58,7 +58,7 @@ class VisitorMiddleware:
         if visitor and "key" in request.query_params:
             rest = urlencode([pair for pair in request.query_params.multi_items() if pair[0] != "key"])
             # The key must not stay in an address that may be copied.
-            respond = RedirectResponse(f"?{rest}", 303)
+            respond = RedirectResponse(f"./{request.url.path.rpartition('/')[2]}?{rest}".removesuffix("?"), 303)
             try:
                 site.unlock(visitor, request.query_params["key"])
             except InputError as error:
