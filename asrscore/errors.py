@@ -10,11 +10,13 @@ class InputError(ValueError):
     def __init__(self, problem: str, option: str = "") -> None:
         """`option` says which command-line option settles the problem; the app has controls instead."""
         super().__init__(f"{problem}; {option}" if option else problem)
-        self.problem = problem
+        self.problem, self.file = problem, ""
 
     @classmethod
     def at(cls, file: str, line: int | None, cause: str, option: str = "") -> "InputError":
-        return cls(f"{file}, line {line}: {cause}" if line else f"{file}: {cause}", option)
+        error = cls(f"{file}, line {line}: {cause}" if line else f"{file}: {cause}", option)
+        error.file = file
+        return error
 
 
 class NoOutputsError(InputError):

@@ -135,10 +135,10 @@ def test_unknown_columns_are_corrected_by_hand():
 
 
 def test_a_later_run_is_a_new_arm_until_the_user_decides(tab):
-    assert "the later run is “old (2)”" in tab.upload(later=arm_rows("old", "please send the red parcel"))
+    assert "the run in later.jsonl is “old (2)”" in tab.upload(later=arm_rows("old", "please send the red parcel"))
     assert "2 arms on" in tab.press("Replace the earlier")
     assert "3 arms on" in tab.press("Undo")
-    assert "the later run is" not in tab.press("Keep both")
+    assert "There is already" not in tab.press("Keep both")
 
 
 def test_arms_are_renamed_and_hidden(tab):

@@ -5,11 +5,13 @@ from browsing import choose, download, go_to, rename_arms, settle, type_into, up
 from playwright.sync_api import expect
 from samples import MANIFEST, RESULTS, arm_rows
 
+from asrscore.project import ProjectFile
+
 SCREEN = """() => [
   location.href,
   ...[...document.querySelectorAll(".st-key-body .asrscore")].map((part) => part.textContent),
   ...[...document.querySelectorAll(".st-key-body :is(input, textarea)")].map((input) => input.value),
-  ...[...document.querySelectorAll(".st-key-body :is([aria-selected=true], [data-tag])")].map((part) => part.textContent),
+  ...[...document.querySelectorAll(".st-key-body :is([aria-selected=true], [data-tag])")].map((tab) => tab.innerText),
 ]"""
 
 
@@ -111,6 +113,35 @@ def test_back_undoes_a_setting_that_was_saved(own):
     walk(own, lambda: set_normalizer(own, "verbatim"), lambda: go_to(own, "Slices"))
 
 
+SETTINGS_ON_SHOW = """() => [...document.querySelectorAll("[data-testid=stPopoverBody] :is(input, textarea)")]
+  .map((input) => input.type === "checkbox" ? input.checked : input.value)"""
+
+
+def test_the_closed_settings_follow_the_address_and_looking_at_them_changes_nothing(own, app):
+    def look():
+        go_to(own, "Settings", "button")
+        values = own.evaluate(SETTINGS_ON_SHOW)
+        own.get_by_role("button", name="Settings").click()
+        return values
+
+    defaults = ["auto", "auto", "auto", "auto", "empty", "auto", "4000", "7", "0.10", False, "", ""]
+    go_to(own, "Settings", "button")
+    own.get_by_role("textbox", name="Key terms").fill("red")
+    own.keyboard.press("Escape")
+    settle(own)
+    set_normalizer(own, "raw")
+    go_to(own, "Slices")
+    own.go_back(), own.go_back()
+    settle(own)
+    assert look() == [*defaults[:10], "red", ""]
+    own.goto(app)
+    go_to(own, "Errors")
+    assert look() == ["raw", *defaults[1:10], "red", ""]
+    go_to(own, "Data")
+    saved = ProjectFile.of_bytes("p", download(own, "Download the project")).state().settings
+    assert (saved, "normalizer=raw" in visit(own.context, app).url) == ({"normalizer": "raw", "terms": ["red"]}, True)
+
+
 def test_the_default_pair_stays_when_a_setting_changes_the_ranking(browser, app, write):
     page = visit(browser, f"{app}/data")
     rows = arm_rows("lower", "please send the red parcel") + arm_rows("cased", "Please send the red pencil.")
@@ -160,6 +191,16 @@ def test_pasted_lists_survive_escape_and_reach_a_drill_down(own):
         assert all(part in own.locator("code").inner_text() for part in ("|terms:", "|equivalents:"))
         expect(own.locator(".summary strong")).to_have_text("1 utterance")
         own.reload()
+
+
+def test_a_click_straight_from_a_box_keeps_both_what_was_typed_and_the_click(browser, app):
+    page = visit(browser, f"{app}/utterances")
+    page.get_by_label("Search").first.fill("savings")
+    go_to(page, "Settings", "button")
+    page.get_by_role("textbox", name="Equivalents").fill("checking = chicken")
+    go_to(page, "Slices")
+    expect(page.locator("h1")).to_contain_text("By speaker")
+    assert ("|equivalents:" in page.locator("code").inner_text(), "search" in page.url) == (True, False)
 
 
 def test_terms_pasted_into_the_demo_are_kept_in_a_copy(browser, app):

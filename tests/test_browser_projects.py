@@ -36,10 +36,13 @@ def test_a_killed_and_restarted_server_returns_to_the_same_page_and_figures(brow
         # The tab that stayed open reconnects by itself.
         expect(page.get_by_role("tab", name="Why")).to_be_enabled(timeout=60_000)
         page.wait_for_selector("[data-test-connection-state=CONNECTED]", timeout=60_000)
+        settle(page)
         go_to(page, "Why", "tab")
         assert (page.locator(".finding").inner_text(), "tab=why" in page.url) == (before, True)
         assert visit(page.context, page.url).locator(".finding").inner_text() == before
-        assert headline(visit(page.context, server.address)).startswith("alpha leads with 41.67%")
+        assert headline(visit(page.context, server.address)).startswith(
+            "old leads with 40.00% WER, but its lead over alpha"
+        )
         go_to(page, "Projects")
         expect(page.locator(".finding")).to_contain_text(str(tmp_path / "home" / "projects"))
 

@@ -42,7 +42,7 @@ def test_files_that_disagree_on_a_reference_are_reported(write):
         write("a.csv", "id,ref,hyp\n1,fox,box\n2,dog,dog\n"), write("b.csv", "id,ref,hyp\n2,hog,log\n1,fox,fox\n")
     )
     assert (corpus.refs, corpus.outputs["b"]) == (("fox", "dog"), ("fox", "log"))
-    assert "1 reference unlike the earlier file's, which count ('2')" in corpus.audit.notices[0]
+    assert "left out 1 reference unlike the earlier file's ('2')" in corpus.audit.notices[0]
 
 
 def test_files_of_one_name_are_told_apart_by_folder(write):

@@ -115,6 +115,39 @@ def test_a_later_run_replaces_nothing_unless_asked(run, saved, write, options, e
     assert rates() == expected
 
 
+def test_the_choice_can_follow_the_addition(run, saved, write):
+    run("add", "p.asrscore", write("later.jsonl", arm_rows("old", PERFECT)))
+    run("add", "p.asrscore", "later.jsonl", "--replace")
+    assert rates() == {"new": 1.7, "old": 0}
+    assert "old: later.jsonl replaces its earlier outputs" in run.said
+
+
+def test_naming_a_files_arm_keeps_what_was_decided_about_that_arm(saved):
+    for text in ("please", PERFECT):
+        upload(saved, vendor=[{"id": f"u{at}", "text": text} for at in range(12)])
+    saved.merge_arm("vendor (2)", "replace")
+    saved.correct(input_id(saved, "vendor.jsonl"), Plan.chosen(arm="Acme"))
+    assert (rates(), saved.corpus().run("Acme").id) == ({"new": 1.7, "old": 21.7, "Acme": 0}, "vendor")
+    saved.correct(input_id(saved, "vendor.jsonl"), Plan.chosen(arm="new"))
+    assert rates() == {"new": 1.7, "old": 21.7, "new (2)": 0}
+
+
+def test_of_files_given_together_only_the_one_that_does_not_fit_waits(write):
+    project = Project.open(Path("p.asrscore"), new=True)
+    upload(project, manifest=MANIFEST, other=[{"arm": "x", "id": "elsewhere", "text": "fox"}], results=RESULTS)
+    assert (rates(), [each.name for each in project.state().having("waiting")]) == (
+        {"new": 1.7, "old": 21.7},
+        ["other.jsonl"],
+    )
+
+
+def test_references_that_cannot_be_used_do_not_pass_their_role_on(write):
+    project = Project.open(Path("p.asrscore"), new=True)
+    rows = [{"id": 1, "text": "red"}]
+    upload(project, truth=[*rows, {"id": 1, "text": "bed"}], a=rows, b=rows)
+    assert (project.state().having("used"), "different reference" in project.state().problem) == ([], True)
+
+
 def test_a_replacement_can_be_undone_and_goes_with_its_file(saved):
     upload(saved, later=arm_rows("old", PERFECT))
     saved.merge_arm("old (2)", "replace")
@@ -175,7 +208,7 @@ def test_references_may_come_first_and_alone(run, write):
     [
         (["other.jsonl"], "no id in common"),
         (["results.jsonl", "--arm", "one"], "holds several arms"),
-        (["third.jsonl", "--replace"], "needs a new run that has the name of an arm"),
+        (["third.jsonl", "--replace"], "found no later run with the name of an arm"),
         (["third.jsonl", "--block", "room"], "no field 'room'"),
         (["p.asrscore"], "opened alone"),
     ],

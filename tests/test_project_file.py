@@ -29,7 +29,9 @@ import os, signal, sys
 from asrscore.cli import main
 from asrscore.project import file
 encode = file.msgspec.json.encode
-file.msgspec.json.encode = lambda value: os.kill(os.getpid(), signal.SIGKILL) if isinstance(value, file.State) else encode(value)
+def die_before_the_commit(value):
+    return os.kill(os.getpid(), signal.SIGKILL) if isinstance(value, file.State) else encode(value)
+file.msgspec.json.encode = die_before_the_commit
 main(["add", "p.asrscore", *sys.argv[1:]])
 """
 

@@ -100,8 +100,8 @@ class References:
                 differing.append(key)
         if differing:
             self.notices.append(
-                f"{table.name}: {counted(len(differing), 'reference')} unlike the earlier file's, "
-                f"which count ({quoted(differing, 10)})"
+                f"{table.name}: left out {counted(len(differing), 'reference')} unlike the earlier file's "
+                f"({quoted(differing, 10)})"
             )
         if not planned.plan.hyp_columns and len(first_rows) < len(keys):
             self.notices.append(f"{table.name}: {counted(len(keys) - len(first_rows), 'repeated row')} counted once")

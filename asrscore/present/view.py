@@ -13,6 +13,11 @@ from asrscore.settings import SCALAR_SETTINGS, Settings
 
 PAGES = ("overview", "compare", "utterances", "errors", "slices", "data", "projects")
 
+# The parameters that come along to another page.
+CARRIED = ("project", *SCALAR_SETTINGS, "x", "y")
+
+_BEST_ARMS, _ALL_ARMS_UP_TO = 3, 5
+_TEXTS = ("project", "x", "y", "tab", "search", "field", "utt", "ref", "hyp", "file")
 _Parameters = list[tuple[str, str]]
 
 
@@ -63,9 +68,9 @@ class View:
             page=page if page in PAGES else PAGES[0],
             settings=tuple((name, given[name]) for name in SCALAR_SETTINGS if name in given),
             focus=Focus(**{key.name: given.get(key.name) for key in fields(Focus)}),
-            p=max(int(_number(given.get("p")) or 1), 1),
-            at=int(_number(given.get("at")) or 0),
-            target=_number(given.get("target")),
+            p=max(int(number(given.get("p")) or 1), 1),
+            at=int(number(given.get("at")) or 0),
+            target=number(given.get("target")),
             **values,
         )
 
@@ -89,8 +94,8 @@ class View:
         return f"{path}?{urlencode(self.parameters())}".removesuffix("?")
 
     def on(self, page: str) -> "View":
-        """The top of another page. The project, the settings and the pair of arms come along."""
-        return View(page, self.project, self.settings, self.x, self.y)
+        """The top of another page."""
+        return View.of(page, (pair for pair in self.parameters() if pair[0] in CARRIED))
 
     def with_settings(self, settings: Settings) -> "View":
         changed = {name: value for name, value in settings.changed().items() if name in SCALAR_SETTINGS}
@@ -136,10 +141,6 @@ class View:
         return Query(self.shown_arms(scores), self.search, self.show, self.order, self.field, self.values, focus)
 
 
-_TEXTS = ("project", "x", "y", "tab", "search", "field", "utt", "ref", "hyp", "file")
-_BEST_ARMS, _ALL_ARMS_UP_TO = 3, 5
-
-
 def arm_ids(scores: Scores, arms: Iterable[str]) -> tuple[str, ...]:
     return tuple(scores.corpus.run(arm).id for arm in arms)
 
@@ -153,12 +154,13 @@ def _names(scores: Scores) -> Mapping[str, str]:
     return {run.id: run.name for run in scores.corpus.runs if run.name in scores.arms}
 
 
-def _number(text: str | None) -> float | None:
+def number(text: str | None) -> float | None:
+    """None for what is no number, or is negative or absurd."""
     try:
-        number = float(text or math.nan)
+        value = float(text or math.nan)
     except ValueError:
         return None
-    return number if 0 <= number < 1e9 else None
+    return value if 0 <= value < 1e9 else None
 
 
 def _setting(name: str, text: str, default: Any) -> Any:

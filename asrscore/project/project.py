@@ -1,29 +1,25 @@
 """A project, and the changes that a user can make to it."""
 
-import secrets
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from asrscore.corpus import Corpus
 from asrscore.corpus.audio import AudioFinder, Clip
-from asrscore.errors import InputError, NoOutputsError, counted, quoted, unused_name
+from asrscore.errors import InputError, NoOutputsError
 from asrscore.plan import Plan
 from asrscore.plan.files import Given
 from asrscore.project import settling
-from asrscore.project.file import ProjectFile, checksum, sha256
+from asrscore.project.addition import Addition, size_of
+from asrscore.project.file import ProjectFile
 from asrscore.project.reader import Reader
 from asrscore.project.state import Input, Merge, State
-from asrscore.read.source import Source
-from asrscore.read.table import Table
 from asrscore.scoring import Progress, Scorer
 from asrscore.scoring.blocks import blocks_of
-
-_MAX_AUDIO_FOLDERS = 20
 
 
 class Project:
@@ -68,7 +64,7 @@ class Project:
             folders = (self.reader.stored(other.reader.folder(folder)) for folder in each.folders if keep_folders)
             inputs.append(replace(each, folders=tuple(folders)))
         audio = [other.file.audio(name) for name in other.file.audio_index()]
-        copied = _without_spare_arms(replace(state, inputs=tuple(inputs), audio_size=_size(audio)))
+        copied = _without_spare_arms(replace(state, inputs=tuple(inputs), audio_size=size_of(audio)))
         self.admit(copied, None)
         self.file.commit(State(), copied, {each.id: other.file.sources(each) for each in inputs}, audio)
         self.scorer = other.scorer.copy()
@@ -89,7 +85,8 @@ class Project:
         `name` is for a project that has none yet. References may come before any outputs, unless `needs_outputs`.
         """
 
-        def finish(before: State, state: State, notices: list[str]) -> State:
+        def finish(addition: Addition) -> State:
+            before, state = addition.before, addition.state
             if not state.inputs:
                 raise InputError("name at least one file")
             state = _with_settings(replace(state, name=before.name or name or state.name), settings)
@@ -98,20 +95,20 @@ class Project:
                 state = settling.using_all(state, self.reader, check)
             except InputError as error:
                 if isinstance(error, NoOutputsError) and not needs_outputs:
-                    notices.append(f"{error.problem} yet")
+                    addition.notices.append(f"{error.problem} yet")
                     return replace(state, problem=error.problem)
                 # What was already waiting need not stop the rest.
                 waited = {each.id for each in before.having("waiting")}
                 state = settling.using_what_fits(state, self.reader, check) if waited else state
                 if not (waited and state.having("used") and waited >= {each.id for each in state.having("waiting")}):
                     raise
-            return _with_new_arms_merged(before, state, merge, notices)
+            return addition.with_later_runs(state, merge)
 
         return self._take(given, finish)
 
     def receive(self, given: Given) -> list[str]:
         """Store files at once, to wait for `settle`. Returns notices."""
-        return self._take(given, lambda before, state, notices: state)
+        return self._take(given, lambda addition: addition.state)
 
     def settle(self, progress: Progress | None = None) -> None:
         """Bring into use the waiting files that can be scored."""
@@ -236,84 +233,21 @@ class Project:
             self.scorer.score(corpus, state.saved_settings, new, progress)
         return state
 
-    def _take(self, given: Given, finish: Callable[[State, State, list[str]], State]) -> list[str]:
+    def _take(self, given: Given, finish: Callable[[Addition], State]) -> list[str]:
+        """As `_change`, with files to store."""
         while True:
-            before = self.state()
-            notices: list[str] = []
-            state, tables = self._with_tables(before, given, notices)
-            audio = self._new_audio(given.audio, notices)
-            with self.reader.about_to_store(tables):
-                state = finish(before, replace(state, audio_size=state.audio_size + _size(audio)), notices)
-                self.admit(state, None)
-                if self.file.commit(before, state, {key: table.sources for key, table in tables.items()}, audio):
-                    return notices
-
-    def _with_tables(self, state: State, given: Given, notices: list[str]) -> tuple[State, dict[str, Table]]:
-        addition = max((each.addition for each in state.inputs), default=0) + 1
-        earlier = state.having("used", "waiting")
-        tables: dict[str, Table] = {}
-        for table, chosen in zip(given.tables, given.chosen, strict=True):
-            same = next((each for each in earlier if self._is_the_same(each, table, chosen)), None)
-            if same and same.status == "waiting" and chosen != Plan():
-                state = replace(state.with_inputs([replace(same, chosen=chosen, plan=None)]), problem="")
-            elif same:
-                notices.append(f"{table.name} is already in the project")
-            else:
-                taken = {each.name for each in state.having("used", "waiting")}
-                added = self._input(table, chosen, addition, _unused_file_name(table.name, taken))
-                tables[added.id] = table
-                state = replace(state, name=state.name or table.stem, inputs=(*state.inputs, added), problem="")
-        return state, tables
-
-    def _is_the_same(self, each: Input, table: Table, chosen: Plan) -> bool:
-        """Two runs can be alike to the byte, so a file of outputs is the same only under the same name and choices."""
-        if each.size != _size(table.sources) or self.reader.table(each).digest() != table.digest():
-            return False
-        if each.plan is None or not each.plan.hyp_columns:
-            return True
-        return (each.checksum == checksum(table.sources) or each.name == table.name) and chosen in (Plan(), each.chosen)
-
-    def _input(self, table: Table, chosen: Plan, addition: int, name: str) -> Input:
-        return Input(
-            id=secrets.token_hex(6),
-            addition=addition,
-            name=name,
-            stem=table.stem,
-            size=_size(table.sources),
-            checksum=checksum(table.sources),
-            chosen=chosen,
-            notices=table.notices,
-            optional=table.optional,
-            folders=tuple(map(self.reader.stored, table.folders[:_MAX_AUDIO_FOLDERS])),
-        )
-
-    def _new_audio(self, audio: Sequence[Source], notices: list[str]) -> list[Source]:
-        known = self.file.audio_index() if audio else {}
-        new, clashing = [], []
-        for clip in audio:
-            if clip.name not in known:
-                known[clip.name] = sha256(clip.data)
-                new.append(clip)
-            elif known[clip.name] != sha256(clip.data):
-                clashing.append(clip.name)
-        if clashing:
-            notices.append(f"did not add {counted(len(clashing), 'audio file')} named like another: {quoted(clashing)}")
-        return new
-
-
-def _size(sources: Iterable[Source]) -> int:
-    return sum(len(source.data) for source in sources)
+            addition = Addition(self.state(), given, self.file, self.reader)
+            sources = {input_id: table.sources for input_id, table in addition.tables.items()}
+            with self.reader.about_to_store(addition.tables):
+                after = finish(addition)
+                self.admit(after, None)
+                if self.file.commit(addition.before, after, sources, addition.audio):
+                    return addition.notices
 
 
 def _one(state: State, input_id: str) -> list[Input]:
     """Empty if another tab has erased it."""
     return [each for each in state.inputs if each.id == input_id]
-
-
-def _unused_file_name(name: str, taken: Collection[str]) -> str:
-    suffix = PurePosixPath(name).suffix
-    stems = {other.removesuffix(suffix) for other in taken if other.endswith(suffix)}
-    return unused_name(name.removesuffix(suffix), stems) + suffix
 
 
 def _with_settings(state: State, settings: Mapping[str, Any]) -> State:
@@ -324,15 +258,3 @@ def _with_settings(state: State, settings: Mapping[str, Any]) -> State:
 def _without_spare_arms(state: State) -> State:
     held = {arm for each in state.inputs for arm in each.arm_ids.values()}
     return replace(state, arms=tuple(arm for arm in state.arms if arm.id in held))
-
-
-def _with_new_arms_merged(before: State, state: State, merge: Merge, notices: list[str]) -> State:
-    known, names = {arm.id for arm in before.arms}, {arm.id: arm.name for arm in state.arms}
-    later = [arm for arm in state.arms if arm.id not in known and arm.namesake]
-    if merge != "undecided" and not later:
-        raise InputError(f"--{merge} needs a new run that has the name of an arm", "name the arm with --arm")
-    if merge == "undecided":
-        notices += (
-            f"there is already an arm {names[str(arm.namesake)]!r}, so the new run is {arm.name!r}" for arm in later
-        )
-    return state.with_arms(replace(arm, merge=merge) for arm in later)

@@ -14,7 +14,7 @@ from asrscore.corpus import Corpus, Run, join
 from asrscore.errors import InputError, quoted, unused_name
 from asrscore.plan import PlannedTable, plan_tables
 from asrscore.project.file import ProjectFile
-from asrscore.project.state import Arm, Input, State
+from asrscore.project.state import Input, State
 from asrscore.read.formats import read_file
 from asrscore.read.source import Source
 from asrscore.read.table import Table, merge
@@ -87,7 +87,7 @@ class Reader:
             notices = list(joined.notices)
             if waiting:
                 notices.append(f"left out {quoted(waiting)}, which cannot be scored yet")
-            runs = _arranged(joined.runs, state.arms, notices)
+            runs = _arranged(joined.runs, state, notices)
             return replace(joined, name="demo" if state.is_demo else joined.name, runs=runs, notices=tuple(notices))
 
         return self._cache.get("corpus", msgspec.json.encode([used, state.arms, waiting]), named, keep=_CORPORA)
@@ -98,24 +98,26 @@ def _read(of: Input, sources: Sequence[Source]) -> Table:
     return tables[0] if len(tables) == 1 and tables[0].shape != "files" else merge(of.name, of.stem, tables)
 
 
-def _arranged(joined: Sequence[Run], arms: Sequence[Arm], notices: list[str]) -> tuple[Run, ...]:
+def _arranged(joined: Sequence[Run], state: State, notices: list[str]) -> tuple[Run, ...]:
     """The runs under their arms' names, with those that replace or fill another merged into it."""
     runs = {run.id: run for run in joined}
-    present = [arm for arm in arms if arm.id in runs]
     names: list[str] = []
-    for arm in present:
-        names.append(unused_name(arm.name, names))
-        runs[arm.id] = replace(runs[arm.id], name=names[-1], hidden=arm.hidden)
-    for arm in present:
-        if arm.merge in ("replace", "fill") and arm.namesake in runs.keys() - {arm.id}:
-            earlier, later = runs[str(arm.namesake)], runs.pop(arm.id)
+    for arm in state.live_arms:
+        if arm.id in runs:
+            names.append(unused_name(arm.name, names))
+            runs[arm.id] = replace(runs[arm.id], name=names[-1], hidden=arm.hidden)
+    merges: dict[str, list[str]] = {}
+    for arm in state.merged_arms:
+        if arm.id in runs and arm.namesake in runs:
+            earlier, later = runs[arm.namesake], runs.pop(arm.id)
             if arm.merge == "replace":
                 runs[earlier.id] = replace(later, id=earlier.id, name=earlier.name, hidden=earlier.hidden)
-                notices.append(f"{earlier.name}: a later run replaces the earlier one")
+                merges[earlier.name] = [f"{state.file_of(arm)} replaces its earlier outputs"]
             else:
                 runs[earlier.id] = earlier.filled_from(later)
                 gaps = runs[earlier.id].answered.sum() - earlier.answered.sum()
-                notices.append(f"{earlier.name}: a later run fills {gaps:,} of its gaps")
+                merges.setdefault(earlier.name, []).append(f"{state.file_of(arm)} fills {gaps:,} of its gaps")
+    notices += (f"{name}: {merge}" for name, own in merges.items() for merge in own)
     if all(run.hidden for run in runs.values()):
         return tuple(replace(run, hidden=False) for run in runs.values())
     return tuple(runs.values())

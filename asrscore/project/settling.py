@@ -21,31 +21,48 @@ def using_all(state: State, reader: Reader, check: Check) -> State:
 
 
 def using_what_fits(state: State, reader: Reader, check: Check) -> State:
-    """With as many additions in use as can be scored together. The rest wait, and `problem` says why."""
-
-    def attempt(inputs: Sequence[Input]) -> State | InputError:
-        try:
-            return _using(state, inputs, reader, check)
-        except ProjectError:
-            raise
-        except InputError as error:
-            return error
-
-    outcome = attempt(state.having("used", "waiting"))
+    """With as many inputs in use as can be scored together. The rest wait, and `problem` says why."""
+    outcome = _attempt(state, state.having("used", "waiting"), reader, check)
     if isinstance(outcome, State):
         return outcome
-    used = attempt(state.having("used"))
+    used = _attempt(state, state.having("used"), reader, check)
     state = used if isinstance(used, State) else _using(state, [], reader, check)
-    problem = ""
+    problems: list[str] = []
     for addition in dict.fromkeys(each.addition for each in state.having("waiting")):
-        tried = attempt(state.having("used") + [each for each in state.having("waiting") if each.addition == addition])
-        if isinstance(tried, State):
-            state = tried
-        else:
-            problem = problem or tried.problem
+        state = _using_addition(state, addition, reader, check, problems)
     if not state.having("waiting"):
         return state
-    return replace(state, problem=problem if state.having("used") else outcome.problem)
+    return replace(state, problem=problems[0] if state.having("used") and problems else outcome.problem)
+
+
+def _attempt(state: State, inputs: Sequence[Input], reader: Reader, check: Check) -> State | InputError:
+    try:
+        return _using(state, inputs, reader, check)
+    except ProjectError:
+        raise
+    except InputError as error:
+        return error
+
+
+def _using_addition(state: State, addition: int, reader: Reader, check: Check, problems: list[str]) -> State:
+    """With an addition's waiting inputs in use, less those that an error names."""
+    used, set_aside = state.having("used"), list[Input]()
+    candidates = [each for each in state.having("waiting") if each.addition == addition]
+    while candidates:
+        outcome = _attempt(state, used + candidates, reader, check)
+        if isinstance(outcome, State):
+            # When one of those fits at last, it is a later run and not a part of these.
+            later = max(each.addition for each in state.inputs) + 1
+            return outcome.with_inputs(replace(each, addition=later) for each in set_aside)
+        problems.append(outcome.problem)
+        # Without its first file, a project would take the next one for its references.
+        spare = candidates if used else candidates[1:]
+        named = [each for each in spare if outcome.file == each.name or outcome.file.startswith(f"{each.name}/")]
+        if not named:
+            break
+        set_aside += named
+        candidates = [each for each in candidates if each not in named]
+    return state
 
 
 def _using(state: State, inputs: Sequence[Input], reader: Reader, check: Check) -> State:
@@ -77,21 +94,25 @@ def _settled(each: Input, planned: PlannedTable, table: Table) -> Input:
     # The files beside it can show that a text file is one transcript, and not a line per utterance.
     if planned.table.shape != table.shape:
         each = replace(each, read_as="transcript", notices=planned.table.notices)
-    kept = {name: each.arm_ids[name] for name in planned.arm_names() if name in each.arm_ids}
-    return replace(each, status="used", plan=planned.plan, arm_ids=kept)
+    return replace(each, status="used", plan=planned.plan)
 
 
 def _with_arms_of(state: State, each: Input, names: Sequence[str]) -> State:
     """Files given together share an arm of one name. A later run of that name is a new arm."""
-    together = {
-        name: arm for other in state.inputs if other.addition == each.addition for name, arm in other.arm_ids.items()
-    }
-    arms, by_name = {arm.id: arm for arm in state.arms}, {arm.name: arm.id for arm in state.live_arms}
-    arm_ids = {}
+    others = [other for other in state.inputs if other.addition == each.addition and other.id != each.id]
+    known = {name: arm for other in others for name, arm in other.arm_ids.items()} | each.arm_ids
+    arms = {arm.id: arm for arm in state.arms}
+    by_name = {arm.name: arm.id for arm in state.live_arms if arm.id not in each.arm_ids.values()}
+    # A file's only arm stays the same arm when a correction names it otherwise.
+    own = [arm for arm in each.arm_ids.values() if all(arm not in other.arm_ids.values() for other in others)]
+    renamed = arms.get(own[0]) if len(names) == len(each.arm_ids) == len(own) == 1 else None
     for name in names:
-        arm_ids[name] = arm = each.arm_ids.get(name) or together.get(name) or unused_name(name, arms)
-        if arm not in arms:
-            arms[arm] = Arm(arm, name, namesake=by_name.get(name), merge="undecided" if name in by_name else "apart")
+        if name not in known:
+            arm = renamed or Arm(unused_name(name, arms), name)
+            if name in by_name:
+                arm = replace(arm, namesake=by_name[name], merge="undecided")
+            arms[arm.id], known[name] = replace(arm, name=name), arm.id
+    arm_ids = {name: known[name] for name in names}
     return replace(state.with_inputs([replace(each, arm_ids=arm_ids)]), arms=tuple(arms.values()))
 
 

@@ -72,6 +72,19 @@ class State:
         return [arm for arm in self.arms if arm.id in ids]
 
     @property
+    def merged_arms(self) -> list[Arm]:
+        """The later runs that replace or fill another arm, in order. One whose namesake has gone stands apart."""
+        standing, merged = {arm.id for arm in self.live_arms}, []
+        for arm in self.live_arms:
+            if arm.merge in ("replace", "fill") and arm.namesake in standing - {arm.id}:
+                standing.discard(arm.id)
+                merged.append(arm)
+        return merged
+
+    def file_of(self, arm: Arm) -> str:
+        return next(each.name for each in self.having("used") if arm.id in each.arm_ids.values())
+
+    @property
     def is_untried(self) -> bool:
         """Whether inputs were saved and have yet to be scored."""
         return bool(self.having("waiting")) and not self.problem

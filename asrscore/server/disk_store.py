@@ -16,7 +16,6 @@ from pathlib import Path
 import msgspec
 import platformdirs
 
-from asrscore.errors import InputError
 from asrscore.plan.files import Given
 from asrscore.project import Project, ProjectError, ProjectFile
 from asrscore.project.file import checksum
@@ -25,7 +24,7 @@ from asrscore.server.opened import Opened
 from asrscore.server.store import new_project_id
 from asrscore.server.visitors import Visitor
 
-_ID = re.compile(r"[0-9a-z]{1,32}")
+_ID = re.compile(r"[0-9a-f]{16}")
 _OWNER = ".owner"
 # A project that is open holds its scores in memory.
 _KEPT_OPEN = 3
@@ -80,7 +79,7 @@ class DiskStore:
         self.grant(visitor, opened)
         try:
             fill(opened.project)
-        except InputError:
+        except Exception:
             self.delete(visitor, project_id)
             raise
         return opened
@@ -104,8 +103,9 @@ class DiskStore:
     def named(self, project: Project) -> Opened:
         """A project from the command line. Its id follows from its path, so its addresses outlast the server."""
         path = Path(project.file.path or "")
-        is_ours = self.holds(project.file) and _ID.fullmatch(path.stem.rpartition("-")[2])
-        return Opened(path.stem.rpartition("-")[2] if is_ours else _short_hash(bytes(path)), project)
+        own_id = path.stem.rpartition("-")[2]
+        is_ours = self.holds(project.file) and _ID.fullmatch(own_id)
+        return Opened(own_id if is_ours else _short_hash(bytes(path)), project)
 
     def of_files(self, given: Given) -> Opened:
         """The project for files from the command line. The same files lead to the same one, with its changes."""

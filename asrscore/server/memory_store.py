@@ -1,6 +1,7 @@
 """Projects on a host: in memory alone, within a cap, and gone soon after their visitor."""
 
 import gc
+import math
 import threading
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
@@ -24,6 +25,7 @@ _PER_AUDIO_BYTE = 2
 _PER_OUTPUT = 600
 # While an upload is read it exists as the request's body, as text and as a table.
 _PER_UPLOADED_BYTE = 4
+_AT_HOME = "or run asrscore on your own machine"
 
 
 class NoRoomError(InputError):
@@ -151,9 +153,10 @@ class MemoryStore:
             held = self._claims.get(holder, 0)
             free = self._cap - sum(self._claims.values())
             if size - held > free:
-                raise NoRoomError(
-                    f"this server has no room for it: it needs {-((held - size) // 2**20):,} MB more memory, "
-                    f"and {free // 2**20:,} MB is free. "
-                    "Try fewer files, try again later, or run asrscore on your own machine"
-                )
+                needed = f"this server has no room for it: it needs at least {math.ceil(size / 2**20):,} MB of memory"
+                if size > self._cap:
+                    raise NoRoomError(
+                        f"{needed}, and the server has {self._cap // 2**20:,} MB. Try fewer files, {_AT_HOME}"
+                    )
+                raise NoRoomError(f"{needed}, and {(free + held) // 2**20:,} MB is free. Try again later, {_AT_HOME}")
             self._claims[holder] = size

@@ -61,10 +61,11 @@ def _visit(site: Site, request: Request) -> Visit:
 async def _files(request: Request, make_room: Callable[[int], None]) -> list[tuple[str, bytes]]:
     async def body() -> AsyncGenerator[bytes, None]:
         received, chunks = 0, request.stream()
+        announced = int(request.headers.get("content-length", 0))
         try:
             async for chunk in chunks:
                 received += len(chunk)
-                make_room(received)
+                make_room(max(received, announced))
                 yield chunk
         except NoRoomError:
             # A browser shows the refusal only if it could finish sending.

@@ -45,14 +45,14 @@ class Visit:
 
     def scored(self, progress: Progress | None = None) -> tuple["Visit", Scores]:
         """The scores, and the visit with its pair of arms spelled out. Settings that cannot be used give way."""
-        corpus, problem = self.project.corpus(self.state), self.problem
-        for settings in (self.settings, self.state.saved_settings, Settings()):
+        corpus, saved, problem = self.project.corpus(self.state), self.state.saved_settings, self.problem
+        for settings in (self.settings, saved, View().applied_to(saved)):
             try:
                 scores = self.project.scorer.score(corpus, settings, progress=progress)
             except InputError as error:
                 problem = problem or error.problem
             else:
-                return replace(self, view=with_pair(self.view, scores), settings=settings, problem=problem), scores
+                return replace(self, view=_with_pair(self.view, scores), settings=settings, problem=problem), scores
         raise InputError(problem)
 
     def edit(self, change: Callable[[Project], object]) -> View:
@@ -100,7 +100,7 @@ class Visit:
         return View("data", opened.id, self.view.settings)
 
 
-def with_pair(view: View, scores: Scores) -> View:
+def _with_pair(view: View, scores: Scores) -> View:
     """Compare names both arms in its address, since the best two can change with any setting."""
     if view.page != "compare" or not (pair := view.pair(scores)):
         return view

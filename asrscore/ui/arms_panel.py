@@ -24,14 +24,17 @@ def later_runs(visit: Visit, scores: Scores) -> None:
         earlier = runs.get(arm.namesake or "")
         if earlier is None or arm.merge == "apart":
             continue
+        file = visit.state.file_of(arm).rpartition("/")[2]
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             if arm.id in runs:
                 gaps = int((~earlier.answered & runs[arm.id].answered).sum())
-                said = f"There is already an arm “{earlier.name}”, so the later run is “{arm.name}”."
+                said = f"There is already an arm “{earlier.name}”, so the run in {file} is “{arm.name}”."
+                if gaps:
+                    said += f" It answers {counted(gaps, 'utterance')} that the earlier run lacks."
             else:
                 does = "replaces the earlier run of" if arm.merge == "replace" else "fills the gaps of"
-                gaps, said = 0, f"A later run {does} “{earlier.name}”. Both are kept in the project."
-            with st.container(width="stretch", key=f"about_arm_{len(runs)}_{visit.state.arms.index(arm)}"):
+                gaps, said = 0, f"The run in {file} {does} “{earlier.name}”. Both are kept in the project."
+            with st.container(width="stretch", key=f"about_arm_{visit.state.arms.index(arm)}"):
                 display.show(markup.text(said))
             if arm.id not in runs:
                 _merge_button(visit, arm, "Undo", "undecided")
@@ -39,7 +42,7 @@ def later_runs(visit: Visit, scores: Scores) -> None:
             _merge_button(visit, arm, "Keep both", "apart")
             _merge_button(visit, arm, "Replace the earlier", "replace")
             if gaps:
-                _merge_button(visit, arm, f"Fill its {counted(gaps, 'gap')}", "fill")
+                _merge_button(visit, arm, "Fill its gaps", "fill")
 
 
 def names(visit: Visit, scores: Scores) -> None:

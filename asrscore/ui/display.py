@@ -22,11 +22,16 @@ ASSETS = Path(__file__).parent / "assets"
 _QUIET_SECONDS = 0.3
 
 
-def script(*names: str) -> str:
+def _joined(*names: str) -> str:
     return "\n".join((ASSETS / f"{name}.js").read_text(encoding="utf-8") for name in names)
 
 
-_SCRIPTS = {"html": script("html"), "shell": script("address", "transfers", "player", "shell")}
+# A component is one module, so the files that it needs are joined.
+_SCRIPTS = {
+    "html": _joined("html"),
+    "shell": _joined("address", "transfers", "player", "shell"),
+    "spell_out": _joined("address", "spell_out"),
+}
 
 
 def component(name: str) -> Callable[..., Any]:

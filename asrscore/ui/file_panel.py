@@ -1,5 +1,6 @@
 """A project's files: how each was read, and the controls that correct, remove and restore it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -130,14 +131,14 @@ def _corrections(visit: Visit, each: Input, planned: PlannedTable) -> None:
         st.form_submit_button("Apply", on_click=apply)
 
 
-def _button(visit: Visit, label: str, each: Input, icon: str, change: Any) -> None:
+def _button(visit: Visit, label: str, each: Input, icon: str, change: Callable[[Project], object]) -> None:
     edit = partial(steps.edit, visit, change)
     st.button(label, f"{icon}_{each.id}", icon=f":material/{icon}:", type="tertiary", on_click=edit)
 
 
 def files(visit: Visit) -> None:
     view, inputs = visit.view, visit.state.having("used", "waiting")
-    if not inputs:
+    if not (inputs or visit.state.audio_size):
         return
     display.show(markup.heading("Files"))
     for each, planned in zip(inputs, _planned(visit, inputs), strict=True):
@@ -155,9 +156,12 @@ def files(visit: Visit) -> None:
             def toggle(opening: bool, file: str = each.id) -> None:
                 steps.step(replace(view, file=file if opening else ""))
 
-            with st.expander("How it was read", type="compact", **steps.shown(f"read_{each.id}", is_open, toggle)):
+            with steps.expander("How it was read", each.id, is_open, toggle):
                 if is_open:
                     _corrections(visit, each, planned)
+    if visit.state.audio_size:
+        clips = counted(len(visit.project.file.audio_index()), "uploaded audio file")
+        display.show(markup.note(f"The project also holds {clips}, of {visit.state.audio_size / 2**20:,.1f} MB."))
 
 
 def removed_files(visit: Visit) -> None:

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import os
-import sys
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -100,6 +99,6 @@ def _welcome(site: Site) -> None:
         print(f"asrscore is at {address}\nVisitors' projects stay in memory.", flush=True)
         return
     print(f"Open {address}?key={site.key}\nProjects are kept in {site.disk.projects}", flush=True)
-    if not st.get_option("server.headless") and sys.stdout.isatty():
+    if not st.get_option("server.headless"):
         opening = partial(webbrowser.open, f"{address}?key={site.single_use_key()}")
         asyncio.get_running_loop().run_in_executor(None, opening)

@@ -7,7 +7,6 @@ from typing import Any
 
 import streamlit as st
 
-from asrscore.errors import InputError
 from asrscore.present import markup
 from asrscore.project import Project
 from asrscore.read.lists import parse_equivalents, parse_terms
@@ -27,16 +26,7 @@ def _change_scalar(visit: Visit, name: str, value: object) -> None:
     steps.step(visit.view.with_settings(settings))
     # On a shared project the address is all that changes.
     if not visit.opened.is_shared:
-        steps.attempt(partial(_save_if_scorable, visit, settings, name))
-
-
-def _save_if_scorable(visit: Visit, settings: Settings, name: str) -> None:
-    try:
-        visit.project.scorer.score(visit.project.corpus(), settings)
-    except InputError:
-        # The page says why they are not in effect.
-        return
-    visit.project.save_settings(**{name: getattr(settings, name)})
+        steps.attempt(partial(visit.project.save_settings, **{name: value}))
 
 
 def _draft_key(visit: Visit, name: str) -> str:
@@ -60,22 +50,21 @@ def _as_text(entries: Sequence[str | Sequence[str]]) -> str:
 
 def _widget(visit: Visit, scores: Scores, setting: Field[Any]) -> None:
     name, about, value = setting.name, setting.metadata, getattr(visit.settings, setting.name)
-    common: dict[str, Any] = {"label": about["label"], "help": about["help"]}
+    label, help, change = about["label"], about["help"], partial(_change_scalar, visit, name)
     if isinstance(value, tuple):
         text = st.session_state.get(_draft_key(visit, name), _as_text(value))
-        st.text_area(**common, height=90, **steps.shown(name, text, partial(_change_list, visit, name)))
-        return
-    common |= steps.shown(name, value, partial(_change_scalar, visit, name))
-    if isinstance(value, bool):
-        st.toggle(**common)
+        steps.entry(st.text_area, label, text, partial(_change_list, visit, name), help=help, height=90)
+    elif isinstance(value, bool):
+        steps.entry(st.toggle, label, value, change, help=help)
     elif "bounds" in about:
-        st.number_input(**common, min_value=about["bounds"][0], max_value=about["bounds"][1])
+        least, most = about["bounds"]
+        steps.entry(st.number_input, label, value, change, help=help, min_value=least, max_value=most)
     elif name == "block":
-        st.selectbox(**common, options=dict.fromkeys(("auto", UTTERANCE, *scores.corpus.meta, value)))
+        steps.selectbox(label, dict.fromkeys(("auto", UTTERANCE, *scores.corpus.meta, value)), value, change, help=help)
     elif "choices" in about:
-        st.selectbox(**common, options=about["choices"])
+        steps.selectbox(label, about["choices"], value, change, help=help)
     else:
-        st.text_input(**common, max_chars=20)
+        steps.entry(st.text_input, label, value, change, help=help, max_chars=20)
 
 
 def settings_panel(visit: Visit, scores: Scores) -> None:

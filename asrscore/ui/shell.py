@@ -1,7 +1,6 @@
 """What surrounds every page: the navigation, the project's line, the settings and the signature."""
 
 import secrets
-from functools import partial
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -12,10 +11,10 @@ from asrscore.errors import InputError, counted, quoted
 from asrscore.normalize.language import UNKNOWN
 from asrscore.present import markup
 from asrscore.present.sentences import listed
-from asrscore.present.view import PAGES, View
+from asrscore.present.view import CARRIED, PAGES, View
 from asrscore.scoring import Scores
 from asrscore.server.site import Site
-from asrscore.server.visit import Visit, with_pair
+from asrscore.server.visit import Visit
 from asrscore.server.visitors import Visitor
 from asrscore.ui import display, sessions
 from asrscore.ui.pages import compare, data, errors, overview, projects, slices, utterances
@@ -57,19 +56,16 @@ def draw(site: Site, visitor: Visitor | None, page: str) -> None:
     parameters = [(name, value) for name in st.query_params for value in st.query_params.get_all(name)]
     asked = View.of(page, parameters)
     top, header, messages, body = (st.container(key=name) for name in ("top", "header", "messages", "body"))
-    frame = partial(_frame, asked=asked, query=urlencode(parameters))
+    with top:
+        _navigation(page)
     try:
         with messages:
             visit, scores = _visit(site, visitor, asked)
     except InputError as error:
-        with top:
-            frame(asked, None)
         with body:
             _refusal()
             projects.draw(site, visitor, asked, None if page == "projects" else error)
         return
-    with top:
-        frame(visit.view, scores)
     if page != "projects":
         with header:
             _header(visit, scores)
@@ -78,6 +74,9 @@ def draw(site: Site, visitor: Visitor | None, page: str) -> None:
         _problems(visit, scores)
     with body, st.container(key=f"page_{page}"):
         _page(visit, scores)
+    if visit.view != asked:
+        spelled_out = {"page": page, "query": urlencode(parameters), "address": visit.view.address()}
+        display.component("spell_out")(key="spell_out", data=spelled_out | {"run": secrets.token_hex(4)})
 
 
 def _visit(site: Site, visitor: Visitor | None, asked: View) -> tuple[Visit, Scores | None]:
@@ -96,26 +95,25 @@ def _visit(site: Site, visitor: Visitor | None, asked: View) -> tuple[Visit, Sco
         return visit.scored(progress) if visit.state.having("used") else (visit, None)
 
 
-def _frame(view: View, scores: Scores | None, *, asked: View, query: str) -> None:
-    """The navigation, with the script that follows links and moves files."""
-    links = []
-    for page in PAGES:
-        address = (with_pair(view.on(page), scores) if scores else view.on(page)).address()
-        current = Markup(' aria-current="page"') if page == view.page else ""
-        link = Markup('<a href="{0}" data-go="{0}"{1}>{2}{3}</a>')
-        links.append(link.format(address, current, display.icon(_ICONS[page]), page.title()))
+def _navigation(current: str) -> None:
+    """It comes with the script that follows links and moves files, so it is drawn before anything slow."""
+    links = (
+        Markup('<a data-go="{}"{}>{}{}</a>').format(
+            View(page).address(),
+            Markup(' aria-current="page"') if page == current else "",
+            display.icon(_ICONS[page]),
+            page.title(),
+        )
+        for page in PAGES
+    )
     html = Markup('<nav class="pages" aria-label="Pages">{}{}</nav>').format(Markup(_LOGO), markup.join(links))
-    followed = st.session_state.pop("link", None)
     display.component("shell")(
         key="shell",
         data={
+            "run": secrets.token_hex(4),
             "html": str(html),
-            "page": view.page,
-            "query": urlencode(view.parameters()),
-            "carried": urlencode(view.on(view.page).parameters()),
-            # An address that left something to a default is spelled out in place, without a history entry.
-            "spelledOut": {"query": query, "address": view.address()} if view != asked else None,
-            "follow": {"link": followed, "once": secrets.token_hex(4)} if followed else None,
+            "carried": CARRIED,
+            "follow": st.session_state.pop("link", None),
             "maxMegabytes": limits.UPLOAD_MEGABYTES,
         },
     )

@@ -1,10 +1,12 @@
 """Widgets that hold no state. Each shows a part of the view, and changing it is one step to another address."""
 
-from collections.abc import Callable, Mapping, Sequence
+import secrets
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from asrscore.errors import InputError
 from asrscore.present.view import View, arm_ids
@@ -12,7 +14,16 @@ from asrscore.project import Project
 from asrscore.scoring import Scores
 from asrscore.server.visit import Visit
 
+OnChange = Callable[[Any], object]
+_Arguments = dict[str, Any]
+
 _UNSET = object()
+
+
+class _Widget(NamedTuple):
+    key: str
+    default: object
+    options: tuple[object, ...]
 
 
 def step(view: View) -> None:
@@ -36,43 +47,79 @@ def attempt(action: Callable[[], object]) -> None:
         st.session_state.refusal = error.problem
 
 
-def edit(visit: Visit, change: Callable[[Project], object], **view: Any) -> None:
-    """From a callback, change the project. `view` holds fields of the view that change with it."""
-    attempt(lambda: step(replace(visit.edit(change), **view)))
+def edit(visit: Visit, change: Callable[[Project], object]) -> None:
+    """From a callback, change the project. If that made a copy of it, the address moves to the copy."""
+
+    def edited() -> None:
+        if (view := visit.edit(change)) != visit.view:
+            step(view)
+
+    attempt(edited)
 
 
-def shown(key: str, value: object, on_change: Callable[[Any], object]) -> dict[str, Any]:
-    """The arguments that make a widget show `value`, and pass the user's new one to `on_change`."""
-    if st.session_state.get(key, _UNSET) != value:
-        st.session_state[key] = value
-    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+def _controlled(
+    name: str, value: object, on_change: OnChange, options: Iterable[object] = ()
+) -> tuple[Any, _Arguments]:
+    """The default and the other arguments that make a widget show `value`.
+
+    A widget is never set: one that is not on screen, as in a closed popover, would miss that, and later report its old
+    value as the user's change. When the value has changed by other means, a new widget takes the old one's place.
+    """
+    made = st.session_state.get(f"made_{name}")
+    if made is None or made.options != tuple(options) or st.session_state.get(made.key, _UNSET) != value:
+        st.session_state[f"made_{name}"] = made = _Widget(f"{name}_{secrets.token_hex(4)}", value, tuple(options))
+    return made.default, {"key": made.key, "on_change": lambda: on_change(st.session_state[made.key])}
 
 
-def bound(view: View, field: str, **reset: Any) -> dict[str, Any]:
-    """As `shown`, for one field of the view. `reset` holds the fields that start over when it changes."""
-    return shown(field, getattr(view, field), lambda value: step(replace(view, **{field: value}, **reset)))
+def to(view: View, field: str) -> OnChange:
+    """The step to `view` with a new value of one field."""
+    return lambda value: step(replace(view, **{field: value}))
 
 
-def arms(view: View, scores: Scores, **reset: Any) -> tuple[str, ...]:
+def entry(
+    widget: Callable[..., object], label: str, value: object, on_change: OnChange, of: str = "", **details: Any
+) -> None:
+    """A widget that takes a `value`, such as a text box or a toggle. `of` tells apart those with one label."""
+    default, arguments = _controlled(label + of, value, on_change)
+    widget(label, value=default, **arguments, **details)
+
+
+def selectbox(label: str, options: Iterable[str], value: str, on_change: OnChange, **details: Any) -> None:
+    options = list(options)
+    default, arguments = _controlled(label, value, on_change, options)
+    st.selectbox(label, options, options.index(default), **arguments, **details)
+
+
+def multiselect(label: str, options: Sequence[str], values: Iterable[str], on_change: OnChange, **details: Any) -> None:
+    default, arguments = _controlled(label, list(values), on_change, options)
+    st.multiselect(label, options, default, **arguments, **details)
+
+
+def pagination(view: View, pages: int) -> None:
+    default, arguments = _controlled("pagination", view.p, to(view, "p"), [pages])
+    st.pagination(pages, default=default, **arguments)
+
+
+def expander(label: str, name: str, is_open: bool, on_change: OnChange) -> DeltaGenerator:
+    default, arguments = _controlled(name, is_open, on_change)
+    return st.expander(label, default, type="compact", **arguments)
+
+
+def arms(view: View, scores: Scores) -> tuple[str, ...]:
     usual = replace(view, arms=()).shown_arms(scores)
-    st.multiselect(
+    multiselect(
         "Arms",
         scores.ranked,
+        view.chosen_arms(scores),
+        lambda chosen: step(replace(view, arms=arm_ids(scores, chosen))),
         placeholder="All arms" if len(usual) == len(scores.arms) else f"The best {len(usual)} of {len(scores.arms)}",
-        **shown(
-            "arms",
-            list(view.chosen_arms(scores)),
-            lambda chosen: step(replace(view, arms=arm_ids(scores, chosen), **reset)),
-        ),
     )
     return view.shown_arms(scores)
 
 
 def one_arm(view: View, scores: Scores, options: Sequence[str]) -> str:
     arm = next((arm for arm in view.chosen_arms(scores) if arm in options), options[0])
-    st.selectbox(
-        "Arm", options, width=320, **shown("arm", arm, lambda new: step(replace(view, arms=arm_ids(scores, [new]))))
-    )
+    selectbox("Arm", options, arm, lambda new: step(replace(view, arms=arm_ids(scores, [new]))), width=320)
     return arm
 
 
@@ -80,8 +127,6 @@ def tabs(view: View, drawn: Mapping[str, tuple[str, Callable[[], None]]]) -> Non
     """`drawn` has each tab's label and contents, by its name in the address. Only the open tab is computed."""
     names = {label: name for name, (label, _) in drawn.items()}
     label, draw = drawn.get(view.tab) or next(iter(drawn.values()))
-    containers = st.tabs(
-        list(names), **shown(f"tab_{view.page}", label, lambda new: step(replace(view, tab=names[new])))
-    )
-    with containers[list(names).index(label)]:
+    default, arguments = _controlled("tabs", label, lambda new: step(replace(view, tab=names[new])), names)
+    with st.tabs(list(names), default=default, **arguments)[list(names).index(label)]:
         draw()

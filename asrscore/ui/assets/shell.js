@@ -1,15 +1,40 @@
 // Draws the navigation, and answers every link, button and dropped file of the package's HTML.
-let lastFollowed;
+const LONGEST_WAIT_FOR_TYPED_TEXT = 5_000;
 
-function onActivate(event) {
+// What Python sent at the start of its latest run.
+let shell;
+let onRun = () => {};
+let typedTextIsIn = Promise.resolve();
+
+function scrollToTop() {
+  document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0);
+}
+
+function isCarried(name) {
+  return shell.carried.includes(name);
+}
+
+function destination(link, event) {
+  const url = completed(link.dataset.go, "stay" in link.dataset ? (name) => name !== "at" : isCarried);
+  if (link.dataset.words && event.clientX) {
+    const box = link.getBoundingClientRect();
+    url.searchParams.set("at", Math.floor(((event.clientX - box.left) / box.width) * link.dataset.words));
+  }
+  return url;
+}
+
+async function onActivate(event) {
   const target = event.target.closest?.(".asrscore.app :is([data-go], [data-play], [data-download])");
   if (!target) return;
   if ("play" in target.dataset) return play(target.dataset.play);
-  if ("download" in target.dataset) return download(target.dataset.download);
   // Selecting a row's text is no click on the row.
   if (!target.matches("a, button") && !getSelection().isCollapsed) return;
   event.preventDefault();
-  followLink(target, event);
+  if (!target.closest(".card nav") && "go" in target.dataset) scrollToTop();
+  await typedTextIsIn;
+  if ("download" in target.dataset) download(target.dataset.download);
+  else if (event.ctrlKey || event.metaKey) open(destination(target, event));
+  else visit(destination(target, event));
 }
 
 function onKey(event) {
@@ -19,39 +44,67 @@ function onKey(event) {
     event.target.blur();
 }
 
+// A click on a link also ends the typing in a box. That is a step of its own, which must reach the address first.
+function onTyping({ target }) {
+  if (target.closest('.asrscore, [data-testid="stForm"]') || !target.matches("textarea, input:not([role])")) return;
+  const since = shell.run;
+  target.onblur = () => {
+    target.onblur = null;
+    if (shell.run !== since) return;
+    typedTextIsIn = new Promise((resolve) => {
+      onRun = resolve;
+      setTimeout(resolve, LONGEST_WAIT_FOR_TYPED_TEXT);
+    });
+  };
+}
+
 function onDrag(event) {
   const zone = document.querySelector(".dropzone");
   if (!zone || !event.dataTransfer.types.includes("Files")) return;
   event.preventDefault();
   zone.classList.toggle("over", event.type === "dragover");
-  if (event.type === "drop") uploadDropped(event.dataTransfer);
+  if (event.type === "drop") uploadDropped(event.dataTransfer, shell.maxMegabytes);
+}
+
+function onChosen({ target }) {
+  if (target.matches("input[data-upload]")) uploadChosen(target, shell.maxMegabytes);
+}
+
+// After a sleep or a restart the server has no session for this tab, and would miss the first change of a widget.
+function redrawOnReconnection() {
+  const app = document.querySelector("[data-test-connection-state]");
+  const observer = new MutationObserver(() => app.dataset.testConnectionState === "CONNECTED" && redraw());
+  observer.observe(app, { attributeFilter: ["data-test-connection-state"] });
 }
 
 function listen() {
-  window.asrscoreListeners?.abort();
-  const { signal } = (window.asrscoreListeners = new AbortController());
-  document.addEventListener("click", onActivate, { signal });
-  addEventListener("keydown", onKey, { signal, capture: true });
-  for (const type of ["dragover", "dragleave", "drop"]) document.addEventListener(type, onDrag, { signal });
-  document.addEventListener("change", ({ target }) => target.matches("input[data-upload]") && uploadChosen(target), { signal });
+  document.addEventListener("click", onActivate);
+  addEventListener("keydown", onKey, { capture: true });
+  document.addEventListener("input", onTyping);
+  for (const type of ["dragover", "dragleave", "drop"]) document.addEventListener(type, onDrag);
+  document.addEventListener("change", onChosen);
+  redrawOnReconnection();
+}
+
+function drawNavigation(root, html) {
+  if (!root.firstChild) root.innerHTML = '<div></div><div class="bars"></div>';
+  if (root.shown !== html) {
+    const focused = [...root.querySelectorAll("nav a")].indexOf(document.activeElement);
+    root.firstChild.innerHTML = root.shown = html;
+    root.querySelectorAll("nav a")[focused]?.focus();
+  }
+  for (const link of root.querySelectorAll("nav a")) link.href = completed(link.dataset.go, isCarried);
 }
 
 export default function ({ parentElement, data }) {
-  const root = parentElement.querySelector(".asrscore");
+  const isNewRun = data.run !== shell?.run;
   if (!shell) listen();
   shell = data;
-  if (!root.firstChild) root.innerHTML = '<div></div><div class="bars"></div>';
-  if (root.shown !== data.html) {
-    const focused = [...root.querySelectorAll("nav a")].indexOf(document.activeElement);
-    root.firstChild.innerHTML = root.shown = data.html;
-    for (const link of root.querySelectorAll("nav a")) link.href = resolve(link.dataset.go);
-    root.querySelectorAll("nav a")[focused]?.focus();
-  }
-  if (data.follow && data.follow.once !== lastFollowed) {
-    lastFollowed = data.follow.once;
+  drawNavigation(parentElement.querySelector(".asrscore"), data.html);
+  if (!isNewRun) return;
+  onRun();
+  if (data.follow) {
     scrollToTop();
-    visit(completed(data.follow.link, data.carried));
-  } else if (data.spelledOut && isCurrent(data.spelledOut.query) && resolve(data.spelledOut.address).pathname === location.pathname) {
-    visit(completed(data.spelledOut.address, ""), { replace: true });
+    visit(completed(data.follow, isCarried));
   }
 }

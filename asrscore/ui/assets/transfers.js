@@ -45,45 +45,47 @@ async function download(name) {
   }
 }
 
-// One upload at a time, each to the project that the one before it led to.
+// One upload at a time. One that waited behind the upload that began a project goes into that project.
 let uploads = Promise.resolve();
+let unfinished = 0;
 
-function upload(files) {
+function askBeforeLeaving(event) {
+  event.preventDefault();
+}
+
+function upload(files, maxMegabytes) {
   if (!files.length) return;
   const target = api("upload");
-  const askFirst = (event) => event.preventDefault();
-  addEventListener("beforeunload", askFirst);
-  uploads = uploads.then(async (moved) => {
-    const from = target.searchParams.get("project");
+  const from = target.searchParams.get("project");
+  const earlier = unfinished++ ? uploads : Promise.resolve();
+  addEventListener("beforeunload", askBeforeLeaving);
+  uploads = earlier.then(async (moved) => {
     if (moved?.from === from) target.searchParams.set("project", moved.to);
-    const to = await send(files, target);
-    removeEventListener("beforeunload", askFirst);
-    const next = to ? { from, to } : moved;
-    const mine = uploads;
-    setTimeout(() => uploads === mine && (uploads = Promise.resolve()), 1_000);
-    return next;
+    const to = await send(files, target, maxMegabytes);
+    if (!--unfinished) removeEventListener("beforeunload", askBeforeLeaving);
+    return to ? { from, to } : moved;
   });
 }
 
-async function send(files, target) {
-  say(`Uploading and reading ${files.length === 1 ? files[0].name : `${files.length.toLocaleString("en")} files`}…`, { lasting: false });
+// Gives the id of the project that holds the files now, if they were taken.
+async function send(files, target, maxMegabytes) {
+  const what = files.length === 1 ? files[0].name : `${files.length.toLocaleString("en")} files`;
+  say(`Uploading and reading ${what}…`, { lasting: false });
   try {
     const body = new FormData();
     for (const { name, file } of files) {
-      if (file.size > shell.maxMegabytes * 2 ** 20 && !name.toLowerCase().endsWith(".asrscore"))
-        throw new Error(`${name}: the file is larger than the limit of ${shell.maxMegabytes} MB`);
+      if (file.size > maxMegabytes * 2 ** 20 && !name.toLowerCase().endsWith(".asrscore"))
+        throw new Error(`${name}: the file is larger than the limit of ${maxMegabytes} MB`);
       body.append("file", file, name);
     }
     const { address, notices } = await (await request(target, { method: "POST", body })).json();
     say(notices.map((notice) => `${notice}.`).join(" "));
-    const result = completed(address, "");
+    const result = completed(address);
     const project = result.searchParams.get("project");
-    if (project === new URLSearchParams(shell.query).get("project")) visit(new URL(location.href));
-    else {
-      // Whoever has moved on to another page since stays on it.
-      if (shell.page !== target.searchParams.get("page")) result.pathname = location.pathname;
-      visit(result);
-    }
+    // Whoever has moved on to another page since stays on it.
+    if (currentPage() !== target.searchParams.get("page")) result.pathname = location.pathname;
+    if (project === new URLSearchParams(location.search).get("project")) redraw();
+    else visit(result);
     return project;
   } catch (error) {
     say(`Nothing was added: ${error.message}.`, { isError: true });
@@ -99,13 +101,14 @@ async function filesUnder(entry) {
   return found.flat();
 }
 
-async function uploadDropped(transfer) {
+async function uploadDropped(transfer, maxMegabytes) {
   const loose = [...transfer.files].map((file) => ({ name: file.name, file }));
   const entries = [...transfer.items].map((item) => item.webkitGetAsEntry()).filter(Boolean);
-  upload(entries.some((entry) => entry.isDirectory) ? (await Promise.all(entries.map(filesUnder))).flat() : loose);
+  const hasFolders = entries.some((entry) => entry.isDirectory);
+  upload(hasFolders ? (await Promise.all(entries.map(filesUnder))).flat() : loose, maxMegabytes);
 }
 
-function uploadChosen(input) {
-  upload([...input.files].map((file) => ({ name: file.webkitRelativePath || file.name, file })));
+function uploadChosen(input, maxMegabytes) {
+  upload([...input.files].map((file) => ({ name: file.webkitRelativePath || file.name, file })), maxMegabytes);
   input.value = "";
 }

@@ -20,10 +20,8 @@ def _pickers(view: View, scores: Scores, x: str, y: str) -> None:
         steps.step(replace(view, x=x_id, y=y_id))
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.selectbox(
-            "X, the arm in question", scores.ranked, width=320, **steps.shown("x", x, lambda arm: compare(arm, y))
-        )
-        st.selectbox("Y, the baseline", scores.ranked, width=320, **steps.shown("y", y, lambda arm: compare(x, arm)))
+        steps.selectbox("X, the arm in question", scores.ranked, x, lambda arm: compare(arm, y), width=320)
+        steps.selectbox("Y, the baseline", scores.ranked, y, lambda arm: compare(x, arm), width=320)
         st.button("Swap", icon=":material/swap_horiz:", type="tertiary", on_click=compare, args=(y, x))
 
 

@@ -1,6 +1,5 @@
 """Who leads, and whether that is established."""
 
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -39,10 +38,9 @@ def _normalizers(scores: Scores) -> None:
 def _try_a_pair(view: View, scores: Scores) -> None:
     ref = _SAMPLE_REF if view.ref is None else view.ref[:_MAX_LETTERS]
     hyp = _SAMPLE_HYP if view.hyp is None else view.hyp[:_MAX_LETTERS]
-    view = replace(view, ref=ref, hyp=hyp)
     left, right = st.columns(2)
-    left.text_area("Reference", max_chars=_MAX_LETTERS, **steps.bound(view, "ref"))
-    right.text_area("Output", max_chars=_MAX_LETTERS, **steps.bound(view, "hyp"))
+    steps.entry(left.text_area, "Reference", ref, steps.to(view, "ref"), max_chars=_MAX_LETTERS)
+    steps.entry(right.text_area, "Output", hyp, steps.to(view, "hyp"), max_chars=_MAX_LETTERS)
     language = scores.language_counts.most_common(1)[0][0]
     try:
         alignment = align_pair(ref, hyp, scores.settings, language=language)

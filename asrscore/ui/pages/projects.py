@@ -29,7 +29,7 @@ def _not_opened(visitor: Visitor | None, error: InputError) -> Markup:
         advice = "The terminal that started asrscore shows a link with a key. A browser needs it only once."
         return markup.finding("Open the link from the terminal to see this project.", advice)
     if not isinstance(error, NoSuchProjectError):
-        return markup.finding("This project cannot be opened.", f"{error.problem}. The file was left as it is.")
+        return markup.finding("This project cannot be opened.", f"{error.problem}. Nothing was changed.")
     if visitor and visitor.is_local:
         advice = (
             "To open a project of yours in another browser, start asrscore app on its file and use the link it prints."
@@ -52,7 +52,7 @@ def _summary(site: Site, visitor: Visitor | None, project: Listed, view: View) -
     if project.state is None:
         return markup.callout(f"{project.problem}.", "error")
     state = project.state
-    arms = [arm.name for arm in state.live_arms if arm.merge not in ("replace", "fill")]
+    arms = [arm.name for arm in state.live_arms if arm not in state.merged_arms]
     facts = f"{counted(len(arms), 'arm')}: {listed(arms, 5)}" if arms else "Nothing to score yet"
     return Markup('<p><a class="project" href="{0}" data-go="{0}">{1}</a> {2}</p>{3}{4}').format(
         site.entry(visitor, project.id, state).address(),
@@ -77,8 +77,15 @@ def _delete(site: Site, visitor: Visitor, project: Listed, view: View) -> None:
 def _controls(site: Site, visitor: Visitor, project: Listed, view: View) -> None:
     if project.state:
         with st.popover("Rename", icon=":material/edit:", type="tertiary", key=f"rename_{project.id}"):
-            renamed = steps.shown(f"name_{project.id}", project.state.name, partial(_rename, site, visitor, project))
-            st.text_input("Name of the project", max_chars=_MAX_NAME_LETTERS, **renamed)
+            rename = partial(_rename, site, visitor, project)
+            steps.entry(
+                st.text_input,
+                "Name of the project",
+                project.state.name,
+                rename,
+                project.id,
+                max_chars=_MAX_NAME_LETTERS,
+            )
     delete = partial(_delete, site, visitor, project, view)
     if site.disk and project.file.path and not site.disk.holds(project.file):
         st.button(

@@ -8,7 +8,7 @@ from asrscore import analysis
 from asrscore.analysis.fields import fields
 from asrscore.analysis.slices import worst_first, worst_recordings
 from asrscore.present import charts, error_tables, markup, sentences
-from asrscore.present.view import View
+from asrscore.present.view import View, number
 from asrscore.scoring import Scores
 from asrscore.server.visit import Visit
 from asrscore.ui import display, steps
@@ -35,12 +35,17 @@ def draw(visit: Visit, scores: Scores) -> None:
     if names and view.field not in names:
         view = replace(view, field=names[0])
     first, second, third = st.columns([2, 4, 1.5])
-    if names:
-        first.selectbox("Slice by", names, **steps.bound(view, "field"))
+    with first:
+        if names:
+            steps.selectbox("Slice by", names, view.field, steps.to(view, "field"))
     with second:
         arms = steps.arms(view, scores)
-    third.number_input(
-        f"Target {scores.label} %", 0.0, value=None, step=1.0, placeholder="None", **steps.bound(view, "target")
+    steps.entry(
+        third.text_input,
+        f"Target {scores.label} %",
+        "" if view.target is None else f"{view.target:g}",
+        lambda text: steps.step(replace(view, target=number(text.strip(" %").replace(",", ".")))),
+        placeholder="None",
     )
     if names:
         _slices(view, scores, arms)

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from typing import Any
 
 import streamlit as st
 from markupsafe import Markup
@@ -37,38 +36,37 @@ _ORDERS = {
     "best": "First arm best",
     "file": "File order",
 }
-_TOP_OF_THE_LIST: dict[str, Any] = {"p": 1, "utt": "", "at": 0}
 
 
 def _filters(view: View, scores: Scores) -> None:
-    top = replace(view, **_TOP_OF_THE_LIST)
+    top = replace(view, p=1, utt="", at=0)
     first, second, third, fourth, fifth = st.container(key="filters").columns([2.2, 3, 1.9, 1.9, 1.8])
-    first.text_input("Search", placeholder="A word or an id", type="search", **steps.bound(top, "search"))
+    steps.entry(
+        first.text_input, "Search", view.search, steps.to(top, "search"), placeholder="A word or an id", type="search"
+    )
     with second:
         steps.arms(top, scores)
-    third.selectbox("Show", _SHOW, format_func=_SHOW.__getitem__, **steps.bound(top, "show"))
-    fourth.selectbox("Sort by", _ORDERS, format_func=_ORDERS.__getitem__, **steps.bound(top, "order"))
+    with third:
+        steps.selectbox("Show", _SHOW, view.show, steps.to(top, "show"), format_func=_SHOW.__getitem__)
+    with fourth:
+        steps.selectbox("Sort by", _ORDERS, view.order, steps.to(top, "order"), format_func=_ORDERS.__getitem__)
     field = fields(scores).get(view.field)
-    fifth.selectbox(
-        "Filter by",
-        list(fields(scores)),
-        None,
-        placeholder="Any field",
-        **steps.shown(
-            "filter", view.field if field else None, lambda name: steps.step(replace(top, field=name or "", values=()))
-        ),
-    )
+    with fifth:
+        steps.selectbox(
+            "Filter by",
+            dict.fromkeys(["", *fields(scores)]),
+            view.field if field else "",
+            steps.to(replace(top, values=()), "field"),
+            format_func=lambda name: name or "No field",
+        )
     if field:
-        st.multiselect(
+        steps.multiselect(
             "Values",
             field.values,
+            (value for value in view.values if value in field.values),
+            lambda values: steps.step(replace(top, values=tuple(values))),
             placeholder="Choose values",
             label_visibility="collapsed",
-            **steps.shown(
-                "values",
-                [value for value in view.values if value in field.values],
-                lambda values: steps.step(replace(top, values=tuple(values))),
-            ),
         )
 
 
@@ -107,7 +105,7 @@ def _page_of_utterances(visit: Visit, scores: Scores, query: Query) -> None:
     display.show(*(card(scores, query.arms, at, marks=marks, playable=playable(at)) for at in shown), key="diffs")
     if pages > 1:
         with st.container(horizontal_alignment="center"):
-            st.pagination(pages, **steps.bound(view, "p"))
+            steps.pagination(view, pages)
 
 
 def draw(visit: Visit, scores: Scores) -> None:
