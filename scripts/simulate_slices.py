@@ -5,7 +5,6 @@ python scripts/simulate_slices.py MANIFEST RESULTS X Y [RUNS]
 
 import sys
 from collections import Counter
-from dataclasses import replace
 
 import numpy as np
 
@@ -16,10 +15,14 @@ NOISE_LEVELS = (2, 3, 6, 12, 30)
 PLANTED_POINTS = 5
 
 
+def texts(tokens):
+    return list(map(" ".join, tokens))
+
+
 def searched(scores, x, y, fields):
     """The search over the corpus's own fields and these, for two lists of scored texts."""
-    corpus = replace(scores.corpus, refs=tuple(scores.refs), outputs={"x": tuple(x), "y": tuple(y)})
-    corpus = replace(corpus, meta={**corpus.meta, **fields})
+    ids, meta = scores.corpus.ids, {**scores.corpus.meta, **fields}
+    corpus = asrscore.Corpus.of("simulated", ids, texts(scores.refs), {"x": x, "y": y}, meta)
     return compare_slices(asrscore.score(corpus, normalizer="verbatim", resamples=200), "x", "y")
 
 
@@ -49,7 +52,10 @@ def main(manifest, results, x, y, runs="400"):
     rng, seen = np.random.default_rng(7), Counter()
     for _ in range(int(runs)):
         seen.update(
-            {event: int(happened) for event, happened in one_run(scores, scores[x].hyps, scores[y].hyps, rng).items()}
+            {
+                event: int(happened)
+                for event, happened in one_run(scores, texts(scores[x].hyps), texts(scores[y].hyps), rng).items()
+            }
         )
     for event, times in seen.items():
         print(f"{times / int(runs):6.1%}  {event}")

@@ -142,6 +142,17 @@ def test_the_closed_settings_follow_the_address_and_looking_at_them_changes_noth
     assert (saved, "normalizer=raw" in visit(own.context, app).url) == ({"normalizer": "raw", "terms": ["red"]}, True)
 
 
+@pytest.mark.parametrize("milliseconds", [0, 20, 40])
+def test_going_back_twice_in_a_hurry_takes_no_step_of_its_own(own, milliseconds):
+    before = screen(own)
+    go_to(own, "Compare")
+    go_to(own, "Slices")
+    own.go_back()
+    own.wait_for_timeout(milliseconds)
+    own.go_back()
+    assert screen(own) == before
+
+
 def test_the_default_pair_stays_when_a_setting_changes_the_ranking(browser, app, write):
     page = visit(browser, f"{app}/data")
     rows = arm_rows("lower", "please send the red parcel") + arm_rows("cased", "Please send the red pencil.")

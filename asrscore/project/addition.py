@@ -53,7 +53,7 @@ class Addition:
             self.notices.append(f"{table.name} is already in the project")
 
     def _is_same(self, each: Input, table: Table, chosen: Plan) -> bool:
-        """Two runs can be alike to the byte, so a file of outputs is the same only if it is read under the same name."""
+        """Two runs can be alike to the byte, so a file of outputs is the same only under the same arm name."""
         if each.size != size_of(table.sources) or self._reader.table(each).digest() != table.digest():
             return False
         if each.plan is None or not each.plan.hyp_columns:

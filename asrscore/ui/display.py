@@ -94,11 +94,14 @@ def _spec(scores: Scores, draw: Callable[..., alt.LayerChart], *arguments: Hasha
 
 
 def chart(description: str, draw: Callable[..., alt.LayerChart], scores: Scores, *arguments: Hashable) -> None:
-    key = f"chart_{draw.__name__}"
+    # A click is followed once, and then a chart with nothing picked takes this one's place.
+    clicks = st.session_state.setdefault("chart_clicks", 0)
+    key = f"chart_{draw.__name__}_{clicks}"
 
     def clicked() -> None:
         for point in st.session_state[key].selection.get(PICK) or []:
-            if "go" in point:
+            if "go" in point and st.session_state.chart_clicks == clicks:
+                st.session_state.chart_clicks += 1
                 steps.follow(point["go"])
 
     spec = json.loads(_spec(scores, draw, *arguments))

@@ -2,8 +2,8 @@
 
 import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -20,10 +20,12 @@ _Arguments = dict[str, Any]
 _UNSET = object()
 
 
-class _Widget(NamedTuple):
+@dataclass
+class _Widget:
     key: str
     default: object
     options: tuple[object, ...]
+    value: object
 
 
 def step(view: View) -> None:
@@ -66,9 +68,18 @@ def _controlled(
     value as the user's change. When the value has changed by other means, a new widget takes the old one's place.
     """
     made = st.session_state.get(f"made_{name}")
-    if made is None or made.options != tuple(options) or st.session_state.get(made.key, _UNSET) != value:
-        st.session_state[f"made_{name}"] = made = _Widget(f"{name}_{secrets.token_hex(4)}", value, tuple(options))
-    return made.default, {"key": made.key, "on_change": lambda: on_change(st.session_state[made.key])}
+    if not (made and made.options == tuple(options) and st.session_state.get(made.key, _UNSET) == made.value == value):
+        made = st.session_state[f"made_{name}"] = _Widget(
+            f"{name}_{secrets.token_hex(4)}", value, tuple(options), value
+        )
+
+    def changed() -> None:
+        # After an interrupted run, Streamlit also calls this for a widget that has not changed.
+        if (new := st.session_state[made.key]) != made.value:
+            made.value = new
+            on_change(new)
+
+    return made.default, {"key": made.key, "on_change": changed}
 
 
 def to(view: View, field: str) -> OnChange:

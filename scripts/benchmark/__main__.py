@@ -13,7 +13,10 @@ import scoring
 
 import asrscore
 
-PARTS = {part.__name__: part for part in (scoring.peers, scoring.scale, scoring.features, browser.app, browser.crowd)}
+PARTS = {
+    part.__name__: part
+    for part in (scoring.peers, scoring.scale, scoring.projects, scoring.features, browser.app, browser.crowd)
+}
 
 if __name__ == "__main__":
     parser = ArgumentParser("python scripts/benchmark", description=__doc__)

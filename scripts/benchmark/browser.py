@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import median
 
 import inputs
-from browsing import choose, chromium, go_to, serving, settle, upload, visit
+from browsing import choose, chromium, free_port, go_to, serving, settle, upload, visit
 from measure import ASRSCORE, row, timed
 
 from asrscore import Corpus
@@ -18,7 +18,7 @@ _ONE_CHART = """
 import altair as alt, pandas as pd, streamlit as st
 size = st.selectbox("Size", range(20, 40))
 st.altair_chart(alt.Chart(pd.DataFrame({"x": range(size)})).mark_bar().encode(x="x:O", y="x:Q"))
-st.html('<div class="asrscore"><code>done</code></div>')
+st.html('<nav class="pages">done</nav>')
 """
 _STOPWATCH = """() => {
   const app = document.querySelector("[data-test-script-state]");
@@ -58,6 +58,17 @@ def _actions(page) -> dict[str, list[float]]:
     return found | {tab: [took(go_to, tab, "tab")] for tab in ("Words", "Suspect references")}
 
 
+def _upload_large(page, files: list[Path]) -> None:
+    upload(page, files)
+    page.get_by_text("arms on").wait_for(timeout=300_000)
+
+
+def _overview(profile, address: str) -> None:
+    page = profile.new_page()
+    page.goto(address)
+    page.locator("h1").wait_for(timeout=300_000)
+
+
 def _add_arm(page, results: Path, corpus: Corpus) -> None:
     rows = map(json.loads, results.read_text(encoding="utf-8").splitlines()[: 210_000 // len(corpus.arms)])
     added = json.dumps({row["id"]: row["text"].upper() for row in rows}).encode()
@@ -72,16 +83,22 @@ def app(folder: Path, corpus: Corpus, calls: Corpus | None) -> None:
     with chromium() as browser:
         with serving(
             sys.executable, "-m", "streamlit", "run", folder / "one_chart.py", cwd=Path(__file__).parents[2]
-        ) as (address, _):
+        ) as (address, *_):
             page = visit(browser, address)
             page.evaluate(_STOPWATCH)
             row("a one-chart app's rerun", f"{median(_took(page, _pick, 'Size', nth) for nth in range(1, 8)):.0f} ms")
-        with serving(*ASRSCORE, "app") as (address, _):
+        same = {"port": free_port(), "ASRSCORE_HOME": str(folder / "home")}
+        with serving(*ASRSCORE, "app", **same) as (address, *_):
             row("the demo's first page, cold and warm", *(f"{timed(visit, browser, address):.1f} s" for _ in range(2)))
             demo, page = _actions(visit(browser, address)), visit(browser, f"{address}/data")
-            row("upload of 210,000 outputs", f"{timed(upload, page, files):.1f} s")
+            row("upload of 210,000 outputs", f"{timed(_upload_large, page, files):.1f} s")
             large = _actions(page)
             row("adding one more arm", f"{timed(_add_arm, page, files[1], corpus):.1f} s")
+            profile = page.context
+            page.close()
+        with serving(*ASRSCORE, "app", **same) as (address, *_):
+            row("reopening them on a new server, to the Overview", f"{timed(_overview, profile, address):.1f} s")
+            row("and on a reload", f"{timed(_overview, profile, address):.1f} s")
     row("Median (worst)", "Demo", "210,000 outputs")
     for name in demo:
         row(name, *(f"{median(own[name]):.0f} ({max(own[name]):.0f}) ms" for own in (demo, large)))
@@ -101,7 +118,11 @@ def _browse(address: str, start: float = 0) -> list[float]:
 
 def crowd(folder: Path, corpus: Corpus, calls: Corpus | None) -> None:
     files = inputs.random_pairs(folder, corpus, 210_000 // len(corpus.arms))
-    with serving(*ASRSCORE, "app", STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL="10") as (address, server):
+    with serving(*ASRSCORE, "app", ASRSCORE_HOSTED="1", STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL="10") as (
+        address,
+        server,
+        _,
+    ):
 
         def memory() -> str:
             return f"{int(Path(f'/proc/{server.pid}/statm').read_text().split()[1]) / 256:,.0f} MB"
@@ -124,7 +145,12 @@ def crowd(folder: Path, corpus: Corpus, calls: Corpus | None) -> None:
         row("after they left", memory())
         for _ in range(2):
             with chromium() as browser:
-                upload(visit(browser, f"{address}/data"), files)
+                page = visit(browser, f"{address}/data")
+                _upload_large(page, files)
                 row("with 210,000 outputs uploaded", memory())
+                _actions(page)
+                go_to(page, "Overview")
+                go_to(page, "Other normalizers", "tab")
+                row("and every page visited", memory())
             time.sleep(15)
             row("after that visitor left", memory())

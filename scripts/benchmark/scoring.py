@@ -1,7 +1,7 @@
 """The command line and the library: against the peers, at scale, and feature by feature."""
 
-from dataclasses import replace
-from itertools import combinations
+from functools import partial
+from itertools import combinations, islice
 from pathlib import Path
 
 import inputs
@@ -12,6 +12,7 @@ import asrscore
 from asrscore import Corpus, analysis
 from asrscore.present import export
 from asrscore.present.report import report
+from asrscore.project import Project
 
 
 def against_the_pipeline(name: str, files: list[Path], *peer_flags: str) -> None:
@@ -29,7 +30,7 @@ def peers(folder: Path, corpus: Corpus, calls: Corpus | None) -> None:
     if calls:
         against_the_pipeline("calls, no peer bootstrap", inputs.native(folder / "calls", calls), "--no-bootstrap")
     scores = asrscore.score(corpus, normalizer="whisper", block="utterance")
-    refs, *arms = (list(map(str.split, texts)) for texts in (scores.refs, *(scores[arm].hyps for arm in scores.arms)))
+    refs, *arms = map(list, (scores.refs, *(scores[arm].hyps for arm in scores.arms)))
     theirs = sum(timed(kaldialign.bootstrap_wer_ci, refs, *pair, 4_000) for pair in combinations(arms, 2))
     for block in ("utterance", "auto"):
         ours = timed(asrscore.score(corpus, scores.settings, block=block).all_pairs)
@@ -44,20 +45,54 @@ def scale(folder: Path, corpus: Corpus, calls: Corpus | None) -> None:
     row("one transcript of 97,000 words", median_run(*ASRSCORE, "wer", *files, corpus.arms[-1]))
 
 
+def projects(folder: Path, corpus: Corpus, calls: Corpus | None) -> None:
+    row(
+        "Input",
+        "`add`",
+        "`wer` on the files",
+        "`wer` on the project",
+        "`load`, files",
+        "`load`, project",
+        "A setting saved",
+    )
+    given = {
+        "as given": inputs.native(folder / "given", corpus),
+        "ten times as many, joined": inputs.random_pairs(folder, corpus, 10 * len(corpus.ids)),
+        "a file per transcript": inputs.in_each_format(folder / "formats", corpus)["folders of txt"],
+    }
+    if calls:
+        given["calls"] = inputs.native(folder / "calls", calls)
+    for number, (name, files) in enumerate(given.items()):
+        project = folder / f"{number}.asrscore"
+        runs = (
+            once(*ASRSCORE, "add", project, *files),
+            *(median_run(*ASRSCORE, "wer", *own) for own in (files, [project])),
+        )
+        loads = (timed(asrscore.load, *own) for own in (files, [project]))
+        saving = timed(partial(Project.open(project).save_settings, seed=1))
+        row(
+            name,
+            *(f"{seconds:.2f} s" for seconds in (*(run.seconds for run in runs), *loads)),
+            f"{1000 * saving:.0f} ms",
+        )
+
+
 def _through_the_library(corpus: Corpus) -> dict[str, float]:
     scores, (x, y) = asrscore.score(corpus), corpus.arms[:2]
-    terms = sorted(set(" ".join(scores.refs[:500]).split()), key=lambda word: (-len(word), word))[:200]
+    terms = sorted({word for ref in islice(scores.refs, 500) for word in ref}, key=lambda word: (-len(word), word))[
+        :200
+    ]
     features = {
         "score": lambda: asrscore.score(corpus).summary(),
         "CER": lambda: asrscore.score(corpus, unit="char"),
         "merged compounds": lambda: asrscore.score(corpus, merge_compounds=True),
-        "200 key terms": lambda: analysis.key_terms(asrscore.score(corpus, reuse=scores, terms=terms)),
+        "200 key terms": lambda: analysis.key_terms(scores.rescored(terms=terms)),
         "causes, all arms": lambda: analysis.causes(scores),
         "slice search": lambda: analysis.compare_slices(scores, x, y),
         "words": lambda: (analysis.confusions(scores, x), analysis.word_accuracy(scores, x)),
         "suspect references": lambda: analysis.suspect_references(scores),
         "robustness": lambda: analysis.robustness(scores, x, y),
-        "report": lambda: report(replace(scores)),
+        "report": lambda: report(scores),
         "CSV of all transcripts": lambda: export.to_csv(
             export.transcript_rows(scores, scores.arms, range(len(scores.refs)))
         ),
