@@ -51,9 +51,11 @@ class Cache:
                 }
         return copied
 
-    def clear(self) -> None:
+    def clear(self, *kinds: Hashable) -> None:
+        """Forget the results of these kinds, or of all."""
         with self._lock:
-            self._kinds = {}
+            for kind in kinds or list(self._kinds):
+                self._kinds.pop(kind, None)
 
 
 def _freeze(result: object) -> None:

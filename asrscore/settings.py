@@ -90,6 +90,10 @@ class Settings:
             if bounds and not bounds[0] <= value <= bounds[1]:
                 raise InputError(f"{setting.name} must be between {bounds[0]:,} and {bounds[1]:,}, not {value}")
 
+    def for_tokens(self) -> tuple[object, ...]:
+        """The settings that a text's tokens depend on, given its language."""
+        return tuple(getattr(self, setting.name) for setting in fields(self) if "shapes_tokens" in setting.metadata)
+
     def changed(self) -> dict[str, Any]:
         """The settings that do not have their defaults."""
         values = ((setting, getattr(self, setting.name)) for setting in fields(self))

@@ -95,6 +95,16 @@ def test_a_refused_upload_is_named_and_changes_nothing(browser, app, write):
     assert "project=demo" in page.url
 
 
+def test_a_folder_can_be_dropped(browser, app, write, tmp_path):
+    write("calls/reference/a.txt", "red fox"), write("calls/asr/a.txt", "red box")
+    page = visit(browser, f"{app}/data")
+    dragged = {"items": [], "files": [str(tmp_path / "calls")], "dragOperationsMask": 1}
+    devtools = page.context.new_cdp_session(page)
+    for event in ("dragEnter", "dragOver", "drop"):
+        devtools.send("Input.dispatchDragEvent", {"type": event, "x": 500, "y": 250, "data": dragged})
+    expect(page.locator("h1")).to_have_text("1 arm on 1 utterance.", timeout=30_000)
+
+
 def watched(write, code):
     """The command for the app, with some code run first."""
     script = f"{code}\nimport streamlit as st\nfrom asrscore.ui import launch\napp = st.App(**launch.app_arguments())\n"
@@ -151,11 +161,15 @@ def test_a_hosted_project_survives_a_reload_stays_off_the_disk_and_goes_with_its
         page = visit(browser, f"{server.address}/data")
         upload(page, write("t.jsonl", [{"id": 1, "ref": "fox", "hyp": "box", "note": "x" * 2_000_000}]))
         go_to(page, "Overview")
+        address, other = page.url, visit(browser, page.url)
+        assert headline(other) == GONE
+        other.close()
         page.reload()
         assert headline(page) == "t scores 100% WER."
         assert b"t scores 100%" in download(page, "Report")
-        assert (headline(visit(browser, page.url)), Path("freed").exists()) == (GONE, False)
-        address = page.url
+        go_to(page, "Utterances")
+        assert not Path("freed").exists()
+        # The last session of a quiet server is the one that Streamlit holds on to.
         page.close()
         deadline = time.monotonic() + 60
         while not Path("freed").exists() and time.monotonic() < deadline:

@@ -252,6 +252,11 @@ def test_a_file_that_does_not_fit_waits_and_stops_nothing(run, saved, write):
     assert "left out 'other.jsonl'" in run.said
 
 
+def test_a_file_that_was_saved_but_never_scored_counts(saved):
+    saved.receive(read_uploads([("third.jsonl", jsonl(arm_rows("third", PERFECT)))]))
+    assert rates() == {"new": 1.7, "old": 21.7, "third": 0}
+
+
 def test_removing_the_references_and_restoring_them_loses_nothing(saved):
     saved.arrange({"old": "baseline"}, {})
     saved.save_settings(block="speaker")

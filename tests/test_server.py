@@ -12,6 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
+import pandas as pd
 import pytest
 from samples import MANIFEST, RESULTS, arm_rows, jsonl
 from starlette.applications import Starlette
@@ -235,6 +236,12 @@ def test_the_memory_cap_refuses_clearly_and_frees_room_as_visitors_go(clock):
     clock[0] += 101
     site.memory.sweep()
     assert second.send(padded).status_code == 200
+
+
+def test_a_parquet_file_is_held_to_the_cap_while_it_is_read():
+    table = pd.DataFrame({"id": range(100), "ref": "word " * 20_000, "hyp": "word"}).to_parquet()
+    refusal = Browser(make_site(megabytes=20)).send({"t.parquet": table}).json()["problem"]
+    assert "at least 39 MB of memory, and the server has 20 MB" in refusal
 
 
 def test_a_small_file_of_very_many_outputs_is_held_to_the_cap_too():

@@ -78,9 +78,9 @@ def _read_path(path: Path, name: str, unpack: Unpacker, read_as: str | None) -> 
     return [read_file(source, read_as) for source in unpack(file)]
 
 
-def read_uploads(files: Iterable[tuple[str, bytes]], unpack: Unpacker | None = None) -> Given:
+def read_uploads(files: Iterable[tuple[str, bytes]]) -> Given:
     """Nothing here touches the disk."""
-    unpack = unpack or Unpacker()
+    unpack = Unpacker()
     audio: list[Source] = []
     loose: list[Table] = []
     in_folder = defaultdict(list)

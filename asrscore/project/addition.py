@@ -62,6 +62,9 @@ class Addition:
         return is_same_arm and chosen.columns in ({}, each.chosen.columns)
 
     def _input(self, table: Table, chosen: Plan) -> Input:
+        for name in (*(source.name for source in table.sources), *map(str, table.folders)):
+            if name != name.encode(errors="replace").decode():
+                raise InputError.at(name, None, "a project cannot hold a name that is not UTF-8; rename it")
         return Input(
             id=secrets.token_hex(6),
             addition=self._number,

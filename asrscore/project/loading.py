@@ -54,7 +54,7 @@ def load(
     chosen = Plan.chosen(id_column=id_column, ref_column=ref_column, hyp_columns=hyp_columns, arm_column=arm_column)
     if is_project(paths[0]):
         project = open_alone(paths, with_reading_options=bool(meta or read_as or chosen.columns))
-        state = project.state()
+        state = project.state_when_settled()
         corpus = replace(project.corpus(state), saved_settings=state.settings)
     else:
         given = read_paths(paths, chosen, meta=meta, read_as=read_as)

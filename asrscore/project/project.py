@@ -48,6 +48,11 @@ class Project:
     def corpus(self, state: State | None = None) -> Corpus:
         return self.reader.corpus(state or self.state())
 
+    def state_when_settled(self) -> State:
+        """With the files in use that were saved but not yet tried, as after a kill. Nothing is written."""
+        state = self.state()
+        return settling.using_what_fits(state, self.reader, lambda state: state) if state.is_untried else state
+
     def audio_finder(self, state: State) -> AudioFinder:
         corpus = self.corpus(state)
         return self.scorer.cache.get(

@@ -4,7 +4,7 @@ import gzip
 import io
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import IO
 
 from asrscore import limits
@@ -15,13 +15,9 @@ _CHUNK_BYTES = 1 << 24
 
 
 class Unpacker:
-    """One budget of bytes and files for everything that is loaded together.
+    """One budget of bytes and files for everything that is loaded together."""
 
-    `make_room` is told how many bytes have been unpacked so far, and may refuse by raising `InputError`.
-    """
-
-    def __init__(self, make_room: Callable[[int], object] = lambda size: None) -> None:
-        self._make_room = make_room
+    def __init__(self) -> None:
         self._unpacked, self._files_left = 0, limits.ARCHIVE_FILES
 
     def __call__(self, source: Source, depth: int = 0) -> Iterator[Source]:
@@ -63,6 +59,5 @@ class Unpacker:
         while chunk := stream.read(_CHUNK_BYTES):
             self._unpacked += len(chunk)
             source.check_unpacked_size(self._unpacked)
-            self._make_room(self._unpacked)
             chunks.append(chunk)
         return b"".join(chunks)

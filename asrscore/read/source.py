@@ -54,6 +54,7 @@ class Source:
     def check_unpacked_size(self, size: int) -> None:
         if size > limits.UNPACKED_BYTES:
             raise self.error(None, f"it unpacks to more than the limit of {limits.UNPACKED_BYTES // 10**9} GB")
+        limits.make_room.get()(size)
 
     def error(self, line: int | None, cause: str) -> InputError:
         return InputError.at(self.name, line, cause)

@@ -1,7 +1,7 @@
 """A corpus and settings to scores, with whatever has not changed taken from the cache."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -32,10 +32,17 @@ class Scorer:
 
     def __init__(self, cache: Cache | None = None) -> None:
         self.cache = cache or Cache()
+        self._kept: object = None
 
     def copy(self) -> "Scorer":
         """A scorer that starts with this one's alignments, and shares nothing that it works out later."""
         return Scorer(self.cache.copy("tokenization"))
+
+    def keep_only(self, settings: Settings) -> None:
+        """Give up speed for memory: forget all scores unless the last call had the same settings for tokens."""
+        before, self._kept = self._kept, (settings.for_tokens(), settings.language)
+        if before not in (None, self._kept):
+            self.cache.clear("scores", "tokenization")
 
     def score(
         self, corpus: Corpus, settings: Settings, arms: Sequence[str] = (), progress: Progress | None = None
@@ -80,11 +87,11 @@ class Scorer:
 
 
 def _token_settings(settings: Settings, languages: Sequence[str]) -> tuple[object, ...]:
-    """The settings that tokens depend on. `auto` counts as the normalizer that it stands for."""
+    """`auto` counts as the normalizer that it stands for."""
     normalizers = {normalizer_for(settings.normalizer, language) for language in set(languages)}
     if len(normalizers) == 1:
         settings = replace(settings, normalizer=normalizers.pop())
-    return tuple(getattr(settings, setting.name) for setting in fields(settings) if "shapes_tokens" in setting.metadata)
+    return settings.for_tokens()
 
 
 def _term_finder(corpus: Corpus, settings: Settings, languages: Sequence[str], tokenizers: Tokenizers) -> TermFinder:

@@ -18,11 +18,11 @@ from asrscore.server.opened import Opened
 from asrscore.server.store import new_project_id
 from asrscore.server.visitors import Visitor
 
-# What a project comes to hold once every page has been visited, in bytes; docs/hosting.md gives the measurements.
+# What a project comes to hold once every page has been visited, in bytes; docs/performance.md gives the measurements.
 _PER_PROJECT = 2_000_000
-_PER_TEXT_BYTE = 12
+_PER_TEXT_BYTE = 16
 _PER_AUDIO_BYTE = 2
-_PER_OUTPUT = 600
+_PER_OUTPUT = 1_000
 # While an upload is read it exists as the request's body, as text and as a table.
 _PER_UPLOADED_BYTE = 4
 _AT_HOME = "or run asrscore on your own machine"

@@ -17,7 +17,6 @@ from asrscore.errors import InputError
 from asrscore.plan.files import read_uploads
 from asrscore.present.view import View
 from asrscore.project.loading import is_project
-from asrscore.read.archives import Unpacker
 from asrscore.server.downloads import DOWNLOADS, file_name
 from asrscore.server.memory_store import NoRoomError
 from asrscore.server.site import LockedError, NoSuchProjectError, Site
@@ -92,10 +91,11 @@ async def _upload(site: Site, request: Request) -> Response:
         size = sum(len(data) for _, data in files)
         if not files:
             raise InputError("the upload holds no files")
-        if len(files) == 1 and is_project(files[0][0]):
-            view = await run_in_threadpool(adopt, site, visitor, *files[0])
-            return JSONResponse({"address": view.address(), "notices": []})
-        given = await run_in_threadpool(read_uploads, files, Unpacker(lambda unpacked: make_room(size + unpacked)))
+        with limits.told_of_unpacking(lambda unpacked: make_room(size + unpacked)):
+            if len(files) == 1 and is_project(files[0][0]):
+                view = await run_in_threadpool(adopt, site, visitor, *files[0])
+                return JSONResponse({"address": view.address(), "notices": []})
+            given = await run_in_threadpool(read_uploads, files)
     view, notices = await run_in_threadpool(lambda: _visit(site, request).receive(given))
     return JSONResponse({"address": view.address(), "notices": notices})
 

@@ -46,6 +46,9 @@ class Visit:
     def scored(self, progress: Progress | None = None) -> tuple["Visit", Scores]:
         """The scores, and the visit with its pair of arms spelled out. Settings that cannot be used give way."""
         corpus, saved, problem = self.project.corpus(self.state), self.state.saved_settings, self.problem
+        if not (self.opened.is_shared or self.project.file.path):
+            # A hosted project's share of the memory cap allows for one normalizer at a time, with its variations.
+            self.project.scorer.keep_only(self.settings)
         for settings in (self.settings, saved, View().applied_to(saved)):
             try:
                 scores = self.project.scorer.score(corpus, settings, progress=progress)

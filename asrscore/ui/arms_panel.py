@@ -15,7 +15,7 @@ from asrscore.ui import display, steps
 
 def _merge_button(visit: Visit, arm: Arm, label: str, merge: Merge) -> None:
     change = partial(Project.merge_arm, arm_id=arm.id, merge=merge)
-    st.button(label, f"{merge}_{arm.id}", on_click=steps.edit, args=(visit, change))
+    steps.button(label, partial(steps.edit, visit, change), arm.id)
 
 
 def later_runs(visit: Visit, scores: Scores) -> None:
@@ -64,4 +64,4 @@ def names(visit: Visit, scores: Scores) -> None:
                     f"Name of arm {number}", run.name, key=f"name_{key}", label_visibility="collapsed", width=320
                 )
                 st.toggle("Show", not run.hidden, key=f"show_{key}")
-        st.form_submit_button("Apply", on_click=apply)
+        steps.apply_button("arm_names", apply)

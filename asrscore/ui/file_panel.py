@@ -128,12 +128,11 @@ def _corrections(visit: Visit, each: Input, planned: PlannedTable) -> None:
                 column("Reference column", "ref_column", "None")
                 st.multiselect("Output columns", columns, plan.hyp_columns, key=key("hyp_columns"), placeholder="None")
                 column("Arm column", "arm_column", "None")
-        st.form_submit_button("Apply", on_click=apply)
+        steps.apply_button(each.id, apply)
 
 
 def _button(visit: Visit, label: str, each: Input, icon: str, change: Callable[[Project], object]) -> None:
-    edit = partial(steps.edit, visit, change)
-    st.button(label, f"{icon}_{each.id}", icon=f":material/{icon}:", type="tertiary", on_click=edit)
+    steps.button(label, partial(steps.edit, visit, change), each.id, icon)
 
 
 def files(visit: Visit) -> None:

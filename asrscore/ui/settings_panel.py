@@ -74,8 +74,10 @@ def settings_panel(visit: Visit, scores: Scores) -> None:
         for at, setting in enumerate(declared):
             with columns[2 * at // len(declared)]:
                 _widget(visit, scores, setting)
-        if not visit.opened.is_shared and visit.settings != visit.state.saved_settings:
+        saved = vars(visit.state.saved_settings)
+        unsaved = {name: value for name, value in vars(visit.settings).items() if value != saved[name]}
+        if unsaved and not visit.opened.is_shared:
             with st.container(horizontal=True, vertical_alignment="center"):
                 display.show(markup.note("These are not the settings saved in the project."))
-                save = partial(steps.edit, visit, lambda project: project.save_settings(**vars(visit.settings)))
-                st.button("Save them", on_click=save)
+                save = partial(steps.edit, visit, lambda project: project.save_settings(**unsaved))
+                steps.button("Save them", save)

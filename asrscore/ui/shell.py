@@ -48,6 +48,7 @@ def run(site: Site) -> None:
     pages = {page: st.Page(lambda: None, title=page.title(), url_path=page, default=page == PAGES[0]) for page in PAGES}
     current = st.navigation(list(pages.values()), position="hidden")
     draw(site, site.visitor(st.context.headers), current.url_path or PAGES[0])
+    sessions.forget_other_callbacks()
 
 
 def draw(site: Site, visitor: Visitor | None, page: str) -> None:

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -13,6 +14,7 @@ from asrscore.present.view import View, arm_ids
 from asrscore.project import Project
 from asrscore.scoring import Scores
 from asrscore.server.visit import Visit
+from asrscore.ui import sessions
 
 OnChange = Callable[[Any], object]
 _Arguments = dict[str, Any]
@@ -79,12 +81,23 @@ def _controlled(
             made.value = new
             on_change(new)
 
-    return made.default, {"key": made.key, "on_change": changed}
+    return made.default, {"key": made.key, "on_change": sessions.callback(made.key, changed)}
 
 
 def to(view: View, field: str) -> OnChange:
     """The step to `view` with a new value of one field."""
     return lambda value: step(replace(view, **{field: value}))
+
+
+def button(label: str, action: Callable[[], object], of: str = "", icon: str | None = None, **details: Any) -> None:
+    """`of` tells apart buttons with one label. One with an icon has no border."""
+    if icon:
+        details |= {"icon": f":material/{icon}:", "type": "tertiary"}
+    st.button(label, label + of, on_click=sessions.callback(label + of, partial(attempt, action)), **details)
+
+
+def apply_button(form: str, action: Callable[[], object]) -> None:
+    st.form_submit_button("Apply", on_click=sessions.callback(f"apply_{form}", action))
 
 
 def entry(

@@ -22,7 +22,7 @@ def _pickers(view: View, scores: Scores, x: str, y: str) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         steps.selectbox("X, the arm in question", scores.ranked, x, lambda arm: compare(arm, y), width=320)
         steps.selectbox("Y, the baseline", scores.ranked, y, lambda arm: compare(x, arm), width=320)
-        st.button("Swap", icon=":material/swap_horiz:", type="tertiary", on_click=compare, args=(y, x))
+        steps.button("Swap", partial(compare, y, x), icon="swap_horiz")
 
 
 def _evidence(visit: Visit, scores: Scores, x: str, y: str) -> None:

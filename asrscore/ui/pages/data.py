@@ -1,8 +1,5 @@
 """Loading runs, and what the audit found in them."""
 
-from functools import partial
-
-import streamlit as st
 from markupsafe import Markup
 
 from asrscore.errors import counted
@@ -59,8 +56,9 @@ def _waiting(visit: Visit) -> None:
     advice = "Add or correct files below." + (" Until then, the pages show the others." if state.having("used") else "")
     display.show(markup.callout(f"{state.problem}. {advice}", "error"))
     if state.having("used"):
-        split_off = partial(steps.attempt, lambda: steps.follow(visit.split_off(waiting).address()))
-        st.button("Move the waiting files to a new project", on_click=split_off)
+        steps.button(
+            "Move the waiting files to a new project", lambda: steps.follow(visit.split_off(waiting).address())
+        )
 
 
 def draw(visit: Visit, scores: Scores | None) -> None:

@@ -69,7 +69,7 @@ def _rename(site: Site, visitor: Visitor, project: Listed, name: str) -> None:
 
 
 def _delete(site: Site, visitor: Visitor, project: Listed, view: View) -> None:
-    steps.attempt(lambda: site.store(visitor).delete(visitor, project.id))
+    site.store(visitor).delete(visitor, project.id)
     if project.id == view.project:
         steps.step(View("projects"))
 
@@ -88,18 +88,11 @@ def _controls(site: Site, visitor: Visitor, project: Listed, view: View) -> None
             )
     delete = partial(_delete, site, visitor, project, view)
     if site.disk and project.file.path and not site.disk.holds(project.file):
-        st.button(
-            "Take off the list",
-            f"delete_{project.id}",
-            "The file stays.",
-            delete,
-            icon=":material/close:",
-            type="tertiary",
-        )
+        steps.button("Take off the list", delete, project.id, "close", help="The file stays where it is.")
         return
     with st.popover("Delete", icon=":material/delete:", type="tertiary", key=f"deleting_{project.id}"):
         display.show(markup.note("This deletes the project with its copies of your files. It cannot be undone."))
-        st.button("Delete for good", f"delete_{project.id}", on_click=delete, type="primary")
+        steps.button("Delete for good", delete, project.id, type="primary")
 
 
 def draw(site: Site, visitor: Visitor | None, view: View, error: InputError | None = None) -> None:
