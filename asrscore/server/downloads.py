@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 from collections.abc import Callable
+from dataclasses import asdict
 
 from asrscore import analysis
 from asrscore.analysis.select import select
@@ -46,7 +47,7 @@ def _project(visit: Visit) -> bytes:
     """With the settings on screen. It may be passed on, so it holds no removed file and no path of this machine."""
     copy = Project.in_memory(visit.state.name)
     copy.copy_from(visit.project, keep_folders=False, keep_removed=False)
-    copy.save_settings(**vars(visit.settings))
+    copy.save_settings(**asdict(visit.settings))
     return copy.file.to_bytes()
 
 

@@ -1,7 +1,7 @@
 """An address, as one visitor may see it. Pages and downloads both start here, so they cannot disagree."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 
 from asrscore.errors import InputError
 from asrscore.plan.files import Given
@@ -66,7 +66,7 @@ class Visit:
 
         def fill(project: Project) -> None:
             project.copy_from(self.project)
-            project.save_settings(**vars(self.settings))
+            project.save_settings(**asdict(self.settings))
             change(project)
 
         name = f"Copy of {self.state.name}" if self.state.name else "Project"
@@ -80,7 +80,7 @@ class Visit:
             notices.extend(project.receive(given))
 
         def begin(project: Project) -> None:
-            project.save_settings(**vars(self.settings))
+            project.save_settings(**asdict(self.settings))
             receive(project)
 
         if given.tables and self.opened.id != SHOWN and (self.opened.is_shared or self.state.is_demo):
@@ -95,7 +95,7 @@ class Visit:
         inputs = [each for each in self.state.inputs if each.id in input_ids]
 
         def begin(project: Project) -> None:
-            project.save_settings(**vars(self.settings))
+            project.save_settings(**asdict(self.settings))
             project.receive(Given(list(map(self.project.reader.table, inputs)), [each.chosen for each in inputs]))
 
         opened = self.site.create(self.visitor, inputs[0].stem, begin)

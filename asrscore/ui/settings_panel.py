@@ -1,7 +1,7 @@
 """The one place for settings, built from their declarations. A change is saved in the project as it is made."""
 
 from collections.abc import Sequence
-from dataclasses import Field, fields, replace
+from dataclasses import Field, asdict, fields, replace
 from functools import partial
 from typing import Any
 
@@ -74,8 +74,8 @@ def settings_panel(visit: Visit, scores: Scores) -> None:
         for at, setting in enumerate(declared):
             with columns[2 * at // len(declared)]:
                 _widget(visit, scores, setting)
-        saved = vars(visit.state.saved_settings)
-        unsaved = {name: value for name, value in vars(visit.settings).items() if value != saved[name]}
+        saved = asdict(visit.state.saved_settings)
+        unsaved = {name: value for name, value in asdict(visit.settings).items() if value != saved[name]}
         if unsaved and not visit.opened.is_shared:
             with st.container(horizontal=True, vertical_alignment="center"):
                 display.show(markup.note("These are not the settings saved in the project."))
