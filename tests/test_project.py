@@ -290,6 +290,12 @@ def test_a_correction_is_saved_and_the_other_roles_follow(write):
     assert rates() == {"a": 50}
 
 
+def test_a_correction_leaves_the_arms_name_alone(run, saved, write):
+    run("add", "p.asrscore", *(write(f"{day}/out.csv", f"id,hyp\nu0,{day}\n") for day in ("wed", "thu")))
+    saved.correct(input_id(saved, "wed/out.csv"), Plan.chosen(role="outputs", id_column="id"))
+    assert list(rates()) == ["new", "old", "wed", "thu"]
+
+
 def test_two_tabs_edit_one_list_and_both_edits_hold(saved):
     saved.save_settings(terms=["kept", "dropped"])
     Project.open(Path("p.asrscore")).edit_list("terms", ["kept", "dropped"], ["kept", "dropped", "theirs"])

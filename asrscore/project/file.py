@@ -68,8 +68,8 @@ class ProjectFile:
         self._memory = None if path else _connect(":memory:")
 
     @classmethod
-    def open(cls, path: Path, name: str | None = None, *, new: bool = False) -> "ProjectFile":
-        file = cls(name or str(path), path.resolve(), new=new)
+    def open(cls, path: Path, *, new: bool = False) -> "ProjectFile":
+        file = cls(str(path), path.resolve(), new=new)
         file.check()
         return file
 

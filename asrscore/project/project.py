@@ -13,11 +13,12 @@ from asrscore.corpus.audio import AudioFinder, Clip
 from asrscore.errors import InputError, NoOutputsError
 from asrscore.plan import Plan
 from asrscore.plan.files import Given
+from asrscore.plan.model import CHOSEN
 from asrscore.project import settling
 from asrscore.project.addition import Addition, size_of
 from asrscore.project.file import ProjectFile
 from asrscore.project.reader import Reader
-from asrscore.project.state import Input, Merge, State
+from asrscore.project.state import Input, Merge, ReadAs, State
 from asrscore.scoring import Progress, Scorer
 from asrscore.scoring.blocks import blocks_of
 
@@ -35,8 +36,8 @@ class Project:
         self.admit: Callable[[State, Corpus | None], object] = lambda state, corpus: None
 
     @classmethod
-    def open(cls, path: Path, name: str | None = None, *, new: bool = False) -> "Project":
-        return cls(ProjectFile.open(path, name, new=new))
+    def open(cls, path: Path, *, new: bool = False) -> "Project":
+        return cls(ProjectFile.open(path, new=new))
 
     @classmethod
     def in_memory(cls, name: str) -> "Project":
@@ -120,14 +121,13 @@ class Project:
         self._edit(lambda state: state, progress)
 
     def remove(self, input_id: str) -> None:
-        self._edit(lambda state: state.with_inputs(replace(each, status="removed") for each in _one(state, input_id)))
+        self._edit_input(input_id, lambda state, each: state.with_inputs([replace(each, status="removed")]))
 
-    def restore(self, input_id: str, progress: Progress | None = None) -> None:
-        def restored(state: State) -> State:
-            removed = (each for each in _one(state, input_id) if each.status == "removed")
-            return state.with_inputs(replace(each, status="waiting") for each in removed)
+    def restore(self, input_id: str) -> None:
+        def restored(state: State, each: Input) -> State:
+            return state.with_inputs([replace(each, status="waiting")]) if each.status == "removed" else state
 
-        self._edit(restored, progress)
+        self._edit_input(input_id, restored)
 
     def erase(self, input_ids: Collection[str]) -> None:
         """Delete files that are not in use, for good."""
@@ -139,21 +139,24 @@ class Project:
         self._edit(erased)
         self.scorer.cache.clear()
 
-    def correct(self, input_id: str, chosen: Plan, read_as: Any = None, progress: Progress | None = None) -> None:
+    def correct(self, input_id: str, chosen: Plan, read_as: ReadAs | None = None) -> None:
         """Say how a file is to be read."""
 
-        def corrected(state: State) -> State:
-            for each in _one(state, input_id):
-                changed = replace(each, chosen=chosen, plan=None, status="waiting", read_as=read_as or each.read_as)
-                self.reader.table(changed)
-                if chosen.role and each.plan and each.plan.role and chosen.role.value != each.plan.role.value:
-                    # The roles of the files that came with it were guessed from its old one.
-                    together = (other for other in state.having("used", "waiting") if other.addition == each.addition)
-                    state = state.with_inputs(replace(other, plan=None) for other in together)
-                state = state.with_inputs([changed])
-            return state
+        def corrected(state: State, each: Input) -> State:
+            earlier = each.plan or Plan()
+            # The name that its arm was given may have depended on the files beside it.
+            guessed_arm = earlier.arm if earlier.arm and earlier.arm.why != CHOSEN else None
+            choices = replace(chosen, arm=chosen.arm or guessed_arm)
+            changed = replace(each, chosen=choices, plan=None, status="waiting", read_as=read_as or each.read_as)
+            # A file that cannot be read that way is refused, and not left waiting.
+            self.reader.table(changed)
+            if chosen.role and earlier.role and chosen.role.value != earlier.role.value:
+                # The roles of the files that came with it were guessed from its old one.
+                together = (other for other in state.having("used", "waiting") if other.addition == each.addition)
+                state = state.with_inputs(replace(other, plan=None, status="waiting") for other in together)
+            return state.with_inputs([changed])
 
-        self._edit(corrected, progress)
+        self._edit_input(input_id, corrected)
 
     def arrange(self, names: Mapping[str, str], hidden: Mapping[str, bool]) -> None:
         """Rename, hide and show arms, by id."""
@@ -224,7 +227,17 @@ class Project:
             )
         )
 
+    def _edit_input(self, input_id: str, edit: Callable[[State, Input], State]) -> None:
+        def edited(state: State) -> State:
+            for each in state.inputs:
+                if each.id == input_id:
+                    return edit(state, each)
+            raise InputError("that file has been erased from the project")
+
+        self._edit(edited)
+
     def _checked(self, before: State, progress: Progress | None, asked: Mapping[str, Any], state: State) -> State:
+        """Score the arms that are new since `before`, or all under settings that were just `asked` for."""
         corpus = self.corpus(state)
         self.admit(state, corpus)
         if "block" not in asked:
@@ -248,11 +261,6 @@ class Project:
                 self.admit(after, None)
                 if self.file.commit(addition.before, after, sources, addition.audio):
                     return addition.notices
-
-
-def _one(state: State, input_id: str) -> list[Input]:
-    """Empty if another tab has erased it."""
-    return [each for each in state.inputs if each.id == input_id]
 
 
 def _with_settings(state: State, settings: Mapping[str, Any]) -> State:

@@ -11,6 +11,7 @@ from asrscore.settings import Settings
 
 # What a run does to the earlier arm whose name it came with. While it is undecided, it stands apart.
 Merge = Literal["undecided", "apart", "replace", "fill"]
+ReadAs = Literal["kaldi", "trn", "lines", "transcript"]
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Input:
     status: Literal["used", "waiting", "removed"] = "waiting"
     chosen: Plan = field(default_factory=Plan)
     plan: Plan | None = None
-    read_as: Literal["kaldi", "trn", "lines", "transcript"] | None = None
+    read_as: ReadAs | None = None
     # The arm id for each arm name that it holds.
     arm_ids: dict[str, str] = field(default_factory=dict)
     notices: tuple[str, ...] = ()

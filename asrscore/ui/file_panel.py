@@ -11,7 +11,7 @@ from markupsafe import Markup
 from asrscore.errors import InputError, counted
 from asrscore.plan import Plan, PlannedTable
 from asrscore.plan.columns import completed
-from asrscore.plan.model import TABLE_ROLES
+from asrscore.plan.model import CHOSEN, TABLE_ROLES
 from asrscore.plan.tables import plan_by_names
 from asrscore.present import markup
 from asrscore.project import Input, Project
@@ -118,7 +118,7 @@ def _corrections(visit: Visit, each: Input, planned: PlannedTable) -> None:
     with st.form(f"file_{each.id}", border=False):
         with st.container(horizontal=True):
             st.selectbox("Role", TABLE_ROLES, TABLE_ROLES.index(_role(plan)), key=key("role"))
-            arm = each.chosen.arm.value if each.chosen.arm else ""
+            arm = each.chosen.arm.value if each.chosen.arm and each.chosen.arm.why == CHOSEN else ""
             st.text_input("Arm name", arm, key=key("arm"), placeholder="From the file")
             if len(table.sources) == 1 and is_plain_text(table.sources[0]):
                 st.selectbox("Read as", list(READ_AS), None, key=key("read_as"), placeholder="As it is now")
