@@ -158,7 +158,17 @@ def test_a_list_that_is_refused_stays_in_its_box_and_is_not_applied(tab):
     tab.open("overview")
     html = tab.set("Equivalents", "lonely")
     assert all(text in html for text in ("Equivalents, line 1", "new leads"))
-    assert tab.widget("Equivalents").value == "lonely"
+    assert (tab.widget("Equivalents").value, "not saved or in effect" in tab.shown()) == ("lonely", True)
+    assert "not saved" not in tab.set("Equivalents", "lonely = alone")
+
+
+def test_an_address_with_other_settings_says_so_and_offers_both_ways_out(tab):
+    (project,) = SITE.listed(tab.visitor)
+    assert "not the saved settings" in tab.open("overview", project=project.id, normalizer="raw")
+    assert "normalizer:english" in tab.press("Use the saved ones")
+    tab.open("overview", project=project.id, normalizer="raw")
+    assert "not the saved settings" not in tab.press("Save these")
+    assert project.file.state().settings == {"normalizer": "raw"}
 
 
 def test_a_list_pasted_into_the_demo_reaches_no_other_visitor():

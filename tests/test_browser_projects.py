@@ -31,12 +31,15 @@ def test_a_killed_and_restarted_server_returns_to_the_same_page_and_figures(brow
         rename_arms(page, "alpha")
         go_to(page, "Compare")
         before = page.locator(".finding").inner_text()
+        go_to(page, "Settings", "button")
+        page.get_by_role("textbox", name="Key terms").fill("half typed")
         server.process.kill()
     with serving(*APP, **same) as server:
         # The tab that stayed open reconnects by itself.
         expect(page.get_by_role("tab", name="Why")).to_be_enabled(timeout=60_000)
         page.wait_for_selector("[data-test-connection-state=CONNECTED]", timeout=60_000)
-        settle(page)
+        page.get_by_role("textbox", name="Key terms").press("Escape")
+        expect(page.locator("code")).to_contain_text("|terms:", timeout=30_000)
         go_to(page, "Why", "tab")
         assert (page.locator(".finding").inner_text(), "tab=why" in page.url) == (before, True)
         assert visit(page.context, page.url).locator(".finding").inner_text() == before
@@ -134,6 +137,38 @@ def test_leaving_while_an_upload_is_scored_does_not_abandon_it(browser, write):
         expect(page.get_by_text("Scoring…")).to_be_visible(timeout=30_000)
         write("go-on", "")
         expect(page.locator("h1")).to_contain_text("new leads with 1.67%", timeout=30_000)
+
+
+SLOW_PAGES = """
+import os, time
+from asrscore.server.visit import Visit
+scored = Visit.scored
+def held_back(visit, progress):
+    while os.path.exists("wait"):
+        progress(0, "")
+        time.sleep(0.05)
+    return scored(visit, progress)
+Visit.scored = held_back
+"""
+
+
+def test_changes_made_while_an_earlier_one_is_scored_all_hold(browser, write):
+    with serving(*watched(write, SLOW_PAGES)) as server:
+        page = visit(browser, f"{server.address}/utterances")
+        go_to(page, "Settings", "button")
+        write("wait", "")
+        for label, text in (("Key terms", "savings"), ("Equivalents", "card = cart"), ("Language", "de")):
+            page.get_by_role("textbox", name=label).fill(text)
+            page.keyboard.press("Tab")
+            page.wait_for_timeout(1_000)
+        page.get_by_role("combobox", name="Normalizer").click()
+        page.get_by_role("option", name="raw", exact=True).click()
+        page.wait_for_url("**normalizer=raw**")
+        Path("wait").unlink()
+        settle(page)
+        signature = page.locator("code").inner_text()
+        assert all(part in signature for part in ("normalizer:raw", "language:de", "|terms:", "|equivalents:"))
+        assert visit(page.context, server.address).locator("code").inner_text() == signature
 
 
 WATCH_MEMORY = """

@@ -106,6 +106,12 @@ class View:
             ),
         )
 
+    def with_setting(self, name: str, value: object) -> "View":
+        """The other settings stay as they are spelled, even if they cannot be used."""
+        spelled = {other: text for other, text in self.settings if other != name}
+        spelled |= View().with_settings(Settings(**{name: value})).settings  # type: ignore[arg-type]
+        return replace(self, settings=tuple((other, spelled[other]) for other in SCALAR_SETTINGS if other in spelled))
+
     def applied_to(self, saved: Settings) -> Settings:
         """The saved settings, with those of the address in place of all but the lists."""
         given = dict(self.settings)

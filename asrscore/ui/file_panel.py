@@ -153,7 +153,7 @@ def files(visit: Visit) -> None:
             is_open = view.file == each.id
 
             def toggle(opening: bool, file: str = each.id) -> None:
-                steps.step(replace(view, file=file if opening else ""))
+                steps.step(file=file if opening else "")
 
             with steps.expander("How it was read", each.id, is_open, toggle):
                 if is_open:

@@ -1,14 +1,15 @@
 """The one place for settings, built from their declarations. A change is saved in the project as it is made."""
 
-from collections.abc import Sequence
-from dataclasses import Field, asdict, fields, replace
+from collections.abc import Callable, Sequence
+from dataclasses import Field, asdict, fields
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import streamlit as st
 
+from asrscore.errors import InputError
 from asrscore.present import markup
-from asrscore.project import Project
+from asrscore.present.sentences import listed
 from asrscore.read.lists import parse_equivalents, parse_terms
 from asrscore.scoring import Scores
 from asrscore.scoring.blocks import UTTERANCE
@@ -16,32 +17,62 @@ from asrscore.server.visit import Visit
 from asrscore.settings import Settings
 from asrscore.ui import display, steps
 
-_PARSERS = {"terms": parse_terms, "equivalents": partial(parse_equivalents, name="Equivalents")}
+_PARSERS: dict[str, Callable[[str], Sequence[object]]] = {
+    "terms": parse_terms,
+    "equivalents": partial(parse_equivalents, name="Equivalents"),
+}
+
+
+class _Refused(NamedTuple):
+    """A list that could not be read. It stays in its box, to be mended."""
+
+    text: str
+    problem: str
+
+
+def _refused(visit: Visit) -> dict[str, _Refused]:
+    refused: dict[str, _Refused] = st.session_state.setdefault(f"refused_{visit.opened.id}", {})
+    return refused
 
 
 def _change_scalar(visit: Visit, name: str, value: object) -> None:
     if isinstance(value, str):
         value = value.strip() or "auto"
-    settings = replace(visit.settings, **{name: value})  # type: ignore[arg-type]
-    steps.step(visit.view.with_settings(settings))
-    # On a shared project the address is all that changes.
-    if not visit.opened.is_shared:
-        steps.attempt(partial(visit.project.save_settings, **{name: value}))
+    # Settings that are not in effect make way for those on screen.
+    view = visit.view.with_settings(visit.settings) if visit.problem else steps.current()
+    steps.step(settings=view.with_setting(name, value).settings)
 
+    def save() -> None:
+        # On a shared project the address is all that changes.
+        if not (opened := steps.latest(visit).opened).is_shared:
+            opened.project.save_settings(**{name: value})
 
-def _draft_key(visit: Visit, name: str) -> str:
-    return f"draft_{visit.opened.id}_{name}"
+    steps.attempt(save)
 
 
 def _change_list(visit: Visit, name: str, text: str) -> None:
-    def change(project: Project) -> None:
-        project.edit_list(name, getattr(visit.settings, name), _PARSERS[name](text))  # type: ignore[operator]
-        visit.site.stop_overruling(visit.visitor, name)
-        del st.session_state[_draft_key(visit, name)]
+    try:
+        edited = _PARSERS[name](text)
+    except InputError as error:
+        _refused(visit)[name] = _Refused(text, error.problem)
+        return
+    _refused(visit).pop(name, None)
+    visit.site.stop_overruling(visit.visitor, name)
+    if edited != getattr(visit.settings, name):
+        steps.edit(visit, lambda project: project.edit_list(name, getattr(visit.settings, name), edited))
 
-    # Text that is refused stays in its box, to be mended.
-    st.session_state[_draft_key(visit, name)] = text
-    steps.edit(visit, change)
+
+def refusals(visit: Visit) -> list[str]:
+    return [
+        f"What you typed in Settings is not saved or in effect. {each.problem}." for each in _refused(visit).values()
+    ]
+
+
+def unsaved(visit: Visit) -> dict[str, Any]:
+    """The settings on screen that are not the project's, as after going Back."""
+    saved = asdict(visit.state.saved_settings)
+    differing = {name: value for name, value in asdict(visit.settings).items() if value != saved[name]}
+    return {} if visit.opened.is_shared else differing
 
 
 def _as_text(entries: Sequence[str | Sequence[str]]) -> str:
@@ -52,13 +83,17 @@ def _widget(visit: Visit, scores: Scores, setting: Field[Any]) -> None:
     name, about, value = setting.name, setting.metadata, getattr(visit.settings, setting.name)
     label, help, change = about["label"], about["help"], partial(_change_scalar, visit, name)
     if isinstance(value, tuple):
-        text = st.session_state.get(_draft_key(visit, name), _as_text(value))
-        steps.entry(st.text_area, label, text, partial(_change_list, visit, name), help=help, height=90)
+        refused = _refused(visit).get(name)
+        text = refused.text if refused else _as_text(value)
+        steps.text_area(label, text, partial(_change_list, visit, name), help=help, height=90)
+        if refused:
+            display.show(markup.callout(f"{refused.problem}.", "error"))
     elif isinstance(value, bool):
         steps.entry(st.toggle, label, value, change, help=help)
     elif "bounds" in about:
+        spelling = "%g" if isinstance(value, float) else "%d"
         least, most = about["bounds"]
-        steps.entry(st.number_input, label, value, change, help=help, min_value=least, max_value=most)
+        steps.entry(st.number_input, label, value, change, help=help, min_value=least, max_value=most, format=spelling)
     elif name == "block":
         steps.selectbox(label, dict.fromkeys(("auto", UTTERANCE, *scores.corpus.meta, value)), value, change, help=help)
     elif "choices" in about:
@@ -67,17 +102,20 @@ def _widget(visit: Visit, scores: Scores, setting: Field[Any]) -> None:
         steps.entry(st.text_input, label, value, change, help=help, max_chars=20)
 
 
-def settings_panel(visit: Visit, scores: Scores) -> None:
+def draw(visit: Visit, scores: Scores) -> None:
     declared = fields(Settings)
     with st.popover("Settings", icon=":material/tune:", type="tertiary", key="settings"):
         columns = st.columns(2)
         for at, setting in enumerate(declared):
             with columns[2 * at // len(declared)]:
                 _widget(visit, scores, setting)
-        saved = asdict(visit.state.saved_settings)
-        unsaved = {name: value for name, value in asdict(visit.settings).items() if value != saved[name]}
-        if unsaved and not visit.opened.is_shared:
-            with st.container(horizontal=True, vertical_alignment="center"):
-                display.show(markup.note("These are not the settings saved in the project."))
-                save = partial(steps.edit, visit, lambda project: project.save_settings(**unsaved))
-                steps.button("Save them", save)
+        if differing := unsaved(visit):
+            labels = [setting.metadata["label"] for setting in declared if setting.name in differing]
+            display.show(markup.note(f"The project has saved other values for {listed(labels, 5)}."))
+            saved = visit.view.with_settings(visit.state.saved_settings).settings
+            with st.container(horizontal=True):
+                steps.button(
+                    "Save these", partial(steps.edit, visit, lambda project: project.save_settings(**differing))
+                )
+                if saved != visit.view.settings:
+                    steps.button("Use the saved ones", partial(steps.step, settings=saved))

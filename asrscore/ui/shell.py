@@ -16,9 +16,8 @@ from asrscore.scoring import Scores
 from asrscore.server.site import Site
 from asrscore.server.visit import Visit
 from asrscore.server.visitors import Visitor
-from asrscore.ui import display, sessions
+from asrscore.ui import display, sessions, settings_panel, steps
 from asrscore.ui.pages import compare, data, errors, overview, projects, slices, utterances
-from asrscore.ui.settings_panel import settings_panel
 
 _ICONS = {
     "overview": "leaderboard",
@@ -54,7 +53,7 @@ def run(site: Site) -> None:
 def draw(site: Site, visitor: Visitor | None, page: str) -> None:
     st.set_page_config(page_title=f"{page.title()} · asrscore", page_icon=_LOGO, layout="wide")
     st.html(_STYLES)
-    parameters = [(name, value) for name in st.query_params for value in st.query_params.get_all(name)]
+    parameters = steps.parameters()
     asked = View.of(page, parameters)
     top, header, messages, body = (st.container(key=name) for name in ("top", "header", "messages", "body"))
     with top:
@@ -129,12 +128,14 @@ def _header(visit: Visit, scores: Scores | None) -> None:
             f"language: {listed(languages)}",
             f"normalizer: {listed(scores.normalizers)}",
         ]
+    if settings_panel.unsaved(visit):
+        facts.append("not the saved settings")
     name = Markup("<strong>{}</strong>").format(markup.text(visit.state.name or "New project"))
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(width="stretch", key="data_line"):
             display.show(markup.note(markup.join([name, *facts], " · ")))
         if scores:
-            settings_panel(visit, scores)
+            settings_panel.draw(visit, scores)
             pair = visit.view.pair(scores)
             about = "One HTML file that opens offline" + (f", comparing {pair[0]} with {pair[1]}." if pair else ".")
             with st.container(width="content"):
@@ -147,6 +148,8 @@ def _refusal() -> None:
 
 
 def _problems(visit: Visit, scores: Scores | None) -> None:
+    for refusal in settings_panel.refusals(visit):
+        display.show(markup.callout(refusal, "error"))
     if visit.problem:
         display.show(markup.callout(f"The settings in this address are not in effect: {visit.problem}.", "error"))
     if scores and (unknown := visit.view.unknown_arms(scores)):

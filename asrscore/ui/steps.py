@@ -1,6 +1,7 @@
 """Widgets that hold no state. Each shows a part of the view, and changing it is one step to another address."""
 
 import secrets
+import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -30,12 +31,22 @@ class _Widget:
     value: object
 
 
-def step(view: View) -> None:
-    """From a callback, move to another view of this page, as one entry of the browser's history."""
-    parameters: dict[str, list[str]] = {}
-    for name, value in view.parameters():
-        parameters.setdefault(name, []).append(value)
-    st.query_params.from_dict(parameters)
+def parameters() -> list[tuple[str, str]]:
+    """Those of the browser's address."""
+    return [(name, value) for name in st.query_params for value in st.query_params.get_all(name)]
+
+
+def current() -> View:
+    """In a callback this is ahead of the view on screen, if an earlier step is still being scored."""
+    return View.of("", parameters())
+
+
+def step(**changes: Any) -> None:
+    """From a callback, change these fields of the view, as one entry of the browser's history."""
+    by_name: dict[str, list[str]] = {}
+    for name, value in replace(current(), **changes).parameters():
+        by_name.setdefault(name, []).append(value)
+    st.query_params.from_dict(by_name)
 
 
 def follow(link: str) -> None:
@@ -51,12 +62,18 @@ def attempt(action: Callable[[], object]) -> None:
         st.session_state.refusal = error.problem
 
 
+def latest(visit: Visit) -> Visit:
+    """From a callback. An earlier step may have moved from a shared project to the visitor's copy of it."""
+    return Visit.of(visit.site, visit.visitor, current()) if visit.opened.is_shared else visit
+
+
 def edit(visit: Visit, change: Callable[[Project], object]) -> None:
     """From a callback, change the project. If that made a copy of it, the address moves to the copy."""
 
     def edited() -> None:
-        if (view := visit.edit(change)) != visit.view:
-            step(view)
+        before = latest(visit)
+        if (after := before.edit(change)).project != before.view.project:
+            step(project=after.project, settings=after.settings)
 
     attempt(edited)
 
@@ -74,19 +91,21 @@ def _controlled(
         made = st.session_state[f"made_{name}"] = _Widget(
             f"{name}_{secrets.token_hex(4)}", value, tuple(options), value
         )
-
-    def changed() -> None:
-        # After an interrupted run, Streamlit also calls this for a widget that has not changed.
-        if (new := st.session_state[made.key]) != made.value:
-            made.value = new
-            on_change(new)
-
-    return made.default, {"key": made.key, "on_change": sessions.callback(made.key, changed)}
+    return made.default, {"key": made.key, "on_change": sessions.callback(made.key, partial(_changed, made, on_change))}
 
 
-def to(view: View, field: str) -> OnChange:
-    """The step to `view` with a new value of one field."""
-    return lambda value: step(replace(view, **{field: value}))
+def _changed(made: _Widget, on_change: OnChange) -> bool:
+    """After an interrupted run, Streamlit also calls back for a widget that has not changed."""
+    if (new := st.session_state[made.key]) == made.value:
+        return False
+    made.value = new
+    on_change(new)
+    return True
+
+
+def to(field: str, **also: Any) -> OnChange:
+    """The step that gives one field of the view a new value."""
+    return lambda value: step(**{field: value}, **also)
 
 
 def button(label: str, action: Callable[[], object], of: str = "", icon: str | None = None, **details: Any) -> None:
@@ -108,6 +127,24 @@ def entry(
     widget(label, value=default, **arguments, **details)
 
 
+def text_area(label: str, value: str, on_change: OnChange, **details: Any) -> None:
+    """As `entry`, and what is being typed outlasts a lost connection, which ends the session.
+
+    For that, a new session must come to the same key, so the key follows from the text alone.
+    """
+    key = f"{label}_{zlib.crc32(value.encode(errors='replace'))}"
+    made = st.session_state.get(f"made_{label}")
+    if not (made and made.default == made.value == value):
+        # The same text can come back, after an edit that changed nothing.
+        key += f"_{secrets.token_hex(4)}" if made and made.default == value else ""
+        made = st.session_state[f"made_{label}"] = _Widget(key, value, (), value)
+    changed = partial(_changed, made, on_change)
+    st.text_area(label, value, key=made.key, on_change=sessions.callback(made.key, changed), **details)
+    # Text that was handed in before a session's first run has had no callback.
+    if changed():
+        st.rerun()
+
+
 def selectbox(label: str, options: Iterable[str], value: str, on_change: OnChange, **details: Any) -> None:
     options = list(options)
     default, arguments = _controlled(label, value, on_change, options)
@@ -120,7 +157,7 @@ def multiselect(label: str, options: Sequence[str], values: Iterable[str], on_ch
 
 
 def pagination(view: View, pages: int) -> None:
-    default, arguments = _controlled("pagination", view.p, to(view, "p"), [pages])
+    default, arguments = _controlled("pagination", view.p, to("p"), [pages])
     st.pagination(pages, default=default, **arguments)
 
 
@@ -129,13 +166,13 @@ def expander(label: str, name: str, is_open: bool, on_change: OnChange) -> Delta
     return st.expander(label, default, type="compact", **arguments)
 
 
-def arms(view: View, scores: Scores) -> tuple[str, ...]:
+def arms(view: View, scores: Scores, **also: Any) -> tuple[str, ...]:
     usual = replace(view, arms=()).shown_arms(scores)
     multiselect(
         "Arms",
         scores.ranked,
         view.chosen_arms(scores),
-        lambda chosen: step(replace(view, arms=arm_ids(scores, chosen))),
+        lambda chosen: step(arms=arm_ids(scores, chosen), **also),
         placeholder="All arms" if len(usual) == len(scores.arms) else f"The best {len(usual)} of {len(scores.arms)}",
     )
     return view.shown_arms(scores)
@@ -143,7 +180,7 @@ def arms(view: View, scores: Scores) -> tuple[str, ...]:
 
 def one_arm(view: View, scores: Scores, options: Sequence[str]) -> str:
     arm = next((arm for arm in view.chosen_arms(scores) if arm in options), options[0])
-    selectbox("Arm", options, arm, lambda new: step(replace(view, arms=arm_ids(scores, [new]))), width=320)
+    selectbox("Arm", options, arm, lambda new: step(arms=arm_ids(scores, [new])), width=320)
     return arm
 
 
@@ -151,6 +188,6 @@ def tabs(view: View, drawn: Mapping[str, tuple[str, Callable[[], None]]]) -> Non
     """`drawn` has each tab's label and contents, by its name in the address. Only the open tab is computed."""
     names = {label: name for name, (label, _) in drawn.items()}
     label, draw = drawn.get(view.tab) or next(iter(drawn.values()))
-    default, arguments = _controlled("tabs", label, lambda new: step(replace(view, tab=names[new])), names)
+    default, arguments = _controlled("tabs", label, lambda new: step(tab=names[new]), names)
     with st.tabs(list(names), default=default, **arguments)[list(names).index(label)]:
         draw()

@@ -1,23 +1,22 @@
 """One arm against another."""
 
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
 from asrscore import analysis
 from asrscore.present import arm_tables, charts, error_tables, markup, sections, sentences
-from asrscore.present.view import View, arm_ids
+from asrscore.present.view import arm_ids
 from asrscore.scoring import Scores
 from asrscore.server.visit import Visit
 from asrscore.ui import display, steps
 
 
-def _pickers(view: View, scores: Scores, x: str, y: str) -> None:
+def _pickers(scores: Scores, x: str, y: str) -> None:
     def compare(new_x: str, new_y: str) -> None:
         """Choosing the other side's arm swaps the two."""
         x_id, y_id = arm_ids(scores, (y, x) if new_x == new_y else (new_x, new_y))
-        steps.step(replace(view, x=x_id, y=y_id))
+        steps.step(x=x_id, y=y_id)
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         steps.selectbox("X, the arm in question", scores.ranked, x, lambda arm: compare(arm, y), width=320)
@@ -69,7 +68,7 @@ def draw(visit: Visit, scores: Scores) -> None:
         advice = "Add another run, or show a hidden arm, on the Data page."
         display.show(markup.finding("A comparison needs two arms.", advice))
         return
-    _pickers(visit.view, scores, *arms)
+    _pickers(scores, *arms)
     pair = scores.compare(*arms)
     display.show(
         markup.finding(*sentences.comparison(scores, pair)),

@@ -39,8 +39,10 @@ def _try_a_pair(view: View, scores: Scores) -> None:
     ref = _SAMPLE_REF if view.ref is None else view.ref[:_MAX_LETTERS]
     hyp = _SAMPLE_HYP if view.hyp is None else view.hyp[:_MAX_LETTERS]
     left, right = st.columns(2)
-    steps.entry(left.text_area, "Reference", ref, steps.to(view, "ref"), max_chars=_MAX_LETTERS)
-    steps.entry(right.text_area, "Output", hyp, steps.to(view, "hyp"), max_chars=_MAX_LETTERS)
+    with left:
+        steps.text_area("Reference", ref, steps.to("ref"), max_chars=_MAX_LETTERS)
+    with right:
+        steps.text_area("Output", hyp, steps.to("hyp"), max_chars=_MAX_LETTERS)
     language = scores.language_counts.most_common(1)[0][0]
     try:
         alignment = align_pair(ref, hyp, scores.settings, language=language)

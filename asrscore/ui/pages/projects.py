@@ -71,7 +71,7 @@ def _rename(site: Site, visitor: Visitor, project: Listed, name: str) -> None:
 def _delete(site: Site, visitor: Visitor, project: Listed, view: View) -> None:
     site.store(visitor).delete(visitor, project.id)
     if project.id == view.project:
-        steps.step(View("projects"))
+        steps.step(project="", settings=(), x="", y="")
 
 
 def _controls(site: Site, visitor: Visitor, project: Listed, view: View) -> None:

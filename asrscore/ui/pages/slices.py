@@ -37,14 +37,14 @@ def draw(visit: Visit, scores: Scores) -> None:
     first, second, third = st.columns([2, 4, 1.5])
     with first:
         if names:
-            steps.selectbox("Slice by", names, view.field, steps.to(view, "field"))
+            steps.selectbox("Slice by", names, view.field, steps.to("field"))
     with second:
         arms = steps.arms(view, scores)
     steps.entry(
         third.text_input,
         f"Target {scores.label} %",
         "" if view.target is None else f"{view.target:g}",
-        lambda text: steps.step(replace(view, target=number(text.strip(" %").replace(",", ".")))),
+        lambda text: steps.step(target=number(text.strip(" %").replace(",", "."))),
         placeholder="None",
     )
     if names:

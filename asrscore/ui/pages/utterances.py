@@ -17,6 +17,8 @@ from asrscore.server.visit import Visit
 from asrscore.ui import display, steps
 
 _LINES_PER_PAGE = 80
+# A filter that changes leads to the top of the list.
+_TOP = {"p": 1, "utt": "", "at": 0}
 _SHOW = {
     "all": "All utterances",
     "errors": "With errors",
@@ -39,24 +41,28 @@ _ORDERS = {
 
 
 def _filters(view: View, scores: Scores) -> None:
-    top = replace(view, p=1, utt="", at=0)
     first, second, third, fourth, fifth = st.container(key="filters").columns([2.2, 3, 1.9, 1.9, 1.8])
     steps.entry(
-        first.text_input, "Search", view.search, steps.to(top, "search"), placeholder="A word or an id", type="search"
+        first.text_input,
+        "Search",
+        view.search,
+        steps.to("search", **_TOP),
+        placeholder="A word or an id",
+        type="search",
     )
     with second:
-        steps.arms(top, scores)
+        steps.arms(view, scores, **_TOP)
     with third:
-        steps.selectbox("Show", _SHOW, view.show, steps.to(top, "show"), format_func=_SHOW.__getitem__)
+        steps.selectbox("Show", _SHOW, view.show, steps.to("show", **_TOP), format_func=_SHOW.__getitem__)
     with fourth:
-        steps.selectbox("Sort by", _ORDERS, view.order, steps.to(top, "order"), format_func=_ORDERS.__getitem__)
+        steps.selectbox("Sort by", _ORDERS, view.order, steps.to("order", **_TOP), format_func=_ORDERS.__getitem__)
     field = fields(scores).get(view.field)
     with fifth:
         steps.selectbox(
             "Filter by",
             dict.fromkeys(["", *fields(scores)]),
             view.field if field else "",
-            steps.to(replace(top, values=()), "field"),
+            steps.to("field", values=(), **_TOP),
             format_func=lambda name: name or "No field",
         )
     if field:
@@ -64,7 +70,7 @@ def _filters(view: View, scores: Scores) -> None:
             "Values",
             field.values,
             (value for value in view.values if value in field.values),
-            lambda values: steps.step(replace(top, values=tuple(values))),
+            lambda values: steps.step(values=tuple(values), **_TOP),
             placeholder="Choose values",
             label_visibility="collapsed",
         )
