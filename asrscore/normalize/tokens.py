@@ -58,10 +58,11 @@ class Tokens:
 
     def __getitem__(self, at: int) -> list[str]:
         words = self.vocabulary.words
-        return [words[token] for token in self.ids[self.starts[at] : self.starts[at + 1]].tolist()]
+        return [words[token] for token in self.ids[self.starts.item(at) : self.starts.item(at + 1)].tolist()]
 
     def __iter__(self) -> Iterator[list[str]]:
-        return map(self.__getitem__, range(len(self)))
+        words = np.array(self.vocabulary.words, dtype=object)[self.ids].tolist()
+        return (words[start:stop] for start, stop in pairwise(self.starts.tolist()))
 
     @property
     def lengths(self) -> Indexes:

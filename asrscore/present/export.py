@@ -8,6 +8,8 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from asrscore.scoring import Scores
 from asrscore.scoring.comparison import rounded
 
@@ -156,25 +158,27 @@ def ranked_latex(scores: Scores) -> str:
 
 def transcript_rows(scores: Scores, arms: Sequence[str], utterances: Sequence[int]) -> Iterator[Row]:
     """A row per utterance and arm, which loads again as a table of id, arm, ref and hyp."""
-    corpus, outputs = scores.corpus, scores.corpus.outputs
+    corpus, outputs, rows = scores.corpus, scores.corpus.outputs, np.array(utterances, dtype=np.intp)
     columns = {
-        arm: (scores[arm], scores.scored(arm).tolist(), scores[arm].words.tolist(), scores[arm].edits.T.tolist())
-        for arm in arms
+        arm: (scores.scored(arm).tolist(), scores[arm].words.tolist(), scores[arm].edits.T.tolist()) for arm in arms
     }
-    for at in utterances:
+    # Arms share their references' tokens, unless these have alternatives.
+    sides = {tokens for arm in arms for tokens in (scores[arm].refs, scores[arm].hyps)}
+    joined = {tokens: list(map(" ".join, tokens.take(rows))) for tokens in sides}
+    scored_texts = {arm: (joined[scores[arm].refs], joined[scores[arm].hyps]) for arm in arms}
+    for nth, at in enumerate(utterances):
         meta = {name: values[at] for name, values in corpus.meta.items()}
-        for arm, (own, scored, words, edits) in columns.items():
+        for arm, (scored, words, edits) in columns.items():
             if scored[at]:
+                scored_refs, scored_hyps = scored_texts[arm]
                 row = {
                     "id": corpus.ids[at],
                     "arm": arm,
                     "ref": corpus.refs[at],
                     "hyp": outputs[arm][at],
                     "ref_words": words[at],
-                }
-                row |= {
                     **dict(zip("SDI", edits[at], strict=True)),
-                    "scored_ref": own.refs.text(at),
-                    "scored_hyp": own.hyps.text(at),
+                    "scored_ref": scored_refs[nth],
+                    "scored_hyp": scored_hyps[nth],
                 }
                 yield row | {name: value for name, value in meta.items() if name not in row}
