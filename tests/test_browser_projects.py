@@ -106,6 +106,7 @@ def test_a_folder_can_be_dropped(browser, app, write, tmp_path):
     for event in ("dragEnter", "dragOver", "drop"):
         devtools.send("Input.dispatchDragEvent", {"type": event, "x": 500, "y": 250, "data": dragged})
     expect(page.locator("h1")).to_have_text("1 arm on 1 utterance.", timeout=30_000)
+    expect(page.locator(".st-key-data_line strong")).to_have_text("calls")
 
 
 def watched(write, code):

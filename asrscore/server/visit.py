@@ -84,7 +84,7 @@ class Visit:
             receive(project)
 
         if given.tables and self.opened.id != SHOWN and (self.opened.is_shared or self.state.is_demo):
-            view = View("data", self.site.create(self.visitor, given.tables[0].stem, begin).id, self.view.settings)
+            view = View("data", self.site.create(self.visitor, _name_for(given), begin).id, self.view.settings)
         else:
             view = self.edit(receive)
         self.site.open(self.visitor, view.project).settle()
@@ -101,6 +101,12 @@ class Visit:
         opened = self.site.create(self.visitor, inputs[0].stem, begin)
         self.project.erase(input_ids)
         return View("data", opened.id, self.view.settings)
+
+
+def _name_for(given: Given) -> str:
+    """The uploaded folder's name, or else the first file's."""
+    folder, _, inside = given.tables[0].name.partition("/")
+    return folder if inside else given.tables[0].stem
 
 
 def _with_pair(view: View, scores: Scores) -> View:
