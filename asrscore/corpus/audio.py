@@ -9,6 +9,9 @@ from asrscore.corpus.model import Corpus
 from asrscore.read import names
 from asrscore.read.source import AUDIO_SUFFIXES
 
+# Each folder is searched for every clip on a page.
+MAX_AUDIO_FOLDERS = 20
+
 
 @dataclass(frozen=True)
 class Clip:
@@ -49,7 +52,7 @@ class AudioFinder:
         return None
 
     def _on_disk(self, name: str) -> Path | None:
-        for root in self._corpus.audio_roots[:20]:
+        for root in self._corpus.audio_roots[:MAX_AUDIO_FOLDERS]:
             # Common Voice keeps its audio in clips/.
             for folder in (root, root / "clips"):
                 try:

@@ -1,6 +1,6 @@
 """Text to tokens: the named normalizers, annotations, units and equivalents."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import whisper_normalizer
@@ -36,6 +36,11 @@ NORMALIZERS = {
 
 def normalizer_for(choice: str, language: str) -> str:
     return choice if choice != "auto" else "english" if language == "en" else "raw"
+
+
+def normalizers_for(choice: str, languages: Iterable[str]) -> list[str]:
+    """Those that a corpus in these languages needs, sorted."""
+    return sorted({normalizer_for(choice, language) for language in set(languages)})
 
 
 def annotations_for(choice: str, normalizer: str) -> str:

@@ -58,13 +58,12 @@ def read_paths(
         if speakers.is_file() and speakers not in every_path:
             tables += (replace(table, optional=True) for table in read(speakers))
     extra = read(Path(meta)) if meta else []
+    every = tables + extra
     for column, role in chosen.columns.items():
-        if (every := tables + extra) and not any(
-            chosen_columns(table, Plan(columns={column: role})) for table in every
-        ):
+        if every and not any(chosen_columns(table, Plan(columns={column: role})) for table in every):
             raise InputError(f"no file has a column {column!r}; {every[-1].name} has {quoted(every[-1].columns, 12)}")
     as_metadata = replace(chosen, role=Decision("metadata", CHOSEN), arm=None)
-    return Given(tables + extra, [chosen] * len(tables) + [as_metadata] * len(extra))
+    return Given(every, [chosen] * len(tables) + [as_metadata] * len(extra))
 
 
 def _read_path(path: Path, name: str, unpack: Unpacker, read_as: str | None) -> list[Table]:

@@ -47,7 +47,7 @@ def join(pieces: Iterable[object], separator: str = "") -> Markup:
 
 
 def go(view: View) -> Markup:
-    """The attribute that makes an element open a page of the app, with what `View.on` carries along."""
+    """The attribute that makes an element open a page of the app, with the parameters in `CARRIED` taken along."""
     return Markup(' data-go="{}"').format(view.address())
 
 

@@ -1,24 +1,19 @@
 """Files that are given to a project together: which are new, and what they are called there."""
 
 import secrets
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
+from asrscore.corpus.audio import MAX_AUDIO_FOLDERS
 from asrscore.errors import InputError, counted, quoted, unused_name
 from asrscore.plan import Plan
 from asrscore.plan.files import Given
-from asrscore.project.file import ProjectFile, checksum, sha256
+from asrscore.project.file import ProjectFile, checksum, sha256, size_of
 from asrscore.project.reader import Reader
 from asrscore.project.state import Input, Merge, State
 from asrscore.read.source import Source
 from asrscore.read.table import Table
-
-_MAX_AUDIO_FOLDERS = 20
-
-
-def size_of(sources: Iterable[Source]) -> int:
-    return sum(len(source.data) for source in sources)
 
 
 class Addition:
@@ -75,7 +70,7 @@ class Addition:
             chosen=chosen,
             notices=table.notices,
             optional=table.optional,
-            folders=tuple(map(self._reader.stored, table.folders[:_MAX_AUDIO_FOLDERS])),
+            folders=tuple(map(self._reader.stored, table.folders[:MAX_AUDIO_FOLDERS])),
         )
 
     def _take_audio(self, audio: Sequence[Source], known: dict[str, str]) -> None:

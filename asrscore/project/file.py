@@ -43,6 +43,10 @@ class ProjectError(InputError):
     """The project file cannot be read or written. It is as it was."""
 
 
+def size_of(sources: Iterable[Source]) -> int:
+    return sum(len(source.data) for source in sources)
+
+
 def checksum(sources: Iterable[Source]) -> str:
     sha = hashlib.sha256()
     for source in sources:
@@ -109,7 +113,7 @@ class ProjectFile:
             rows = database.execute(query, [of.id]).fetchall()
         sources = [Source(name, data, read_as=read_as) for name, data, read_as in rows]
         is_whole = sources and all(source.read_as in (None, *READ_AS) for source in sources)
-        if not is_whole or checksum(sources) != of.checksum or sum(len(each.data) for each in sources) != of.size:
+        if not is_whole or checksum(sources) != of.checksum or size_of(sources) != of.size:
             raise self._error(f"{_DAMAGED}: its copy of {of.name} is not as it was saved")
         return sources
 
@@ -153,7 +157,9 @@ class ProjectFile:
             document = msgspec.json.encode(after)
             database.execute("DELETE FROM state")
             database.execute("INSERT INTO state VALUES (?, ?)", [document.decode(), sha256(document)])
-        self._new = self.path is None and self._new
+        if self.path is not None:
+            # From now on, a file that is missing or empty has been lost.
+            self._new = False
         return True
 
     def _is_unwritten(self) -> bool:

@@ -15,8 +15,8 @@ from asrscore.plan import Plan
 from asrscore.plan.files import Given
 from asrscore.plan.model import CHOSEN
 from asrscore.project import settling
-from asrscore.project.addition import Addition, size_of
-from asrscore.project.file import ProjectFile
+from asrscore.project.addition import Addition
+from asrscore.project.file import ProjectFile, size_of
 from asrscore.project.reader import Reader
 from asrscore.project.state import Input, Merge, ReadAs, State
 from asrscore.scoring import Progress, Scorer

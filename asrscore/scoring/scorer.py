@@ -11,7 +11,7 @@ from asrscore.cache import Cache
 from asrscore.corpus import Corpus, Run
 from asrscore.errors import InputError
 from asrscore.metrics.term_finder import TermFinder
-from asrscore.normalize import normalizer_for
+from asrscore.normalize import normalizers_for
 from asrscore.normalize.tokens import Tokens
 from asrscore.read.transcript import Alternatives, Transcripts
 from asrscore.scoring.blocks import blocks_of
@@ -88,9 +88,9 @@ class Scorer:
 
 def _token_settings(settings: Settings, languages: Sequence[str]) -> tuple[object, ...]:
     """`auto` counts as the normalizer that it stands for."""
-    normalizers = {normalizer_for(settings.normalizer, language) for language in set(languages)}
+    normalizers = normalizers_for(settings.normalizer, languages)
     if len(normalizers) == 1:
-        settings = replace(settings, normalizer=normalizers.pop())
+        settings = replace(settings, normalizer=normalizers[0])
     return settings.for_tokens()
 
 

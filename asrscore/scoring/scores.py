@@ -19,7 +19,7 @@ from asrscore.corpus.model import no_such_arm
 from asrscore.errors import InputError
 from asrscore.metrics import METRICS, Counts, Metric
 from asrscore.metrics.term_finder import TermFinder
-from asrscore.normalize import normalizer_for
+from asrscore.normalize import normalizers_for
 from asrscore.normalize.tokens import Indexes, Tokens
 from asrscore.normalize.units import rate_name
 from asrscore.scoring.blocks import UTTERANCE, Blocks
@@ -125,7 +125,7 @@ class Scores:
 
     @property
     def normalizers(self) -> list[str]:
-        return sorted({normalizer_for(self.settings.normalizer, language) for language in self.language_counts})
+        return normalizers_for(self.settings.normalizer, self.language_counts)
 
     @property
     @cached()

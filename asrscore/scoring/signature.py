@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Collection
 from dataclasses import fields
 
-from asrscore.normalize import NORMALIZERS, annotations_for, normalizer_for
+from asrscore.normalize import NORMALIZERS, annotations_for, normalizers_for
 from asrscore.settings import Settings
 from asrscore.version import __version__
 
@@ -17,7 +17,7 @@ def _spelled(value: object) -> str:
 
 def signature(settings: Settings, languages: Collection[str], block: str) -> str:
     """`auto` is spelled as what it stood for, a list as its hash, and what is off or empty not at all."""
-    normalizers = sorted({normalizer_for(settings.normalizer, language) for language in languages})
+    normalizers = normalizers_for(settings.normalizer, languages)
     values = {setting.name: getattr(settings, setting.name) for setting in fields(settings)} | {
         "normalizer": ",".join(f"{name}@{NORMALIZERS[name].version}" for name in normalizers),
         "annotations": ",".join(sorted({annotations_for(settings.annotations, name) for name in normalizers})),

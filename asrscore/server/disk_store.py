@@ -4,7 +4,6 @@ Under the data folder, `projects/` holds the files. `browsers/<visitor>/` holds 
 browser may open, with the project's path in it and the time of the last visit as its own.
 """
 
-import hashlib
 import os
 import re
 import threading
@@ -18,7 +17,7 @@ import platformdirs
 
 from asrscore.plan.files import Given
 from asrscore.project import Project, ProjectError, ProjectFile
-from asrscore.project.file import checksum
+from asrscore.project.file import checksum, sha256
 from asrscore.read.source import PROJECT_SUFFIX
 from asrscore.server.opened import Opened
 from asrscore.server.store import new_project_id
@@ -35,7 +34,7 @@ def data_folder() -> Path:
 
 
 def _short_hash(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:16]
+    return sha256(data)[:16]
 
 
 class DiskStore:
