@@ -54,7 +54,7 @@ def read(source: Source) -> Table:
     check_row_count(source, text.count("\n") - 1)
     if text.startswith(_WHISPER_HEADER):
         return Table.of_transcript(
-            source, "Whisper TSV", " ".join(line.split("\t", 2)[-1] for line in text.split("\n")[1:])
+            source, "Whisper TSV", " ".join(line.split("\t", 2)[-1] for line in text.split("\n")[1:]).strip()
         )
     separator = _separator(text, "," if source.suffix == ".csv" else "\t")
     if separator == "\t":

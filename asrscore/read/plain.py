@@ -62,7 +62,7 @@ def read_lines(source: Source) -> Table:
 
 
 def read_transcript(source: Source) -> Table:
-    return Table.of_transcript(source.known_as("transcript"), "text", source.text())
+    return Table.of_transcript(source.known_as("transcript"), "text", " ".join(source.text().split()))
 
 
 READ_AS: dict[str, Callable[[Source], Table]] = {

@@ -6,6 +6,7 @@ from typing import Any
 from asrscore.read import names
 from asrscore.read.source import Source
 from asrscore.read.table import Table
+from asrscore.read.transcript import Transcript
 
 # The transcript, or None for a failed request, and its words with their confidences.
 Response = tuple[str | None, list[dict[str, Any]]]
@@ -137,7 +138,9 @@ def read(source: Source, document: Any) -> Table | None:
     for format, parse in PARSERS.items():
         try:
             if response := parse(document):
-                return Table.of_transcript(source, format, *response)
+                text, words = response
+                text = text and " ".join(text.split())
+                return Table.of_transcript(source, format, Transcript(text, words) if text and words else text)
         except (LookupError, TypeError, AttributeError) as error:
             cause = f"the field {error} is missing" if isinstance(error, KeyError) else "a field has an unexpected type"
             raise source.error(None, f"this looks like a response of {format}, but {cause}") from error

@@ -12,7 +12,7 @@ _BLOCK = re.compile(r"^(?:[^\S\n]*+\S.*\n?)+", re.MULTILINE)
 
 
 def _transcript(source: Source, format: str, cues: Iterable[str]) -> Table:
-    return Table.of_transcript(source, format, html.unescape(_STYLING.sub("", " ".join(cues))))
+    return Table.of_transcript(source, format, " ".join(html.unescape(_STYLING.sub("", " ".join(cues))).split()))
 
 
 def read_srt(source: Source) -> Table:

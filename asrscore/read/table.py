@@ -47,9 +47,8 @@ class Table:
         return cls(source.name, source.stem, format, columns, lines, (source,), folders=folders, **details)
 
     @classmethod
-    def of_transcript(cls, source: Source, format: str, text: str | None, words: Sequence[object] = ()) -> "Table":
-        text = text and " ".join(text.split())
-        cell = Transcript(text, words) if text and words else text
+    def of_transcript(cls, source: Source, format: str, cell: str | Transcript | None) -> "Table":
+        """A file that holds one recording's transcript, or None for a failed request."""
         return cls.of(source, format, {"id": [source.stem], "text": [cell]}, [0], shape="files")
 
     def __len__(self) -> int:

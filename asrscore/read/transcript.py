@@ -21,21 +21,31 @@ class Word(NamedTuple):
 
 
 class Turn(NamedTuple):
-    """Consecutive words of one speaker."""
+    """A stretch of one speaker's speech. Times are in seconds."""
 
     speaker: str | None
     text: str
-    start: float | None
-    end: float | None
+    start: float | None = None
+    end: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Transcript:
-    """`word_list` is the file's own list of words, so that a `Word` is built only when one is asked for."""
+    """`word_list` is the file's own list of words, so that a `Word` is built only when one is asked for.
+
+    `segments` are the cues, phrases or lines that the text is made of, where the file gives them times or speakers.
+    """
 
     text: str
     word_list: Sequence[Any] = ()
     alternatives: Alternatives = ()
+    segments: tuple[Turn, ...] = ()
+
+    @classmethod
+    def of_segments(cls, segments: Iterable[Turn], word_list: Sequence[Any] = ()) -> "Transcript":
+        """The segments' texts in the order given, with single spaces. Those with no text are left out."""
+        spoken = tuple(each._replace(text=text) for each in segments if (text := " ".join(each.text.split())))
+        return cls(" ".join(each.text for each in spoken), word_list, segments=spoken)
 
     def __str__(self) -> str:
         return self.text
@@ -46,12 +56,14 @@ class Transcript:
 
     @property
     def turns(self) -> list[Turn]:
-        """Empty unless the words name their speakers."""
-        words = self.words
-        if all(word.speaker is None for word in words):
+        """Each run of one speaker's segments, or else words. Empty unless the file names speakers."""
+        parts: Sequence[Turn | Word] = self.segments
+        if all(part.speaker is None for part in parts):
+            parts = self.words
+        if all(part.speaker is None for part in parts):
             return []
-        groups = (list(group) for _, group in groupby(words, lambda word: word.speaker))
-        return [Turn(own[0].speaker, " ".join(word.text for word in own), own[0].start, own[-1].end) for own in groups]
+        runs = (list(run) for _, run in groupby(parts, lambda part: part.speaker))
+        return [Turn(run[0].speaker, " ".join(part.text for part in run), run[0].start, run[-1].end) for run in runs]
 
 
 def _number(entry: Mapping[str, Any], *keys: str) -> float | None:
