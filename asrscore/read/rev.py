@@ -1,20 +1,75 @@
 """Rev's .nlp: a token a line, with its punctuation in a column that also holds the spoken "%"."""
 
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, overload
+
 from asrscore.read.source import Source
 from asrscore.read.table import Table
+from asrscore.read.transcript import Transcript
+
+_DETAIL_COLUMNS = frozenset({"speaker", "ts", "endts"})
+
+
+def _seconds(cell: str) -> float | None:
+    """None for a blank or unreadable time, which is no reason to refuse the text."""
+    try:
+        time = float(cell) if cell else math.nan
+    except ValueError:
+        return None
+    return time if math.isfinite(time) else None
+
+
+@dataclass(frozen=True)
+class _Words(Sequence[dict[str, Any]]):
+    """The rows under the header, each parsed when it is asked for: scoring needs only their text."""
+
+    header: tuple[str, ...]
+    body: str = field(repr=False)
+
+    @cached_property
+    def _rows(self) -> list[str]:
+        return [line for line in self.body.split("\n") if line.strip()]
+
+    def _word(self, row: str) -> dict[str, Any]:
+        cells = dict(zip(self.header, row.split("|"), strict=False))
+        return {
+            "word": cells["token"] + cells["punctuation"],
+            "start": _seconds(cells.get("ts", "")),
+            "end": _seconds(cells.get("endts", "")),
+            "speaker": cells.get("speaker", "").strip() or None,
+        }
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        return map(self._word, self._rows)
+
+    @overload
+    def __getitem__(self, at: int) -> dict[str, Any]: ...
+    @overload
+    def __getitem__(self, at: slice) -> list[dict[str, Any]]: ...
+    def __getitem__(self, at: int | slice) -> dict[str, Any] | list[dict[str, Any]]:
+        return list(map(self._word, self._rows[at])) if isinstance(at, slice) else self._word(self._rows[at])
 
 
 def read(source: Source) -> Table:
-    first, *lines = source.text().lstrip().split("\n")
-    header = first.strip().lower().split("|")
+    first, _, body = source.text().lstrip().partition("\n")
+    header = tuple(first.strip().lower().split("|"))
     if header[0] != "token" or "punctuation" not in header:
         raise source.error(1, "expected the header token|speaker|ts|endTs|punctuation|case|tags")
     at = header.index("punctuation")
     words = []
-    for number, line in enumerate(lines, start=2):
+    for number, line in enumerate(body.split("\n"), start=2):
         cells = line.split("|", at + 1)
         if len(cells) > at:
             words.append(cells[0] + cells[at])
         elif line.strip():
             raise source.error(number, f"the row has {len(cells)} of the header's {len(header)} columns")
-    return Table.of_transcript(source, "Rev NLP", " ".join(words))
+    text = " ".join(words)
+    if _DETAIL_COLUMNS.isdisjoint(header):
+        return Table.of_transcript(source, "Rev NLP", text)
+    return Table.of_transcript(source, "Rev NLP", Transcript(text, _Words(header, body)))
