@@ -77,11 +77,14 @@ def _number(entry: Mapping[str, Any], *keys: str) -> float | None:
 
 def _word(entry: Mapping[str, Any]) -> Word:
     speaker = entry.get("speaker")
+    confidence = _number(entry, "prob", "confidence", "probability", "conf", "score")
+    if confidence is None and (logprob := _number(entry, "logprob")) is not None:
+        confidence = math.exp(min(logprob, 0))
     return Word(
         text=str(entry.get("word", entry.get("text", ""))).strip(),
-        start=_number(entry, "start"),
-        end=_number(entry, "end"),
-        confidence=_number(entry, "prob", "confidence", "probability"),
+        start=_number(entry, "start", "start_time"),
+        end=_number(entry, "end", "end_time"),
+        confidence=confidence,
         speaker=None if speaker is None else str(speaker),
     )
 
