@@ -1,16 +1,19 @@
 """The exception that bad input raises, and the words of its messages."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Sequence
 from itertools import count, islice
+
+_LISTED_PROBLEMS = 20
 
 
 class InputError(ValueError):
-    """Input that cannot be scored. The message names the place and the cause."""
+    """Input that cannot be scored. The message names the place and the cause, with a line for each of `parts`."""
 
     def __init__(self, problem: str, option: str = "") -> None:
         """`option` says which command-line option settles the problem; the app has controls instead."""
         super().__init__(f"{problem}; {option}" if option else problem)
         self.problem, self.file = problem, ""
+        self._parts: Sequence[InputError] = ()
 
     @classmethod
     def at(cls, file: str, line: int | None, cause: str, option: str = "") -> "InputError":
@@ -18,9 +21,49 @@ class InputError(ValueError):
         error.file = file
         return error
 
+    @staticmethod
+    def of_all(errors: Iterable["InputError"]) -> "InputError":
+        """Several problems as one error, so that they can be mended at once."""
+        parts = list({str(part): part for error in errors for part in error.parts}.values())
+        if len(parts) == 1:
+            return parts[0]
+        if len(parts) > _LISTED_PROBLEMS + 1:
+            parts[_LISTED_PROBLEMS:] = [InputError(f"and {len(parts) - _LISTED_PROBLEMS:,} more problems")]
+        error = InputError("\n".join(map(str, parts)))
+        error.problem, error._parts = "\n".join(part.problem for part in parts), parts
+        return error
+
+    @property
+    def cause(self) -> str:
+        """The problem without the file's name."""
+        return self.problem.removeprefix(self.file).lstrip(":, ")
+
+    @property
+    def parts(self) -> Sequence["InputError"]:
+        return self._parts or (self,)
+
+
+class NoRoomError(InputError):
+    """The server's memory cap would be passed. It is no fault of the file being read."""
+
 
 class NoOutputsError(InputError):
     """The references are in order, and wait for something to score."""
+
+
+class NoReferencesError(InputError):
+    """The file waits for references, whose own problem is reported."""
+
+
+class WhichReferencesError(InputError):
+    """More than one file could hold the references, and nothing says which."""
+
+
+def root_causes(errors: Iterable[InputError]) -> list[InputError]:
+    """That a file waits for another is no cause, unless nothing else is wrong."""
+    errors = list(errors)
+    causes = [error for error in errors if not isinstance(error, NoOutputsError | NoReferencesError)]
+    return causes or [error for error in errors if isinstance(error, NoOutputsError)] or errors
 
 
 def quoted(values: Iterable[object], limit: int = 3) -> str:

@@ -52,12 +52,17 @@ def _not_audio(folder: str, names: list[str]) -> list[str]:
 def _ship_project(path: Path, files: Sequence[Path], audio_root: Path | None) -> None:
     """The project names no path of this machine. Audio comes only from `audio_root` and the folders among `files`."""
     if is_project(files[0]):
-        own = open_alone(files, with_reading_options=False)
+        own = open_alone(files)
     else:
         own = Project.in_memory(path.name)
         own.add(read_paths(files, short_names=True), needs_outputs=True)
     named_folders = [file.resolve() for file in files if file.is_dir()]
-    roots = [root for root in own.corpus().audio_roots if any(map(root.is_relative_to, named_folders))]
+    roots = [
+        root
+        for corpus in own.corpora(own.state())
+        for root in corpus.audio_roots
+        if any(map(root.is_relative_to, named_folders))
+    ]
     if audio_root:
         if not audio_root.is_dir():
             raise InputError.at(str(audio_root), None, "the audio's root is not a folder")

@@ -5,6 +5,8 @@ import pytest
 from browsing import APP, CHROMIUM, chromium, serving
 from hypothesis import settings
 
+import asrscore
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=200)
 settings.load_profile("seeded")
 
@@ -37,3 +39,14 @@ def write(tmp_path, monkeypatch):
         return name
 
     return write
+
+
+@pytest.fixture
+def loaded(write):
+    """Writes files, by name, and loads those at the top and the folders of the others, in that order."""
+
+    def loaded(files, **options):
+        paths = dict.fromkeys(write(name, content).partition("/")[0] for name, content in files.items())
+        return asrscore.load(*paths, **options)
+
+    return loaded

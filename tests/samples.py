@@ -2,9 +2,14 @@
 
 import io
 import json
+import random
 import zipfile
+from csv import writer
 
 import asrscore
+from asrscore.corpus import join
+from asrscore.plan import plan_tables
+from asrscore.plan.files import read_uploads
 
 
 def scored(refs, meta=None, options=None, **arms):
@@ -62,3 +67,44 @@ def jsonl(rows):
 
 def arm_rows(arm, text, utterances=range(12)):
     return [{"arm": arm, "id": f"u{at}", "text": text} for at in utterances]
+
+
+# 15 reference words. WRONG has 3 errors, so 20%.
+SAID = ["take two tablets", "call me at five", "the door is open", "please send the report"]
+WRONG = ["take to tablets", "call me at nine", "the door is open", "please send a report"]
+
+
+def sentences(count, seed=0):
+    """Distinct ones of eight words, half of them function words."""
+    rng = random.Random(seed)
+    common = "the and with from that have this will".split()
+
+    def word():
+        return "".join(rng.choice("bcdfgklmnprstv") + rng.choice("aeiou") for _ in range(3))
+
+    return [" ".join(each for _ in range(4) for each in (rng.choice(common), word())) for _ in range(count)]
+
+
+def csv(**columns):
+    return table(columns)
+
+
+def table(columns, separator=","):
+    rows = [list(columns), *zip(*columns.values(), strict=True)]
+    text = io.StringIO()
+    writer(text, delimiter=separator, lineterminator="\n").writerows(rows)
+    return text.getvalue()
+
+
+def lines(*rows):
+    return "".join(f"{row}\n" for row in rows)
+
+
+def wers(corpus):
+    scores = asrscore.score(corpus, resamples=100)
+    return {arm: round(scores.wer(arm), 1) for arm in scores.arms}
+
+
+def uploaded(files, set_name=""):
+    given = read_uploads((name, data if isinstance(data, bytes) else data.encode()) for name, data in files.items())
+    return join(plan_tables(given.tables), set_name)

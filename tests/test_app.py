@@ -110,26 +110,49 @@ def test_a_run_is_added_without_aligning_the_others_again_and_its_removal_can_be
 
 def test_outputs_wait_for_their_references():
     tab = Tab(results=RESULTS)
-    assert "no column holds references" in tab.open("overview")
+    assert "no file or column is named as the references" in tab.open("overview")
     assert "2 arms on 12 utterances" in tab.upload(manifest=MANIFEST)
 
 
-def test_another_data_set_waits_and_can_move_to_a_project_of_its_own(tab):
-    assert "no id in common" in tab.upload(other=[{"id": "x", "ref": "fox", "hyp": "box"}])
+def test_outputs_for_other_data_wait_and_can_move_to_a_project_of_its_own(tab):
+    assert "no id in common" in tab.upload(other=[{"id": "x", "hyp": "box"}])
     assert all(text in tab.open("overview") for text in ("new leads", "leave out 1 file"))
     tab.open("data")
     tab.press("Move the waiting files to a new project")
-    other, first = (
-        tab.open("overview", project=each.id)
-        for each in sorted(SITE.listed(tab.visitor), key=lambda each: each.state.name, reverse=True)
-    )
-    assert ("other scores 100%" in other, "leave out" in first) == (True, False)
+    projects = {each.state.name: each.state for each in SITE.listed(tab.visitor)}
+    assert {name: [each.name for each in state.inputs] for name, state in projects.items()} == {
+        "other": ["other.jsonl"],
+        "manifest": ["manifest.jsonl", "results.jsonl"],
+    }
+
+
+def test_another_data_set_is_a_set_of_its_own(tab):
+    tab.upload(other=[{"id": "u0", "ref": "red fox", "arm": "new", "hyp": "red box"}])
+    assert tab.widget("Test set").options == ["manifest", "other"]
+    assert "new leads" in tab.open("overview")
+    assert "new scores 50.00% WER" in tab.open("overview", set="other")
+    assert "names a set that is gone" in tab.open("overview", set="third")
+
+
+def test_the_app_asks_which_file_holds_the_references():
+    tab = Tab(monday=[{"id": 1, "text": "red"}], tuesday=[{"id": 1, "text": "red fox"}])
+    assert "Which file holds the references?" in tab.open("overview")
+    assert "monday scores 50.00% WER" in tab.press("Use as references", 1)
+    assert "It holds the references, since you chose it" in tab.open("data")
+
+
+def test_a_guess_can_be_unset_and_the_choice_cleared():
+    tab = Tab(t=[{"id": 1, "ref": "red fox", "tiny": "red box", "large": "red fox"}])
+    file = SITE.listed(tab.visitor)[0].state.inputs[0].id
+    tab.open("data", file=file)
+    tab.widget("Role of column 3").set_value("metadata")
+    assert "1 arm on" in tab.press("Apply", 1)
+    assert "2 arms on" in tab.press("Clear my choices")
 
 
 def test_unknown_columns_are_corrected_by_hand():
     tab = Tab(table=[{"id": 1, "left": "red fox", "right": "red box"}])
-    tab.widget("Reference column").set_value("left")
-    tab.widget("Output columns").set_value(["right"])
+    tab.widget("Role of column 2").set_value("reference")
     tab.press("Apply")
     assert "50.00% WER" in tab.open("overview")
 

@@ -1,8 +1,6 @@
 import pytest
-from test_read_transcripts import uploaded
 
 from asrscore import InputError, load
-from asrscore.corpus.audio import AudioFinder
 from asrscore.plan import plan_tables
 from asrscore.plan.files import read_paths
 
@@ -29,7 +27,10 @@ def test_the_audit_accounts_for_every_row(write):
         "unmatched": ("9",),
         "empty": ("2",),
     }
-    assert corpus.audit.notices == ("r.jsonl: left out 1 row whose mode is not 'acc'",)
+    assert corpus.audit.notices == (
+        "m.jsonl: it holds the references, since it has the column 'ref'",
+        "r.jsonl: left out 1 row whose mode is not 'acc'",
+    )
 
 
 def test_outputs_with_no_id_in_common_are_refused(write):
@@ -42,7 +43,7 @@ def test_files_that_disagree_on_a_reference_are_reported(write):
         write("a.csv", "id,ref,hyp\n1,fox,box\n2,dog,dog\n"), write("b.csv", "id,ref,hyp\n2,hog,log\n1,fox,fox\n")
     )
     assert (corpus.refs, corpus.outputs["b"]) == (("fox", "dog"), ("fox", "log"))
-    assert "left out 1 reference unlike the earlier file's ('2')" in corpus.audit.notices[0]
+    assert "left out 1 reference unlike the earlier file's ('2')" in corpus.audit.notices[1]
 
 
 def test_files_of_one_name_are_told_apart_by_folder(write):
@@ -79,32 +80,9 @@ def test_a_run_keeps_each_outputs_words_turns_and_measures(write):
 def test_every_column_gets_a_role_and_a_reason(write):
     row = {"id": 0, "model": "x", "text": "word", "status": 200, "seconds": 1.5, "host": "gpu1"}
     given = read_paths([write("m.jsonl", REFS), write("r.jsonl", [row])])
-    plans = [planned.plan for planned in plan_tables(given.tables, given.chosen)]
+    plans = [planned.plan for planned in plan_tables(given.tables).tables]
     assert [{name: role.value for name, role in plan.columns.items()} for plan in plans] == [
         {"id": "id", "ref": "reference", "speaker": "metadata"},
         {"id": "id", "model": "arm", "text": "output", "status": "status", "seconds": "measure", "host": "ignored"},
     ]
-    assert plans[1].columns["text"].why == "it is text, and the references are elsewhere"
-
-
-def audio_rows(path):
-    return [{"id": "u1", "ref": "a", "hyp": "a", "audio": path, "offset": 2, "duration": 1.5}]
-
-
-def test_audio_is_found_under_the_root_with_its_offset(write):
-    write("sound/x/a.wav", b"RIFF")
-    clip = AudioFinder(load(write("t/m.jsonl", audio_rows("/elsewhere/x/a.wav")), audio_root="sound"), []).clip(0)
-    assert (clip.file.read_bytes(), clip.start, clip.end) == (b"RIFF", 2, 3.5)
-
-
-def test_audio_outside_the_named_folders_is_not_read(write, tmp_path):
-    write("secret.wav", b"RIFF")
-    for path in ("../secret.wav", str(tmp_path / "secret.wav")):
-        assert AudioFinder(load(write("t/m.jsonl", audio_rows(path))), []).clip(0) is None
-
-
-def test_an_uploaded_path_finds_uploaded_audio_alone(write, tmp_path):
-    write("a.wav", b"on the server")
-    corpus = uploaded({"m.csv": f"id,ref,hyp,audio\nu1,a,a,{tmp_path / 'a.wav'}\n"})
-    assert AudioFinder(corpus, []).clip(0) is None
-    assert AudioFinder(corpus, ["clips/a.wav"]).clip(0).file == "clips/a.wav"
+    assert plans[1].columns["text"].why == "it is the text, and the references are elsewhere"

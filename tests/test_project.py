@@ -207,7 +207,7 @@ def test_references_may_come_first_and_alone(run, write):
     ("arguments", "cause"),
     [
         (["other.jsonl"], "no id in common"),
-        (["results.jsonl", "--arm", "one"], "holds several arms"),
+        (["third.jsonl", "--set", "dev"], "there is no set 'dev'; the sets are 'manifest'"),
         (["third.jsonl", "--replace"], "found no later run with the name of an arm"),
         (["third.jsonl", "--block", "room"], "no field 'room'"),
         (["p.asrscore"], "opened alone"),
@@ -261,7 +261,7 @@ def test_removing_the_references_and_restoring_them_loses_nothing(saved):
     saved.arrange({"old": "baseline"}, {})
     saved.save_settings(block="speaker")
     saved.remove(input_id(saved, "manifest.jsonl"))
-    assert "no column holds references" in saved.state().problem
+    assert "no file or column is named as the references" in saved.state().problem
     saved.restore(input_id(saved, "manifest.jsonl"))
     assert (rates(), saved.state().settings) == ({"new": 1.7, "baseline": 21.7}, {"block": "speaker"})
 
@@ -285,6 +285,7 @@ def test_erasing_takes_a_removed_file_out_of_the_project_file(saved):
 def test_a_correction_is_saved_and_the_other_roles_follow(write):
     project = Project.open(Path("p.asrscore"), new=True)
     upload(project, a=[{"id": 1, "text": "red"}], b=[{"id": 1, "text": "red fox"}])
+    project.correct(input_id(project, "a.jsonl"), Plan.chosen(role="references"))
     assert rates() == {"b": 100}
     project.correct(input_id(project, "b.jsonl"), Plan.chosen(role="references"))
     assert rates() == {"a": 50}
@@ -292,7 +293,7 @@ def test_a_correction_is_saved_and_the_other_roles_follow(write):
 
 def test_a_correction_leaves_the_arms_name_alone(run, saved, write):
     run("add", "p.asrscore", *(write(f"{day}/out.csv", f"id,hyp\nu0,{day}\n") for day in ("wed", "thu")))
-    saved.correct(input_id(saved, "wed/out.csv"), Plan.chosen(role="outputs", id_column="id"))
+    saved.correct(input_id(saved, "wed/out.csv"), Plan.chosen({"id": "id"}, role="outputs"))
     assert list(rates()) == ["new", "old", "wed", "thu"]
 
 
@@ -309,14 +310,7 @@ def test_audio_is_referred_to_and_moves_with_the_project(run, write):
     assert b"RIFF" not in Path("work/p.asrscore").read_bytes()
     shutil.move("work", "moved")
     project = Project.open(Path("moved/p.asrscore"))
-    assert project.audio(project.audio_finder(project.state()).clip(0)) == b"RIFF sound"
+    assert project.sound(project.audio(project.state()).clips[0]) == b"RIFF sound"
     shutil.move("moved/clips", "elsewhere")
     run("add", "moved/p.asrscore", "--audio-root", "elsewhere")
-    assert project.audio(project.audio_finder(project.state()).clip(0)) == b"RIFF sound"
-
-
-def test_uploaded_audio_is_kept_and_never_overwritten(saved):
-    saved.receive(read_uploads([("u0.wav", b"first")]))
-    (notice,) = saved.receive(read_uploads([("u0.wav", b"second")]))
-    assert "did not add 1 audio file" in notice
-    assert saved.audio(saved.audio_finder(saved.state()).clip(0)) == b"first"
+    assert project.sound(project.audio(project.state()).clips[0]) == b"RIFF sound"

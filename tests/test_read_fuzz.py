@@ -6,8 +6,8 @@ import random
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from samples import zipped
-from test_read_transcripts import TRANSCRIPTS, uploaded
+from samples import uploaded, zipped
+from test_read_transcripts import TRANSCRIPTS
 
 from asrscore import InputError, score
 

@@ -130,7 +130,7 @@ def test_a_chain_of_overlaps_becomes_one_row():
         "duration": [6.5, 1],
         "label": [None, "o"],
     }
-    assert (table.lines, table.notices) == ([1, 2], ("r.stm: joined 3 overlapping segments into 1",))
+    assert (table.lines, table.notices) == ([1, 2], (("r.stm", "joined 3 overlapping segments into 1"),))
     assert sclite.merge_overlaps(table) is table
 
 

@@ -28,7 +28,7 @@ def test_lhotse_says_which_supervisions_have_no_text(write):
     row = {"id": "s1", "recording_id": "r", "start": 1.5, "duration": 2, "text": "fox"}
     corpus = load(write("sup.jsonl", [row, row | {"id": "s2", "text": None}]), write("a.tsv", "s1\tbox\n"))
     assert (corpus.ids, corpus.meta["offset"]) == (("s1",), ["1.5"])
-    assert "'s2'" in corpus.audit.notices[0]
+    assert "'s2'" in corpus.audit.notices[1]
 
 
 def test_plain_files_match_line_by_line_and_keep_blank_lines(write):
@@ -58,7 +58,7 @@ def test_ctm_words_go_to_stm_segments_by_their_midpoints(write):
     ctm = "CALL a 0.1 0.4 red 0.9\nCALL a 1.5 0.8 fox 0.8\nCALL a 2.5 0.5 noise 0.1\nCALL a 3.9 0.5 log 0.4\n"
     corpus = load(write("r.stm", stm), write("h.ctm", ctm))
     assert corpus.outputs == {"h": ("red fox", "log")}
-    assert "left out 1 word" in corpus.audit.notices[1]
+    assert "left out 1 word" in corpus.audit.notices[2]
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,9 @@
 import json
 
 import pytest
-from samples import zipped
+from samples import uploaded, zipped
 
 from asrscore import InputError, load
-from asrscore.corpus import join
-from asrscore.plan import plan_tables
-from asrscore.plan.files import read_uploads
 
 RESPONSES = {
     "Whisper": {
@@ -36,11 +33,6 @@ TRANSCRIPTS = {
 }
 
 
-def uploaded(files):
-    given = read_uploads((name, data if isinstance(data, bytes) else data.encode()) for name, data in files.items())
-    return join(plan_tables(given.tables, given.chosen))
-
-
 @pytest.mark.parametrize("format", TRANSCRIPTS)
 def test_a_folder_of_transcripts_is_an_arm(write, format):
     suffix, content = TRANSCRIPTS[format]
@@ -62,7 +54,7 @@ def test_stems_match_without_each_folders_constant_affix(write):
         write(f"asr/out-call{number}_asr.txt", f"hyp {number}")
     corpus = load("refs", "asr")
     assert [ref[3:] for ref in corpus.refs] == [hyp[3:] for hyp in corpus.outputs["asr"]]
-    assert "out-*_asr" in corpus.audit.notices[0]
+    assert "out-*_asr" in corpus.audit.notices[1]
 
 
 def test_a_linked_subfolder_is_read_and_a_loop_is_named(write, tmp_path):

@@ -107,9 +107,16 @@ def test_a_browser_without_the_cookie_is_told_why_it_cannot_upload(site):
     assert "blocks the app's cookie" in browser.send(FILES).json()["problem"]
 
 
-def test_a_file_that_cannot_be_read_makes_no_project(site):
+def test_a_file_that_cannot_be_read_waits_and_stops_no_other(site):
     browser = Browser(site)
-    assert "t.jsonl, line 2: not valid JSON" in browser.send({"t.jsonl": b'{"id": 1}\n{"id": '}).json()["problem"]
+    project = browser.upload(FILES | {"t.jsonl": b'{"id": 1}\n{"id": '})
+    assert browser.get(project).status_code == 200
+    assert "t.jsonl, line 2: not valid JSON" in site.open(browser.visitor, project).project.state().problem
+
+
+def test_what_is_no_project_and_no_archive_makes_no_project(site):
+    browser = Browser(site)
+    assert "a.zip: the archive cannot be unpacked" in browser.send({"a.zip": b"text"}).json()["problem"]
     assert "p.asrscore: it is not an asrscore project" in browser.send({"p.asrscore": b"text" * 50}).json()["problem"]
     assert browser.listed() == []
 
@@ -132,7 +139,7 @@ def test_an_uploaded_project_makes_the_server_read_no_path(site, write, monkeypa
     write("private/u1.wav", b"RIFF")
     project = Project.in_memory("p")
     project.add(read_paths([write("private/t.csv", "id,ref,hyp\nu1,a,a\n")]))
-    assert project.audio_finder(project.state()).clip(0)
+    assert project.audio(project.state()).clips
     browser, touched = Browser(site), []
     for module, name in ((os, "stat"), (os, "lstat"), (builtins, "open")):
         real = getattr(module, name)
@@ -247,7 +254,7 @@ def test_a_parquet_file_is_held_to_the_cap_while_it_is_read():
 def test_a_small_file_of_very_many_outputs_is_held_to_the_cap_too():
     browser = Browser(make_site(megabytes=20))
     project = browser.upload(
-        {"t.jsonl": jsonl({"id": at, "arm": f"a{at}", "ref": "a", "hyp": "a"} for at in range(300))}
+        {"t.jsonl": jsonl({"id": at, "arm": f"a{at}", "ref": f"a {at}", "hyp": "a"} for at in range(300))}
     )
     assert "no room" in browser.get(project).json()["problem"]
 
@@ -264,4 +271,4 @@ def test_a_host_shows_no_path_of_its_own(write, tmp_path):
         assert own.state().problem.startswith("x.jsonl: no id in common with ")
         seen = own.state().problem.encode() + browser.get(copy, "project.asrscore").content
         assert [folder for folder in (tmp_path, DEMO_FOLDER.parent) if bytes(folder) in seen] == []
-    assert ProjectFile.of_bytes("p", browser.get("shown", "project.asrscore").content).state().audio_size == 0
+    assert ProjectFile.of_bytes("p", browser.get("shown", "project.asrscore").content).state().audio == ()

@@ -20,7 +20,7 @@ from playwright.sync_api import expect
 from samples import MANIFEST, RESULTS
 
 import asrscore
-from asrscore.corpus.audio import AudioFinder
+from asrscore.corpus.audio import match_audio
 
 ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
@@ -82,7 +82,7 @@ def test_the_space_scores_as_the_files_do_and_names_no_path(write, tmp_path):
         asrscore.score(asrscore.load(*paths)) for paths in ([refs, "vendor.txt"], [data / "project.asrscore"])
     )
     assert (shipped.summary_row("vendor"), shipped.blocks.name) == (direct.summary_row("vendor"), "speaker")
-    assert AudioFinder(shipped.corpus, []).clip(0).file.read_bytes() == b"RIFF"
+    assert match_audio(shipped.corpus).clips.get(0).file.read_bytes() == b"RIFF"
     assert sorted(path.name for path in data.rglob("*.*")) == ["project.asrscore", "u0.wav"]
     assert bytes(tmp_path) not in (data / "project.asrscore").read_bytes()
 

@@ -9,11 +9,15 @@ from typing import TYPE_CHECKING
 from asrscore.cli.options import audio_root_of, files_to_keep, paths_and_arms, reading_options, settings_given
 from asrscore.cli.output import emit, notice, show_progress
 from asrscore.cli.selftest import run_controls
+from asrscore.corpus import Corpus, join
+from asrscore.corpus.audio import audio_entries, match_audio, with_audio_root
 from asrscore.errors import InputError, counted, quoted
+from asrscore.plan import account
+from asrscore.plan.options import Reading
 from asrscore.present import sentences
 from asrscore.present.export import Row, records
 from asrscore.project import Project
-from asrscore.project.loading import is_project, load, open_alone
+from asrscore.project.loading import is_project, load, open_alone, planning_of
 from asrscore.read.source import PROJECT_SUFFIX
 from asrscore.scoring import Scores, score
 from asrscore.settings import Settings
@@ -29,11 +33,11 @@ def _scored(options: Namespace, *, pair: bool = False) -> tuple[Scores, list[str
     paths, arms = paths_and_arms(options.arguments, pair=pair)
     settings = settings_given(options)
     try:
-        corpus = load(*paths, **reading_options(options))
+        corpus = load(*paths, set=options.set, **reading_options(options))
         for arm in arms:
             corpus.run(arm)
     except InputError as error:
-        raise _with_mistaken_file(error, arms, paths[0]) from error
+        raise _with_mistaken_file(error, arms, paths[0]) from None
     shown = arms or [run.name for run in corpus.runs if not run.hidden]
     for message in corpus.audit.messages(shown):
         notice(message)
@@ -51,7 +55,7 @@ def _with_mistaken_file(error: InputError, arms: list[str], first: str) -> Input
             return InputError(f"{error}; to score {arm} too, put it into the project with `asrscore add`")
         if Path(arm).suffix[1:2].isalpha() and not os.path.exists(arm):
             return InputError(f"{error}; {arm}: no such file")
-    return InputError(str(error))
+    return error
 
 
 def _footer(scores: Scores, *lines: str) -> list[str]:
@@ -62,6 +66,25 @@ def _footer(scores: Scores, *lines: str) -> list[str]:
 
 def _records(table: "pd.DataFrame", scores: Scores) -> list[Row]:
     return [row | {"metric": scores.label, "signature": scores.signature} for row in records(table)]
+
+
+def inspect(options: Namespace) -> int:
+    """How each file and column is read, and why."""
+    planning = planning_of(options.arguments, Reading(**reading_options(options)))
+    entries = [entry for planned in planning.tables for entry in account.entries(planned)]
+    if not is_project(options.arguments[0]) and not planning.problems:
+        for name in planning.sets:
+            corpus = with_audio_root(join(planning, name), audio_root_of(options))
+            entries += audio_entries(corpus, match_audio(corpus))
+    elif not planning.problems:
+        project = Project.open(Path(options.arguments[0]))
+        state = project.state_when_settled()
+        for name in state.sets:
+            entries += audio_entries(project.corpus(state, name), project.audio(state, name))
+    emit((entry._asdict() for entry in entries), options.format)
+    if planning.problems:
+        raise InputError.of_all(planning.problems)
+    return 0
 
 
 def wer(options: Namespace) -> int:
@@ -153,23 +176,23 @@ def add(options: Namespace) -> int:
         raise InputError.at(path, None, f"name the project first, as a file that ends in {PROJECT_SUFFIX}")
     settings, audio_root = settings_given(options), audio_root_of(options)
     project = Project.open(Path(path), new=True)
-    given = files_to_keep(options, files, options.arm)
+    given = files_to_keep(options, files, options.arm, options.set)
     messages = project.add(given, name=Path(path).stem, merge=options.merge, progress=show_progress, **settings)
     show_progress(1, "")
     if audio_root:
         project.look_for_audio_in(audio_root)
     state = project.state()
-    if state.having("used"):
-        corpus = project.corpus(state)
-        holds = (
-            f"{counted(len(corpus.arms), 'arm')} ({quoted(corpus.arms, 8)}) on {counted(len(corpus.ids), 'utterance')}"
-        )
-        messages = [*corpus.audit.messages(corpus.arms), *messages, f"Saved {path}: {holds}"]
-    else:
-        messages.append(f"Saved {path}")
-    for message in messages:
+    corpora = project.corpora(state)
+    audits = (message for corpus in corpora for message in corpus.audit.messages(corpus.arms))
+    holds = "; ".join(_contents(corpus, is_named=len(corpora) > 1) for corpus in corpora)
+    for message in (*dict.fromkeys(audits), *messages, f"Saved {path}: {holds}".removesuffix(": ")):
         notice(message)
     return 0
+
+
+def _contents(corpus: Corpus, *, is_named: bool) -> str:
+    said = f"{counted(len(corpus.arms), 'arm')} ({quoted(corpus.arms, 8)}) on {counted(len(corpus.ids), 'utterance')}"
+    return f"{said} of {corpus.name!r}" if is_named else said
 
 
 def app(options: Namespace) -> int:
@@ -180,7 +203,7 @@ def app(options: Namespace) -> int:
     paths, start = options.arguments, Start(overrides=settings_given(options))
     # Bad input is reported here, where it was named.
     if paths and is_project(paths[0]):
-        project = open_alone(paths, with_reading_options=any(reading_options(options).values()))
+        project = open_alone(paths, Reading(**reading_options(options)))
         start = replace(start, project=project, audio_root=audio_root_of(options))
     elif paths:
         start = replace(start, files=files_to_keep(options, paths))

@@ -16,6 +16,7 @@ from asrscore.version import __version__
 _ARGUMENTS = {
     "app": "[FILE ...]",
     "add": "PROJECT [FILE ...]",
+    "inspect": "FILE ...",
     "wer": "FILE ... [ARM ...]",
     "delta": "FILE ... X Y",
     "utterances": "FILE ... [ARM ...]",
@@ -24,8 +25,8 @@ _ARGUMENTS = {
     "report": "FILE ... [ARM ...] -o OUT.html",
     "selftest": "",
 }
-_FILES = "A project, or else files or folders, references first."
-_ARGUMENT_HELP = {"app": _FILES, "add": "The project, named *.asrscore, then files or folders, references first."}
+_FILES = "A project, or else files or folders. Name the references first, unless their name says what they are."
+_ARGUMENT_HELP = {"app": _FILES, "inspect": _FILES, "add": "The project, named *.asrscore, then files or folders."}
 _BAD_INPUT = 2
 
 
@@ -37,7 +38,9 @@ def _command_parser(name: str) -> ArgumentParser:
         help = _ARGUMENT_HELP.get(name, f"{_FILES} An argument that is no path is an arm.")
         parser.add_argument("arguments", nargs="*" if name == "app" else "+", metavar="FILE", help=help)
         add_reading(parser)
-    if name in ("app", "add"):
+    if name not in ("app", "add", "inspect", "selftest"):
+        parser.add_argument("--set", metavar="NAME", default="", help="The test set to score, where there are several.")
+    if name in ("app", "add", "inspect"):
         parser.add_argument(
             "--audio-root", metavar="FOLDER", help="Where the references' audio lies, if not beside them."
         )
@@ -51,7 +54,8 @@ def _command_parser(name: str) -> ArgumentParser:
         parser.add_argument("--format", choices=FORMATS, help="Default: table on a terminal, json when piped.")
     if name == "delta":
         parser.add_argument("--fail-if", choices=commands.GATES, help="Exit with status 1 on this verdict.")
-    add_settings(parser)
+    if name != "inspect":
+        add_settings(parser)
     return parser
 
 
@@ -75,7 +79,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         status: int = getattr(commands, argv[0])(options)
         sys.stdout.flush()
     except InputError as error:
-        notice(f"asrscore: {error}")
+        for part in error.parts:
+            notice(f"asrscore: {part}")
         return _BAD_INPUT
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

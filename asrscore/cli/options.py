@@ -7,12 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from asrscore.errors import InputError
-from asrscore.plan import Plan
-from asrscore.plan.files import Given, read_paths
+from asrscore.plan.files import Given
+from asrscore.plan.options import Reading
 from asrscore.project.loading import is_project
 from asrscore.read.disk import source_at
 from asrscore.read.lists import parse_equivalents, parse_terms
-from asrscore.read.plain import READ_AS
 from asrscore.settings import Settings
 
 
@@ -32,27 +31,17 @@ def add_settings(parser: ArgumentParser) -> None:
 
 def add_reading(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("reading")
-    group.add_argument("--meta", metavar="FILE", help="A table of metadata, joined by id or by speaker.")
-    group.add_argument(
-        "--read-as", choices=READ_AS, help="How to read plain text files, when their contents do not tell."
-    )
-    group.add_argument("--id-column", metavar="NAME", help="The column of utterance ids.")
-    group.add_argument("--ref-column", metavar="NAME", help="The column of references.")
-    group.add_argument(
-        "--hyp-column",
-        metavar="NAME",
-        action="append",
-        default=[],
-        help="A column of outputs; repeat it for several arms.",
-    )
-    group.add_argument("--arm-column", metavar="NAME", help="The column that names each row's arm.")
+    for option in fields(Reading):
+        details = dict(option.metadata)
+        group.add_argument(details.pop("flag", "--" + option.name.replace("_", "-")), dest=option.name, **details)
 
 
 def add_naming(parser: ArgumentParser) -> None:
     parser.add_argument("--arm", metavar="NAME", help="The name of the arm whose outputs the files hold.")
+    parser.add_argument("--set", metavar="NAME", help="The name of the test set that the files belong to.")
     merge = parser.add_mutually_exclusive_group()
     for choice, help in (
-        ("replace", "A run with the name of an arm takes that arm's place. Otherwise it is a new arm."),
+        ("replace", "A run takes the place of the arm with its name, and other data that of the file with its name."),
         ("fill", "A run with the name of an arm gives the outputs that the arm lacks."),
     ):
         merge.add_argument(f"--{choice}", dest="merge", action="store_const", const=choice, help=help)
@@ -72,16 +61,14 @@ def settings_given(options: Namespace) -> dict[str, Any]:
 
 
 def reading_options(options: Namespace) -> dict[str, Any]:
-    """As `load` takes them."""
-    names = ("meta", "read_as", "id_column", "ref_column", "arm_column")
-    return {name: getattr(options, name) for name in names} | {"hyp_columns": options.hyp_column}
+    """As `Reading` and `load` take them."""
+    values = {option.name: getattr(options, option.name) for option in fields(Reading)}
+    return {name: value for name, value in values.items() if value is not None}
 
 
-def files_to_keep(options: Namespace, paths: list[str], arm: str | None = None) -> Given:
+def files_to_keep(options: Namespace, paths: list[str], arm: str | None = None, set_name: str | None = None) -> Given:
     """The files, read to go into a project."""
-    reading = reading_options(options)
-    meta, read_as = reading.pop("meta"), reading.pop("read_as")
-    given = read_paths(paths, Plan.chosen(arm=arm, **reading), meta=meta, read_as=read_as, short_names=True)
+    given = Reading(**reading_options(options)).read(paths, arm=arm, set_name=set_name, short_names=True)
     return given.with_audio_in(audio_root_of(options))
 
 

@@ -1,72 +1,195 @@
-"""Finding an utterance's audio, among uploads or inside the folders that the user named."""
+"""Matching audio files to utterances, among uploads or inside the folders that the user named."""
 
-import math
-from collections.abc import Iterable
-from dataclasses import dataclass
+import os
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from asrscore.corpus.model import Corpus
+from asrscore.errors import counted
+from asrscore.plan.account import Entry
+from asrscore.plan.ids import without_tags
 from asrscore.read import names
+from asrscore.read.cells import seconds
+from asrscore.read.disk import StrPath
 from asrscore.read.source import AUDIO_SUFFIXES
 
-# Each folder is searched for every clip on a page.
-MAX_AUDIO_FOLDERS = 20
+# Common Voice keeps its audio in clips/, and LJ Speech in wavs/.
+_USUAL_FOLDERS = ("", "clips", "audio", "wav", "wavs")
+_DEEPEST_PATH = 12
+
+# A path's folders and stem, in lower case.
+_Parts = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Upload:
+    """An uploaded audio file, in one of a project's batches."""
+
+    batch: str
+    name: str
 
 
 @dataclass(frozen=True)
 class Clip:
-    """`file` is a path on this machine, or the name of an uploaded file."""
+    """`file` is a path on this machine, or an upload."""
 
-    file: Path | str
+    file: Path | Upload
     start: float = 0
     end: float | None = None
 
 
-def _tails(name: str) -> list[str]:
-    """A path written on another machine may fit with its first folders cut off."""
-    parts = [part for part in name.replace("\\", "/").split("/") if part]
-    return ["/".join(parts[start:]) for start in range(max(len(parts) - 12, 0), len(parts))]
+@dataclass(frozen=True)
+class Audio:
+    """The clip of each utterance that has one, by position, and the files that no utterance has."""
+
+    clips: Mapping[int, Clip]
+    unmatched: Sequence[Path | Upload]
 
 
-class AudioFinder:
-    def __init__(self, corpus: Corpus, uploads: Iterable[str]) -> None:
-        self._corpus = corpus
-        self._uploads: dict[str, str | None] = {}
-        for name in uploads:
-            for tail in _tails(name):
-                # A name that fits two uploads picks neither.
-                self._uploads[tail] = None if tail in self._uploads else name
+def with_audio_root(corpus: Corpus, root: StrPath | None) -> Corpus:
+    return replace(corpus, audio_roots=(Path(root).resolve(), *corpus.audio_roots)) if root else corpus
 
-    def clip(self, utterance: int) -> Clip | None:
-        corpus = self._corpus
-        named = corpus.audio[utterance] if corpus.audio else ""
-        for tail in _tails(named) + _tails(corpus.ids[utterance]):
-            has_suffix = PurePosixPath(tail).suffix.lower() in AUDIO_SUFFIXES
-            for name in [tail] if has_suffix else [tail + suffix for suffix in AUDIO_SUFFIXES]:
-                if file := self._uploads.get(name) or self._on_disk(name):
-                    start, duration = self._seconds("offset", utterance), self._seconds("duration", utterance)
-                    # A file named by the utterance's own id is already cut.
-                    if named and tail not in _tails(named):
-                        return Clip(file)
-                    return Clip(file, start or 0, (start or 0) + duration if duration else None)
-        return None
 
-    def _on_disk(self, name: str) -> Path | None:
-        for root in self._corpus.audio_roots[:MAX_AUDIO_FOLDERS]:
-            # Common Voice keeps its audio in clips/.
-            for folder in (root, root / "clips"):
-                try:
-                    file = (folder / name).resolve()
-                    if file.is_relative_to(root) and file.is_file():
-                        return file
-                except (OSError, ValueError, RuntimeError):
+def audio_entries(corpus: Corpus, audio: Audio) -> list[Entry]:
+    """For the account of how the files are read: each folder of matched audio, and each file that is not matched."""
+
+    def shown(file: Path | Upload) -> PurePosixPath:
+        """Without the folders above its root, which are no business of a page's visitor."""
+        if isinstance(file, Upload):
+            return PurePosixPath(file.name)
+        root = next(root for root in corpus.audio_roots if file.is_relative_to(root))
+        return PurePosixPath(file.relative_to(root.parent).as_posix())
+
+    per_folder = Counter(shown(clip.file).parent for clip in audio.clips.values())
+    of_all = f"of the {counted(len(corpus.ids), 'utterance')} of {corpus.name!r}"
+    return [
+        *(Entry(f"{folder}/*", None, "audio", f"it has {count:,} {of_all}") for folder, count in per_folder.items()),
+        *(Entry(str(shown(file)), None, "ignored", "it is audio that no utterance has") for file in audio.unmatched),
+    ]
+
+
+def _split(path: str) -> list[str]:
+    return [part for part in path.replace("\\", "/").split("/") if part not in ("", ".", "..")][-_DEEPEST_PATH:]
+
+
+def _parts(path: str) -> _Parts:
+    *folders, name = _split(path.lower()) or [""]
+    stem, suffix = os.path.splitext(name)
+    return (*folders, stem if suffix in AUDIO_SUFFIXES else name)
+
+
+def _files_on_disk(roots: Iterable[Path], wanted: Iterable[str]) -> dict[Path, str]:
+    """The audio files in the folders that the wanted paths could mean under the roots, each with its name.
+
+    A path written on another machine may fit with its first folders cut off. Nothing outside a root is listed.
+    """
+    parents = {tuple(_split(path)[:-1]) for path in wanted if "/" in path or "\\" in path}
+    inner = {"/".join(parts[start:]) for parts in parents for start in range(len(parts))}
+    found = {}
+    for root in roots:
+        present = {""}
+        with suppress(OSError):
+            present.update(os.listdir(root))
+        folders = (os.path.join(usual, folder) for usual in _USUAL_FOLDERS for folder in ("", *inner))
+        for folder in sorted(folder for folder in folders if folder.partition("/")[0] in present):
+            with suppress(OSError, ValueError, RuntimeError):
+                for name in sorted(os.listdir(root / folder)):
+                    is_audio = name.lower().endswith(AUDIO_SUFFIXES) and not name.startswith(".")
+                    if is_audio and (file := (root / folder / name).resolve()).is_relative_to(root) and file.is_file():
+                        found[file] = f"{root.name}/{folder}/{name}"
+    return found
+
+
+def _shape(folder: str) -> str:
+    return re.sub(r"\d+", "0", folder)
+
+
+def _paired(wanted: Iterable[_Parts], present: Iterable[_Parts]) -> dict[_Parts, _Parts]:
+    """Paths are paired by the longest ending that one on each side has, and no other.
+
+    Where the next folder up differs, they are paired only if it merely holds the files, and does not say whose they
+    are: `old/a.wav` may have moved to `clips/a.wav`, but `spk1/001.wav` is not `spk2/001.wav`.
+    """
+    wanted, present = set(wanted), set(present)
+    their_folders = {folder for parts in wanted for folder in parts[:-1]}
+    pairs: dict[_Parts, _Parts] = {}
+    taken = set()
+    for kept in range(max(map(len, wanted), default=0), 0, -1):
+        uses = Counter(parts[-kept:] for parts in wanted)
+        by_ending = defaultdict(list)
+        for parts in present:
+            by_ending[parts[-kept:]].append(parts)
+        for own in wanted - pairs.keys():
+            files = by_ending.get(own[-kept:], ())
+            if len(own) < kept or uses[own[-kept:]] > 1 or len(files) != 1 or files[0] in taken:
+                continue
+            if len(own) > kept < len(files[0]):
+                ours, theirs = own[-kept - 1], files[0][-kept - 1]
+                if theirs in their_folders or _shape(ours) == _shape(theirs):
                     continue
-        return None
+            pairs[own] = files[0]
+            taken.add(files[0])
+    return pairs
 
-    def _seconds(self, field: str, utterance: int) -> float | None:
-        column = names.find(self._corpus.meta, (field,))
-        try:
-            seconds = float(self._corpus.meta[column][utterance]) if column else math.nan
-        except ValueError:
-            return None
-        return seconds if math.isfinite(seconds) else None
+
+def _paired_without_tags(wanted: Iterable[_Parts], present: Iterable[_Parts]) -> dict[_Parts, _Parts]:
+    """As `c1_truth` is with `c1.wav`. A prefix of the audio's names stays, since it may name another set."""
+    wanted, present = sorted(wanted), sorted(present)
+    keys = without_tags([parts[-1] for parts in wanted], [parts[-1] for parts in present], prefixes=False)
+    ours = {(*parts[:-1], stem): parts for parts, stem in zip(wanted, keys.known, strict=True)}
+    theirs = {(*parts[:-1], stem): parts for parts, stem in zip(present, keys.wanted, strict=True)}
+    return {ours[own]: theirs[other] for own, other in _paired(ours, theirs).items()}
+
+
+def _stretches(corpus: Corpus) -> list[tuple[float, float | None]]:
+    """Each utterance's start and end in its audio file."""
+
+    def times(wanted: Sequence[str]) -> list[float | None]:
+        column = names.find(corpus.meta, wanted)
+        return [seconds(cell, column) for cell in corpus.meta[column]] if column else [None] * len(corpus.ids)
+
+    stretches: list[tuple[float, float | None]] = []
+    for start, end, duration in zip(times(names.START), times(names.END), times(names.DURATION), strict=True):
+        if end is None and start is not None and duration:
+            end = start + duration
+        stretches.append((start or 0, end))
+    return stretches
+
+
+def match_audio(corpus: Corpus, uploads: Iterable[Upload] = ()) -> Audio:
+    """By each utterance's audio path, or else by its id. A file that could be another utterance's is nobody's."""
+    named = corpus.audio or [""] * len(corpus.ids)
+    files: dict[Path | Upload, str] = {upload: upload.name for upload in uploads}
+    files.update(_files_on_disk(corpus.audio_roots, (*named, *corpus.ids)).items())
+    if not files:
+        return Audio({}, [])
+    present = defaultdict(list)
+    for file, name in files.items():
+        present[_parts(name)].append(file)
+    paths, ids = [_parts(path) for path in named], list(map(_parts, corpus.ids))
+    by_path = _paired(set(paths) - {("",)}, present)
+    free = present.keys() - by_path.values()
+    by_id = _paired(ids, free)
+    if corpus.ids_are_files and free and 2 * len(by_id) < min(len(ids), len(free)):
+        by_id = _paired_without_tags(ids, free) | by_id
+    stretches = _stretches(corpus)
+    readings = Counter((path, stretch) for path, stretch, _ in set(zip(named, stretches, corpus.refs, strict=True)))
+    clips = {}
+    for at, (path, own_id, stretch) in enumerate(zip(paths, ids, stretches, strict=True)):
+        # One whole file cannot hold two different references.
+        if path in by_path and (readings[named[at], stretch] == 1 or stretch != (0, None)):
+            clips[at] = Clip(_in_format(present[by_path[path]], files, named[at]), *stretch)
+        elif own_id in by_id:
+            # Beside a path that names the whole recording, a file with the utterance's own id is already cut.
+            clips[at] = Clip(present[by_id[own_id]][0], *(() if named[at] else stretch))
+    used = {clip.file for clip in clips.values()}
+    return Audio(clips, [file for file in files if file not in used])
+
+
+def _in_format(same_stem: Sequence[Path | Upload], files: Mapping[Path | Upload, str], wanted: str) -> Path | Upload:
+    suffix = PurePosixPath(wanted).suffix.lower()
+    return next((file for file in same_stem if files[file].lower().endswith(suffix)), same_stem[0])

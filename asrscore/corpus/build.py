@@ -1,17 +1,17 @@
-"""Joining planned tables into a corpus."""
+"""Joining one set's planned tables into a corpus."""
 
-from collections.abc import Sequence
 from typing import Any
 
+from asrscore.corpus.audit import grouped
 from asrscore.corpus.model import Corpus
 from asrscore.corpus.outputs import RunRows, gather
 from asrscore.corpus.references import References
 from asrscore.errors import InputError, NoOutputsError, quoted
-from asrscore.plan import PlannedTable
-from asrscore.plan.columns import LIKE_THE_REFERENCES, UNLIKE_THE_REFERENCES
+from asrscore.plan import PlannedTable, Planning, account
 from asrscore.read import names
 from asrscore.read.cells import labels
 from asrscore.read.lists import parse_terms
+from asrscore.read.table import Notice
 from asrscore.read.transcript import Transcripts
 
 
@@ -22,54 +22,58 @@ def _terms(cell: Any) -> tuple[str, ...]:
 
 
 def _audio(references: References) -> list[str]:
-    for name in (*names.AUDIO, *names.RECORDING):
-        if column := names.find(references.fields, (name,)):
-            return labels([cell.get("path") if isinstance(cell, dict) else cell for cell in references.column(column)])
-    return []
+    """What names each utterance's audio file, if anything but its id does."""
+    field = references.audio_field or names.find(references.fields, names.RECORDING)
+    return labels(references.column(field)) if field else []
 
 
-def _notices(planned: PlannedTable) -> list[str]:
-    """What the reader had to say, and the roles that only a column's contents decided."""
-    notices = list(planned.table.notices)
-    for why, role in ((LIKE_THE_REFERENCES, "outputs"), (UNLIKE_THE_REFERENCES, "metadata")):
-        if columns := [column for column, decision in planned.plan.columns.items() if decision.why == why]:
-            notices.append(f"{planned.table.name}: read {quoted(columns, 40)} as {role}, since {why}")
+def chosen_set(sets: list[str], name: str) -> str:
+    """With no name, the only set."""
+    if name in sets or (not name and len(sets) == 1):
+        return name or sets[0]
+    if name:
+        raise InputError(f"there is no set {name!r}; the sets are {quoted(sets, 20)}")
+    raise InputError(f"there are {len(sets):,} test sets ({quoted(sets, 20)})", "pick one with --set")
+
+
+def _notices(planning: Planning, own: list[PlannedTable]) -> list[Notice]:
+    """Which file holds the references is always said."""
+    first = own[0]
+    notices = [Notice(first.table.name, f"it holds the references, since {first.plan.role and first.plan.role.why}")]
+    numbers = {each.number for each in own}
+    for planned in planning.tables:
+        if planned.number in numbers or planned.plan.value("role") == "ignored":
+            notices += account.notices(planned)
+        elif isinstance(planned.problem, NoOutputsError):
+            notices.append(Notice(planned.table.name, "it holds the references of another set, which has no outputs"))
     return notices
 
 
-def _no_outputs(references: PlannedTable) -> InputError:
-    option = "add a file of outputs"
-    if references.other_columns:
-        option += f", or name one of {quoted(references.other_columns, 12)} with --hyp-column"
-    return NoOutputsError.at(
-        references.table.name, None, "it holds references, but there are no outputs to score", option
-    )
-
-
-def join(tables: Sequence[PlannedTable]) -> Corpus:
+def join(planning: Planning, set_name: str = "") -> Corpus:
+    """The corpus of that set, or of the only one. Raises `InputError` with every problem that planning found."""
+    if planning.problems:
+        raise InputError.of_all(planning.problems)
+    utterances = planning.sets[chosen_set(list(planning.sets), set_name)]
+    tables, references = utterances.tables, References.of(utterances.ids)
     with_references = [planned for planned in tables if planned.plan.ref_column]
-    if not with_references:
-        raise InputError.at(tables[0].table.name, None, "no column holds references", "add a file of references")
-    references = References(with_references[0])
-    positions = {planned: references.add(planned) for planned in with_references}
-    audio = _audio(references)
+    for planned in with_references:
+        references.add(planned)
     runs: dict[str, RunRows] = {}
-    notices = [notice for planned in tables for notice in _notices(planned)]
-    for planned in tables:
+    notices = _notices(planning, tables)
+    for planned in sorted(tables, key=lambda planned: planned.number):
         if planned.plan.hyp_columns:
-            own_positions = positions.get(planned) or references.positions(planned)
-            notices += gather(planned, own_positions, runs, len(references.ids))
-        elif not planned.plan.ref_column:
-            references.join_metadata(planned)
-    if not runs:
-        raise _no_outputs(with_references[0])
+            notices += gather(planned, runs, len(references.ids))
+        if planned.plan.value("role") == "outputs":
+            references.add_fields(planned)
+        elif planned.plan.value("role") == "metadata":
+            references.add_metadata(planned)
     columns = {name: references.column(name) for name in references.fields}
     terms = columns.pop(names.find(columns, ("terms",)) or "", None)
     # Only files named on this machine may point at audio on it.
     on_disk = all(planned.table.folders for planned in with_references)
     roots = with_references[0].table.folders if on_disk else ()
     return Corpus(
-        name=with_references[0].table.stem,
+        name=utterances.name,
         ids=tuple(references.ids),
         references=Transcripts.of(references.cells),
         runs=tuple(rows.run(arm, references.ids) for arm, rows in runs.items()),
@@ -77,8 +81,9 @@ def join(tables: Sequence[PlannedTable]) -> Corpus:
             name: labels(cells) for name, cells in columns.items() if not {list, dict, bytes} & set(map(type, cells))
         },
         terms=tuple(map(_terms, terms or ())),
-        audio=audio,
+        audio=_audio(references),
         audio_roots=tuple(root.resolve() for root in roots),
-        notices=(*notices, *references.notices),
-        inputs={planned.table.name: planned.table.digest() for planned in tables},
+        ids_are_files=tables[0].table.shape == "files",
+        notices=tuple(grouped([*notices, *references.notices])),
+        inputs={each.table.name: each.table.digest() for each in sorted(tables, key=lambda each: each.number)},
     )

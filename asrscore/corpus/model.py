@@ -85,6 +85,8 @@ class Corpus:
     audio: Sequence[str] = ()
     # The only folders in which audio may be looked for.
     audio_roots: tuple[Path, ...] = ()
+    # Whether the ids are the stems of transcripts' files, which may have a tag such as `_truth`.
+    ids_are_files: bool = False
     notices: tuple[str, ...] = ()
     # SHA-256 by file name.
     inputs: Mapping[str, str] = field(default_factory=dict)

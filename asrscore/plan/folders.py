@@ -1,118 +1,131 @@
 """A folder's files as tables: one for files that continue one another, and one each for those that repeat ids."""
 
-import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from asrscore.errors import InputError, counted, quoted
-from asrscore.read import names, plain
+from asrscore.errors import InputError
+from asrscore.plan import families, layout
+from asrscore.plan.hints import Hint, hint_of, is_paperwork, suggests_references
+from asrscore.plan.ids import without_tags
+from asrscore.plan.model import Plan, PlannedTable
+from asrscore.plan.resemblance import Likeness, spread
+from asrscore.read import formats, names
 from asrscore.read.cells import labels
 from asrscore.read.disk import is_hidden
-from asrscore.read.formats import READERS, is_plain_text, read_file, reader_for
 from asrscore.read.source import Source
-from asrscore.read.table import Table, merge
+from asrscore.read.table import FILE, Table
 
-_PAPERWORK = re.compile(r"(readme|licen[cs]e|notice|changelog)\b", re.IGNORECASE)
-_FIRST_WORD, _LAST_WORD = re.compile(r"^([^_.-]+)[_.-]"), re.compile(r"[_.-]([^_.-]+)$")
-
-
-def read_folder(folder: PurePosixPath, sources: Sequence[Source], read_as: str | None) -> list[Table]:
-    visible = [source for source in sources if not is_hidden(source.path.parts[len(folder.parts) :])]
-    readable = [source for source in visible if reader_for(source) and not _PAPERWORK.match(source.path.name)]
-    if not readable:
-        raise InputError.at(str(folder), None, "the folder holds no transcripts in a format that asrscore reads")
-    tables = _read_tree(folder, readable, read_as)
-    if skipped := sorted({source.name for source in visible} - {source.name for source in readable}):
-        notice = f"{folder}: skipped {counted(len(skipped), 'file')} of other kinds: {quoted(skipped)}"
-        tables[0] = replace(tables[0], notices=(*tables[0].notices, notice))
-    return tables
+_NEVER_DATA = frozenset(("readme", "license", "licence", "changelog"))
+_COMPARED_FOLDERS = 6
 
 
-def references_first(tables: Iterable[Table]) -> list[Table]:
-    """For files that come in no order of the user's."""
+class FolderReader:
+    """Reads the folders that are given together, which may show each other's layout.
 
-    def rank(table: Table) -> tuple[bool, bool]:
-        has_outputs = names.find(table.columns, names.ARM) and not names.find(table.columns, names.REF)
-        return not names.find(table.columns, names.REF), bool(has_outputs) or not names.suggests_references(table.name)
+    `references` are folders that hold references whatever their names. In those, and in any with the same subfolders,
+    a subfolder holds some of the utterances. Elsewhere it may hold an arm.
+    """
 
-    return sorted(tables, key=rank)
+    def __init__(self, wanted: Plan, sources: Sequence[Source], references: Collection[str] = ()) -> None:
+        self._wanted, self._references = wanted, references
+        self._parts_of_sets: set[str] = set()
+        for folder in {source.path.parent for source in sources}:
+            for above in (folder, *folder.parents):
+                if self._holds_references(above):
+                    self._parts_of_sets.update(folder.parts[len(above.parts) :])
+                    break
 
+    def read(self, folder: PurePosixPath, sources: Sequence[Source]) -> list[PlannedTable]:
+        visible = [source for source in sources if not is_hidden(source.path.parts[len(folder.parts) :])]
+        readable = [source for source in visible if _is_worth_reading(source)]
+        if not readable:
+            error = InputError.at(str(folder), None, "the folder holds no transcripts in a format that asrscore reads")
+            return [PlannedTable(Table(str(folder), folder.name, "unreadable", {}, [], (), faults=(error,)))]
+        tables = self._tree(folder, readable)
+        if len(tables) > 1:
+            tables = [replace(each, is_optional=True) for each in tables]
+        others = sorted({source.name for source in visible} - {source.name for source in readable})
+        skipped = dict.fromkeys(others, "it is of another kind")
+        return [replace(tables[0], skipped={**tables[0].skipped, **skipped}), *tables[1:]]
 
-def _read_tree(folder: PurePosixPath, sources: Sequence[Source], read_as: str | None) -> list[Table]:
-    own, below = [], defaultdict(list)
-    prefix = len(folder.parts)
-    for source in sorted(sources, key=lambda source: source.name):
-        parts = source.path.parts
-        if len(parts) == prefix + 1:
-            own.append(source)
-        else:
-            below[parts[prefix]].append(source)
-    tables = [_read_member(source, read_as, len(own)) for source in own]
-    transcripts = [table for table in tables if table.shape == "files"]
-    tables = [table for table in tables if table.shape != "files"]
-    if transcripts:
-        tables += by_name_pattern(folder, transcripts) or [one_arm(str(folder), folder.name, transcripts)]
-    for name, files in below.items():
-        tables += _read_tree(folder / name, files, read_as)
-    texts = [table for table in tables if names.find(table.columns, names.TEXT + names.REF + names.HYP)]
-    if not texts or not _continue_one_another(texts):
-        return references_first(tables)
-    # A folder that only wraps another keeps the inner one's name.
-    merged = texts[0] if len(texts) == 1 and below else merge(str(folder), folder.name, texts)
-    return [merged, *(table for table in tables if table not in texts)]
+    def _holds_references(self, folder: PurePosixPath) -> bool:
+        return str(folder) in self._references or suggests_references(folder.name)
 
+    def _tree(self, folder: PurePosixPath, sources: Sequence[Source]) -> list[PlannedTable]:
+        own, below = [], defaultdict(list)
+        for source in sorted(sources, key=lambda source: source.name):
+            inner = source.path.parts[len(folder.parts) :]
+            if len(inner) == 1:
+                own.append(source)
+            else:
+                below[inner[0]].append(source)
+        files = [each for source in own for each in layout.read_sheets(source, self._wanted)]
+        tables = families.of_folder(folder, families.with_shards_merged(files))
+        for name, inner_sources in below.items():
+            tables += self._tree(folder / name, inner_sources)
+        tables = families.of_clip_folders(folder, tables)
+        kinds = defaultdict(list)
+        for each in tables:
+            kinds[_kind(each)].append(each)
+        apart = kinds.pop(None, [])
+        if len(kinds) > 1 or not kinds or not self._continue_one_another(folder, *kinds.values()):
+            return tables
+        (parts,) = kinds.values()
+        # A folder that only wraps another keeps the inner one's name.
+        if len(parts) == 1 and below:
+            return tables
+        return [_as_one(folder, parts), *apart]
 
-def _read_member(source: Source, read_as: str | None, files: int) -> Table:
-    """In a folder a text file is one transcript, unless it plainly lists utterances."""
-    table = read_file(source, read_as)
-    if read_as or not is_plain_text(source):
-        return table
-    one_word_id = len(table) == 1 and table.format == "Kaldi text" and not plain.has_kaldi_name(source)
-    by_line = table.shape == "lines" and not (files > 1 and table.stem.lower() in names.REF + names.HYP)
-    return plain.read_transcript(source) if by_line or one_word_id else table
-
-
-def _continue_one_another(tables: Sequence[Table]) -> bool:
-    if len({(table.shape, names.find(table.columns, names.REF) is None) for table in tables}) > 1:
-        return False
-    if len({names.suggests_references(table.name) for table in tables}) > 1:
-        return False
-    ids: list[str] = []
-    for table in tables:
-        if not (column := names.find(table.columns, names.ID + names.AUDIO)):
-            return len(tables) == 1
-        ids += set(labels(table.columns[column]))
-    return len(set(ids)) == len(ids)
-
-
-def one_arm(name: str, stem: str, transcripts: Sequence[Table]) -> Table:
-    """Whisper writes each transcript in five formats; one of them is read."""
-    preference = {suffix: rank for rank, suffix in enumerate(READERS)}
-    chosen: dict[str, Table] = {}
-    for table in sorted(transcripts, key=lambda table: preference.get(table.sources[0].suffix, len(preference))):
-        chosen.setdefault(table.stem, table)
-    merged = merge(name, stem, [chosen[key] for key in sorted(chosen)])
-    twins = [table.name for table in transcripts if chosen[table.stem] is not table]
-    return (
-        merged.noting(f"skipped {counted(len(twins), 'file')} with the stem of another: {quoted(twins)}")
-        if twins
-        else merged
-    )
-
-
-def by_name_pattern(folder: PurePosixPath, transcripts: Sequence[Table]) -> list[Table]:
-    """A table for each tag in names like call1_truth.txt and call1_asr.json, if one of the tags means references."""
-    for tag in (_LAST_WORD, _FIRST_WORD):
-        families = grouped(transcripts, lambda table: (found := tag.search(table.stem)) and found[1])  # noqa: B023
-        if len(families) > 1 and None not in families and any(names.suggests_references(str(key)) for key in families):
-            return [one_arm(str(folder / f"*{key}*"), str(key), members) for key, members in families.items()]
-    return []
+    def _continue_one_another(self, folder: PurePosixPath, parts: Sequence[PlannedTable]) -> bool:
+        tables = [each.table for each in parts]
+        if len(tables) == 1:
+            return True
+        inner_names = {table.name.removeprefix(f"{folder}/").partition("/")[0] for table in tables}
+        if len(set(map(suggests_references, inner_names))) > 1 or len(inner_names) < len(tables):
+            return False
+        if tables[0].shape == "files":
+            is_one_set = self._holds_references(folder) or inner_names & self._parts_of_sets
+            return bool(is_one_set) or not _are_arms(tables, inner_names)
+        key = names.find(tables[0].columns, names.ID + names.AUDIO)
+        ids = [each for table in tables for each in set(labels(table.columns.get(key or "", [])))]
+        return bool(key) and len(set(ids)) == len(ids)
 
 
-def grouped(tables: Iterable[Table], key: Callable[[Table], str | None]) -> dict[str | None, list[Table]]:
-    groups = defaultdict(list)
-    for table in tables:
-        groups[key(table)].append(table)
-    return groups
+def _is_worth_reading(source: Source) -> bool:
+    return formats.is_known(source) and source.path.name.lower().partition(".")[0] not in _NEVER_DATA
+
+
+def _kind(planned: PlannedTable) -> tuple[object, ...] | None:
+    """Tables of one kind can be merged. None for one that holds no transcripts, or is unlikely to."""
+    table = planned.table
+    texts = names.find_all(table.columns, names.TEXT + names.REF + names.HYP)
+    if table.shape == "files":
+        return None if all(map(is_paperwork, table.columns[FILE])) else (table.shape,)
+    if table.faults or not texts or (is_paperwork(table.stem) and not names.find(texts, names.REF + names.HYP)):
+        return None
+    return table.shape, *layout.layout_of(planned.plan), *texts, names.find(table.columns, names.ID + names.AUDIO)
+
+
+def _as_one(folder: PurePosixPath, parts: Sequence[PlannedTable]) -> PlannedTable:
+    skipped = {name: why for each in parts for name, why in each.skipped.items()}
+    return replace(layout.merged(str(folder), folder.name, parts), skipped=skipped, is_optional=False)
+
+
+def _are_arms(tables: Sequence[Table], folder_names: Collection[str]) -> bool:
+    """Whether sibling folders hold transcripts of the same recordings, and not different ones under the same names."""
+    first, *others = sorted(tables, key=len, reverse=True)[:_COMPARED_FOLDERS]
+    has_arms_name = any(hint_of(name) < Hint.NONE for name in folder_names)
+    for other in others:
+        keys = without_tags(first.columns[FILE], other.columns[FILE], prefixes=False)
+        texts = dict(zip(keys.known, _texts(first), strict=True))
+        pairs = [(texts[key], text) for key, text in zip(keys.wanted, _texts(other), strict=True) if key in texts]
+        if pairs and (has_arms_name or Likeness.of(*zip(*spread(pairs), strict=True)).own > 0.4):
+            return True
+    return False
+
+
+def _texts(table: Table) -> Sequence[object]:
+    column = names.find(table.columns, names.HYP + names.TEXT + names.REF)
+    return table.columns[column] if column else [None] * len(table)

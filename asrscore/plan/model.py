@@ -1,72 +1,123 @@
 """How a table is read, as plain data."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Literal
 
 from asrscore.errors import InputError
 from asrscore.read import names
 from asrscore.read.cells import labels
 from asrscore.read.table import Table
 
-TABLE_ROLES = ("references", "outputs", "metadata")
-CHOSEN = "you chose it"
+TABLE_ROLES = ("references", "outputs", "metadata", "ignored")
+COLUMN_ROLES = ("id", "reference", "output", "arm", "status", "measure", "audio", "metadata", "ignored")
+READ_AS = ("kaldi", "trn", "lines", "transcript", "table", "segments", "recordings")
+MATCHES = ("id", "order")
+
+# What a decision rests on. Those that rest on `contents` are the ones that a user would not expect, and are announced.
+Basis = Literal["user", "name", "contents", "position", "default"]
 
 
 @dataclass(frozen=True)
 class Decision:
+    """`why` continues the words "…, since"."""
+
     value: str
     why: str
+    basis: Basis = "default"
+
+    @classmethod
+    def chosen(cls, value: str) -> "Decision":
+        return cls(value, "you chose it", "user")
+
+    @classmethod
+    def by_name(cls, value: str) -> "Decision":
+        return cls(value, "its name says so", "name")
+
+    @property
+    def is_chosen(self) -> bool:
+        return self.basis == "user"
 
 
 @dataclass(frozen=True)
 class Plan:
-    """A table's role, the arm that its one output column belongs to, and each column's role.
+    """Every decision about one table. What the user chose is a plan with gaps for the planner to fill."""
 
-    A column's role is `id`, `reference`, `output`, `arm`, `status`, `measure`, `audio`, `metadata` or `ignored`.
-    With no id column, rows are matched by their order. What the user chose is a plan with gaps for the planner to fill.
-    """
-
+    # One of `TABLE_ROLES`.
     role: Decision | None = None
+    # The name of its one arm, or else what comes before the names of its several arms.
     arm: Decision | None = None
+    test_set: Decision | None = None
+    # One of `READ_AS`, or another of `TEXT_READERS`.
+    read_as: Decision | None = None
+    sheet: Decision | None = None
+    # The header's line, or "0" for none.
+    header: Decision | None = None
+    # One of `MATCHES`, or "text" where a row is known by its reference.
+    match: Decision | None = None
+    # The references' columns in which its ids are found, if not the references' own ids.
+    against: tuple[str, ...] = ()
+    # Rows with one id are "separate" utterances, or "retries" of one.
+    repeats: Decision | None = None
+    # A cell that is a list holds "hypotheses", of which the first counts, or the "parts" of one transcript.
+    lists: Decision | None = None
+    # Speaker labels, with "; " between them.
+    labels: Decision | None = None
+    # Times in the text are "structure" or "speech".
+    timestamps: Decision | None = None
+    # One of `COLUMN_ROLES` each. Several may be `id` or `arm`, and then count together.
     columns: dict[str, Decision] = field(default_factory=dict)
+    only_chosen_outputs: bool = False
 
     @classmethod
-    def chosen(
-        cls,
-        *,
-        role: str | None = None,
-        arm: str | None = None,
-        id_column: str | None = None,
-        ref_column: str | None = None,
-        hyp_columns: Sequence[str] = (),
-        arm_column: str | None = None,
-    ) -> "Plan":
-        """What the user says. A column that a table lacks is passed over."""
-        return (
-            cls(Decision(role, CHOSEN) if role else None, Decision(arm, CHOSEN) if arm else None)
-            .giving("id", [id_column], CHOSEN)
-            .giving("arm", [arm_column], CHOSEN)
-            .giving("reference", [ref_column], CHOSEN)
-            .giving("output", hyp_columns, CHOSEN)
-        )
+    def chosen(cls, columns: Mapping[str, str] | None = None, **values: str | None) -> "Plan":
+        """What the user says, by field, and of columns by name. A column that a table lacks is passed over."""
+        decisions: dict[str, Any] = {
+            name: Decision.chosen(value) for name, value in values.items() if value is not None
+        }
+        return cls(columns={name: Decision.chosen(role) for name, role in (columns or {}).items()}, **decisions)
 
-    def giving(self, role: str, columns: Iterable[str | None], why: str) -> "Plan":
-        return replace(self, columns=self.columns | {column: Decision(role, why) for column in columns if column})
+    @property
+    def decisions(self) -> dict[str, Decision]:
+        """Those about the table as a whole, by field."""
+        values = ((each.name, getattr(self, each.name)) for each in fields(self))
+        return {name: value for name, value in values if isinstance(value, Decision)}
+
+    def value(self, decision: str) -> str:
+        """ "" for what is not decided."""
+        found: Decision | None = getattr(self, decision)
+        return found.value if found else ""
+
+    def is_chosen(self, decision: str) -> bool:
+        found: Decision | None = getattr(self, decision)
+        return bool(found and found.is_chosen)
+
+    def choices(self) -> "Plan":
+        """The part that the user chose."""
+        decisions: dict[str, Any] = {name: each for name, each in self.decisions.items() if each.is_chosen}
+        columns = {name: role for name, role in self.columns.items() if role.is_chosen}
+        return Plan(columns=columns, only_chosen_outputs=self.only_chosen_outputs, **decisions)
+
+    def overruled_by(self, other: "Plan") -> "Plan":
+        decisions: dict[str, Any] = other.decisions
+        return replace(
+            self, columns=self.columns | other.columns, only_chosen_outputs=other.only_chosen_outputs, **decisions
+        )
 
     def having(self, *roles: str) -> tuple[str, ...]:
         return tuple(column for column, decision in self.columns.items() if decision.value in roles)
 
     @property
-    def id_column(self) -> str | None:
-        return next(iter(self.having("id")), None)
+    def id_columns(self) -> tuple[str, ...]:
+        return self.having("id")
 
     @property
     def ref_column(self) -> str | None:
         return next(iter(self.having("reference")), None)
 
     @property
-    def arm_column(self) -> str | None:
-        return next(iter(self.having("arm")), None)
+    def arm_columns(self) -> tuple[str, ...]:
+        return self.having("arm")
 
     @property
     def hyp_columns(self) -> tuple[str, ...]:
@@ -75,45 +126,73 @@ class Plan:
 
 @dataclass(frozen=True, eq=False)
 class PlannedTable:
-    """A table with its plan.
-
-    In a project, files given together share an `addition`, and `arm_ids` has the id for each arm name in the table.
-    """
+    """A table with its plan so far. One that `is_settled` keeps its plan, whatever comes beside it."""
 
     table: Table
-    plan: Plan
+    plan: Plan = field(default_factory=Plan)
+    is_settled: bool = False
+    # It was found in a folder or a workbook, so it is skipped if it does not fit.
+    is_optional: bool = False
+    # The command line named it before the others.
+    is_first: bool = False
+    # The files beside it that were not read, each with the reason.
+    skipped: Mapping[str, str] = field(default_factory=dict)
+    # Its place among the tables that are planned together.
+    number: int = 0
+    # Files given together share this number.
     addition: int = 0
+    # In a project, the arm's id for each arm name in the table.
     arm_ids: Mapping[str, str] = field(default_factory=dict)
+    # Each row's utterance. For metadata it is the other way round: each utterance's row.
+    positions: Sequence[int] = field(default=(), repr=False)
+    problem: InputError | None = None
 
-    def __post_init__(self) -> None:
-        for column in self.plan.columns.keys() - self.table.columns.keys():
-            raise InputError.at(self.table.name, None, f"it has no column {column!r}")
+    def deciding(self, **decisions: Any) -> "PlannedTable":
+        """With these fields of the plan, except any that the user chose."""
+        open_ones = {
+            name: value for name, value in decisions.items() if not getattr(getattr(self.plan, name), "is_chosen", None)
+        }
+        return replace(self, plan=replace(self.plan, **open_ones))
+
+    def giving(self, columns: Iterable[str | None], role: Decision) -> "PlannedTable":
+        return self.deciding(columns=self.plan.columns | {column: role for column in columns if column})
+
+    def without(self, columns: Iterable[str]) -> "PlannedTable":
+        """With these columns' roles undecided again."""
+        undecided = set(columns)
+        return self.deciding(columns={name: role for name, role in self.plan.columns.items() if name not in undecided})
 
     @property
-    def other_columns(self) -> list[str]:
-        """Those that hold no id, reference, output or arm."""
-        used = self.plan.having("id", "reference", "output", "arm")
-        return [column for column in self.table.columns if column not in used]
+    def free_columns(self) -> list[str]:
+        return [column for column in self.table.columns if column not in self.plan.columns]
 
-    def ids(self) -> list[str]:
-        table, column = self.table, self.plan.id_column
-        if not column:
-            return [str(row + 1) for row in range(len(table))]
-        ids = labels(table.columns[column])
-        if "" in ids:
-            raise table.error(ids.index(""), f"the row has no {column!r}")
-        offsets = names.find(table.columns, ("offset",))
-        if offsets and names.canonical(column) in names.AUDIO:
-            # In NeMo, several segments share one audio file.
-            pairs = zip(ids, labels(table.columns[offsets]), strict=True)
-            return [f"{path}@{offset}" if offset.strip("0.") else path for path, offset in pairs]
-        return ids
+    @property
+    def spare_columns(self) -> list[str]:
+        """The free ones, and those that were only found to be no arm."""
+        roles = self.plan.columns
+        no_arms = {name for name in self.plan.having("metadata", "ignored") if roles[name].basis == "contents"}
+        return [column for column in self.table.columns if column not in roles or column in no_arms]
+
+    def keys(self, columns: Sequence[str]) -> list[str]:
+        """Each row's cells in these columns as one text, such as `spk1/001` or, with a start, `call.wav@2.5`."""
+        keys = labels(self.table.columns[columns[0]])
+        for column in columns[1:]:
+            pairs = zip(keys, labels(self.table.columns[column]), strict=True)
+            if names.canonical(column) in names.START:
+                keys = [f"{key}@{start.removesuffix('.0')}" if start.strip("0.") else key for key, start in pairs]
+            else:
+                keys = [f"{key}/{part}" if key and part else key or part for key, part in pairs]
+        return keys
+
+    def arm_keys(self) -> list[str]:
+        """Each row's arm, as the table calls it, or "" throughout."""
+        return self.keys(self.plan.arm_columns) if self.plan.arm_columns else [""] * len(self.table)
+
+    def arm_name(self, key: str, column: str) -> str:
+        """The arm of one output column, on the rows with one of `arm_keys`."""
+        parts = (self.plan.value("arm"), key, column if len(self.plan.hyp_columns) > 1 else "")
+        return "/".join(filter(None, parts))
 
     def arm_names(self) -> list[str]:
-        """The arms whose outputs it holds, as the file and the plan call them."""
-        plan = self.plan
-        if len(plan.hyp_columns) != 1:
-            return list(plan.hyp_columns)
-        if plan.arm_column:
-            return list(dict.fromkeys(labels(self.table.columns[plan.arm_column])))
-        return [plan.arm.value if plan.arm else self.table.stem]
+        keys = dict.fromkeys(self.arm_keys())
+        return [self.arm_name(key, column) for column in self.plan.hyp_columns for key in keys]

@@ -1,90 +1,198 @@
-"""The plans of tables that are read together."""
+"""The plans of tables that are read together: which hold references, and which set each belongs to."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import PurePosixPath
 
-from asrscore.errors import InputError, quoted
-from asrscore.plan import columns, neighbours
-from asrscore.plan.model import CHOSEN, Decision, Plan, PlannedTable
-from asrscore.read.table import Table
-
-_LONGER_NAMES: dict[str, Callable[[PurePosixPath], str]] = {
-    "it is the file's stem": lambda path: path.stem,
-    "it is the folder of a file whose name is not unique": lambda path: path.parent.name,
-    "it is the name of a file whose stem is not unique": lambda path: path.name,
-    "it is the path of a file whose name is not unique": str,
-}
+from asrscore.errors import InputError, NoOutputsError, NoReferencesError, quoted, root_causes
+from asrscore.plan import claims, column_contents, column_names, naming, neighbours, placing, strays, texts
+from asrscore.plan.claims import Claim
+from asrscore.plan.hints import Hint
+from asrscore.plan.matching import Pairing
+from asrscore.plan.model import PlannedTable
+from asrscore.plan.utterances import Utterances
+from asrscore.read import plain
 
 
-def plan_by_names(
-    tables: Sequence[Table], chosen: Sequence[Plan], *, references_known: bool = False
-) -> list[PlannedTable]:
-    """A first guess, which cannot fail. The first text that is not plainly an output is the reference."""
-    references_known |= any(plan.role and plan.role.value == "references" for plan in chosen)
-    planned = []
-    for table, plan in zip(tables, chosen, strict=True):
-        planned.append(columns.by_names(table, plan, references_known=references_known))
-        references_known |= planned[-1].plan.ref_column is not None
-    return planned
+@dataclass(frozen=True)
+class Planning:
+    """`tables` are in the order given. Each has a whole plan, or else a problem."""
+
+    tables: Sequence[PlannedTable]
+    # Those that have outputs, by name.
+    sets: dict[str, Utterances]
+
+    @property
+    def problems(self) -> list[InputError]:
+        """What stands in the way of scoring. A further set with no outputs does not."""
+        causes = root_causes(each.problem for each in self.tables if each.problem)
+        return [error for error in causes if not (self.sets and isinstance(error, NoOutputsError))]
 
 
-def plan_tables(
-    tables: Sequence[Table], chosen: Sequence[Plan], settled: Sequence[Plan | None] = ()
-) -> list[PlannedTable]:
-    """Each table with a whole plan, which follows what the user chose for it.
-
-    A table that has a `settled` plan keeps it, so that adding a file never changes how an earlier one is read.
-    """
-    settled = settled or [None] * len(tables)
-    fitted = neighbours.fitted(tables, [plan is not None for plan in settled])
-    planned = {
-        at: PlannedTable(table, plan)
-        for at, (table, plan) in enumerate(zip(fitted, settled, strict=True))
-        if plan and table.shape == tables[at].shape
-    }
-    new = [at for at in range(len(tables)) if at not in planned]
-    guesses = plan_by_names(
-        [fitted[at] for at in new],
-        [chosen[at] for at in new],
-        references_known=any(own.plan.ref_column for own in planned.values()),
-    )
-    planned |= zip(new, guesses, strict=True)
-    in_order = [planned[at] for at in range(len(tables))]
-    finished = _with_distinct_arms([columns.completed(_checked(planned[at], chosen[at], in_order)) for at in new])
-    planned |= zip(new, finished, strict=True)
-    return [planned[at] for at in range(len(tables))]
-
-
-def _checked(own: PlannedTable, chosen: Plan, everything: Sequence[PlannedTable]) -> PlannedTable:
-    """With the outputs that only the contents show."""
-    references = own if own.plan.ref_column else next((each for each in everything if each.plan.ref_column), None)
-    if references is None:
-        first = everything[0].table
-        option = f"add a file of references, or name one of {quoted(first.columns, 12)} with --ref-column"
-        raise InputError.at(first.name, None, "no column holds references", option)
-    is_metadata = chosen.role and chosen.role.value == "metadata"
-    has_chosen_outputs = any(role.value == "output" for role in columns.chosen_columns(own.table, chosen).values())
-    # Beside results that name their arms, a manifest's other columns are metadata whatever they hold.
-    rivals = everything if own.plan.ref_column else [own]
-    if is_metadata or has_chosen_outputs or any(each.plan.arm_column and each.plan.hyp_columns for each in rivals):
-        return own
-    texts = references.table.columns[str(references.plan.ref_column)]
-    return columns.by_contents(own, dict(zip(references.ids(), texts, strict=True)))
+def plan_tables(tables: Sequence[PlannedTable]) -> Planning:
+    """Each table with a plan that follows what the user chose for it. Every problem is found in one pass."""
+    tables = [replace(each, number=number) for number, each in enumerate(tables)]
+    tables = [strays.without_stray_files(each, [other for other in tables if other is not each]) for each in tables]
+    tables = [_guarded(column_names.by_names, each) for each in neighbours.fitted(tables)]
+    sorter = _Sorter(tables)
+    results = {each.number: sorter.place(each) for each in sorted(tables, key=sorter.turn)}
+    naming.name_sets(sorter.sets)
+    for utterances in sorter.sets:
+        named = naming.with_arm_names(utterances.tables)
+        utterances.tables = [_guarded(partial(texts.with_structure, utterances=utterances), each) for each in named]
+        results |= {each.number: each for each in utterances.tables}
+    results |= sorter.withdrawn
+    used = [each for each in results.values() if each.plan.hyp_columns and not each.problem]
+    sets = {each.name: each for each in sorter.sets if _can_be_scored(each)}
+    for utterances in sets.values():
+        utterances.tables = [each for each in utterances.tables if not each.problem]
+    final = []
+    for given in tables:
+        result = results[given.number]
+        if result.problem and not sorter.claim(given):
+            result = strays.skipped_if_stray(replace(given, problem=result.problem), used)
+        final.append(_waiting_if_alone(result, sets))
+    return Planning(final, sets)
 
 
-def _with_distinct_arms(planned: list[PlannedTable]) -> list[PlannedTable]:
-    """A file of one arm names it. Files with one stem are told apart by their folders, or else by their suffixes."""
-    arms = {
-        own: own.plan.arm or Decision(own.table.stem, "it is the name of the file or folder")
-        for own in planned
-        if len(own.plan.hyp_columns) == 1 and not own.plan.arm_column
-    }
-    guessed = [own for own, arm in arms.items() if arm.why != CHOSEN]
-    for why, longer_name in _LONGER_NAMES.items():
-        uses = Counter(arms[own].value for own in guessed)
-        for own in guessed:
-            if uses[arms[own].value] > 1 and (name := longer_name(PurePosixPath(own.table.name))):
-                arms[own] = Decision(name, why)
-    return [replace(own, plan=replace(own.plan, arm=arms.get(own))) for own in planned]
+def _guarded(step: Callable[[PlannedTable], PlannedTable], planned: PlannedTable) -> PlannedTable:
+    if planned.problem:
+        return planned
+    try:
+        return step(planned)
+    except InputError as error:
+        return replace(planned, problem=error)
+
+
+def _can_be_scored(utterances: Utterances) -> bool:
+    are_references_whole = not any(each.problem for each in utterances.tables if each.plan.ref_column)
+    return are_references_whole and any(each.plan.hyp_columns and not each.problem for each in utterances.tables)
+
+
+def _waiting_if_alone(planned: PlannedTable, sets: dict[str, Utterances]) -> PlannedTable:
+    """With a problem, if its set cannot be scored."""
+    plan = planned.plan
+    if planned.problem or plan.value("test_set") in sets or plan.value("role") == "ignored":
+        return planned
+    if not plan.ref_column or plan.hyp_columns:
+        return replace(planned, problem=NoReferencesError.at(planned.table.name, None, "it waits for the other files"))
+    option = "add a file of outputs"
+    if others := plan.having("metadata", "ignored"):
+        option += f", or name one of {quoted(others, 12)} with --hyp-column"
+    cause = "it holds references, but there are no outputs to score"
+    return replace(planned, problem=NoOutputsError.at(planned.table.name, None, cause, option))
+
+
+class _Sorter:
+    """Sorts tables into `sets`. References that match no set so far begin a new one."""
+
+    def __init__(self, tables: Sequence[PlannedTable]) -> None:
+        self._tables, self._claims = tables, claims.claims_of(tables)
+        self.sets: list[Utterances] = []
+        # Tables that were taken as references until another had as good a claim, by number.
+        self.withdrawn: dict[int, PlannedTable] = {}
+        # The strongest claim of a table that could not be used.
+        self._failed_claim = Claim.NONE
+
+    def claim(self, planned: PlannedTable) -> Claim:
+        return self._claims[planned.number]
+
+    def turn(self, planned: PlannedTable) -> tuple[object, ...]:
+        """References come first, those that stand alone before those beside outputs, and metadata last."""
+        claim, plan = self.claim(planned), planned.plan
+        if not claim:
+            has_text = plan.hyp_columns or (not plan.role and column_names.text_column(planned))
+            return (2,) if has_text else (3, not planned.is_optional)
+        if planned.is_settled:
+            return 0, bool(plan.match)
+        return 1, claim != Claim.CHOSEN, -min(claim, Claim.NAME), bool(plan.hyp_columns), -claim, not planned.is_first
+
+    def place(self, planned: PlannedTable) -> PlannedTable:
+        result = _guarded(self._placed, planned)
+        if result.problem:
+            self._failed_claim = max(self._failed_claim, self.claim(planned))
+        return result
+
+    def _placed(self, planned: PlannedTable) -> PlannedTable:
+        if planned.plan.value("role") == "ignored":
+            return column_contents.with_other_roles(planned)
+        if planned.is_settled:
+            return self._placed_as_settled(planned)
+        if self.claim(planned):
+            return self._placed_claimant(planned, self.claim(planned))
+        if not self.sets:
+            raise self._without_references(planned)
+        return self._placed_beside_references(planned)
+
+    def _without_references(self, planned: PlannedTable) -> InputError:
+        if self._failed_claim or any(each.problem and not each.is_optional for each in self._tables):
+            return NoReferencesError.at(planned.table.name, None, "it waits for the references")
+        return claims.no_references([each for each in self._tables if not each.problem])
+
+    def _placed_as_settled(self, planned: PlannedTable) -> PlannedTable:
+        name = planned.plan.value("test_set")
+        if utterances := next((each for each in self.sets if each.name == name), None):
+            return utterances.place(planned)
+        if not planned.plan.ref_column:
+            raise NoReferencesError.at(planned.table.name, None, "it waits for the references")
+        self.sets.append(Utterances(name))
+        return self.sets[-1].place(planned)
+
+    def _possible_sets(self, planned: PlannedTable) -> list[Utterances]:
+        """The one that the user chose, or else all: the nearest first, by the folders that they share with it."""
+        if chosen := planned.plan.value("test_set"):
+            return [each for each in self.sets if (each.name or each.first.table.stem) == chosen]
+        own = PurePosixPath(planned.table.name).parents
+
+        def distance(utterances: Utterances) -> int:
+            theirs = PurePosixPath(utterances.first.table.name).parents
+            return next((steps for steps, folder in enumerate(own) if folder in theirs), len(own))
+
+        return sorted(self.sets, key=distance)
+
+    def _placed_claimant(self, given: PlannedTable, claim: Claim) -> PlannedTable:
+        arms_are_elsewhere = any(each.plan.arm_columns for each in self._tables if each is not given)
+        planned = placing.as_references(given, claims.REASONS[claim], arms_are_elsewhere=arms_are_elsewhere)
+        is_certain = claim >= Claim.COLUMN or bool(planned.plan.hyp_columns)
+        for utterances in self._possible_sets(planned):
+            pairing = placing.in_same_set(planned, utterances)
+            if pairing and (is_certain or _is_a_copy(pairing, claim)):
+                return placing.placed(pairing.planned, utterances, pairing.positions)
+            if pairing or (claim < Claim.LIKELY_NAME and not is_certain):
+                self._check_for_tie(given, utterances)
+                return self._placed_beside_references(given)
+            # LibriSpeech has a file of references for each chapter.
+            if planned.plan.test_set or planned.table.format == utterances.first.table.format == plain.LIBRISPEECH:
+                return placing.placed(planned, utterances)
+        if claim < min(self._failed_claim, Claim.NAME):
+            raise self._without_references(planned)
+        utterances = Utterances(planned.plan.value("test_set"))
+        planned = placing.placed(planned, utterances)
+        self.sets.append(utterances)
+        return planned
+
+    def _check_for_tie(self, planned: PlannedTable, utterances: Utterances) -> None:
+        first = self._tables[utterances.first.number]
+        if self.claim(first) == self.claim(planned) and not first.is_first and not first.is_settled:
+            error = claims.which_references([first, planned])
+            self.withdrawn[first.number] = replace(first, problem=error)
+            self.sets.remove(utterances)
+            raise error
+
+    def _placed_beside_references(self, planned: PlannedTable) -> PlannedTable:
+        if sets := self._possible_sets(planned):
+            is_named = claims.hint(planned, self._tables) < Hint.LIKELY_OUTPUTS
+            return placing.beside_references(planned, sets, is_named_as_outputs=is_named)
+        known = quoted((each.name or each.first.table.stem for each in self.sets), 12)
+        cause = f"there is no set {planned.plan.value('test_set')!r}; the sets are {known}"
+        raise InputError.at(planned.table.name, None, cause)
+
+
+def _is_a_copy(pairing: Pairing, claim: Claim) -> bool:
+    """Whether a file with a name for references repeats those of a set, or is a later version, and so is no arm."""
+    planned, first = pairing.planned, pairing.utterances.first
+    if planned.addition > first.addition and (claim == Claim.NAME or planned.table.stem == first.table.stem):
+        return True
+    is_named = claim == Claim.NAME or (claim == Claim.LIKELY_NAME and bool(first.plan.hyp_columns))
+    return is_named and pairing.likeness.own >= column_contents.SAME

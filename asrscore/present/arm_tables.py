@@ -226,7 +226,8 @@ def robustness(scores: Scores, pair: Comparison, table: pd.DataFrame, sensitivit
     )
 
 
-def audit(scores: Scores) -> Markup:
+def audit(scores: Scores, *more: str) -> Markup:
+    """`more` are further lines for the list under the table."""
     corpus, audited = scores.corpus, scores.corpus.audit
     kinds = {
         "failed": "A row with an error status or no text.",
@@ -258,7 +259,4 @@ def audit(scores: Scores) -> Markup:
     table = markup.table(
         ["Arm", "Coverage", *(markup.explained(kind.title(), meaning) for kind, meaning in kinds.items())], rows
     )
-    messages = audited.messages(corpus.arms)
-    return table + Markup('<ul class="note">{}</ul>').format(
-        join(Markup("<li>{}</li>").format(message) for message in messages)
-    ) * bool(messages)
+    return table + markup.bullets([*audited.messages(corpus.arms), *more])

@@ -42,7 +42,7 @@ def stylesheet() -> str:
     return files("asrscore.present").joinpath("style.css").read_text(encoding="utf-8")
 
 
-def join(pieces: Iterable[object], separator: str = "") -> Markup:
+def join(pieces: Iterable[object], separator: str | Markup = "") -> Markup:
     return Markup(separator).join(pieces)  # type: ignore[arg-type]
 
 
@@ -88,6 +88,17 @@ def edit_key() -> Markup:
 
 def chip(label: str, kind: str = "") -> Markup:
     return Markup('<span class="chip {}">{}</span>').format(kind or label, explained(label))
+
+
+def role_chip(role: str) -> Markup:
+    """Of a file or a column. Those that the scores come from stand out."""
+    is_main = role in ("references", "outputs", "id", "reference", "output", "arm")
+    return Markup('<span class="chip {}">{}</span>').format("better" if is_main else "", role)
+
+
+def bullets(items: Iterable[object]) -> Markup:
+    listed = join(Markup("<li>{}</li>").format(item) for item in items)
+    return Markup('<ul class="note">{}</ul>').format(listed) if listed else NOTHING
 
 
 def finding(headline: str, detail: str = "") -> Markup:

@@ -14,10 +14,10 @@ from asrscore.settings import SCALAR_SETTINGS, Settings
 PAGES = ("overview", "compare", "utterances", "errors", "slices", "data", "projects")
 
 # The parameters that come along to another page.
-CARRIED = ("project", *SCALAR_SETTINGS, "x", "y")
+CARRIED = ("project", "set", *SCALAR_SETTINGS, "x", "y")
 
 _BEST_ARMS, _ALL_ARMS_UP_TO = 3, 5
-_TEXTS = ("project", "x", "y", "tab", "search", "field", "utt", "ref", "hyp", "file")
+_TEXTS = ("project", "set", "x", "y", "tab", "search", "field", "utt", "ref", "hyp", "file")
 _Parameters = list[tuple[str, str]]
 
 
@@ -30,6 +30,8 @@ class View:
 
     page: str = PAGES[0]
     project: str = ""
+    # The test set on show, where the project has several.
+    set: str = ""
     # The settings that are not lists, as they are spelled in the address.
     settings: tuple[tuple[str, str], ...] = ()
     x: str = ""

@@ -2,6 +2,6 @@
 
 from asrscore.project.file import ProjectError, ProjectFile
 from asrscore.project.project import Project
-from asrscore.project.state import Arm, Input, State
+from asrscore.project.state import Arm, AudioBatch, Input, State
 
-__all__ = ["Arm", "Input", "Project", "ProjectError", "ProjectFile", "State"]
+__all__ = ["Arm", "AudioBatch", "Input", "Project", "ProjectError", "ProjectFile", "State"]

@@ -1,90 +1,132 @@
 """Files that are given to a project together: which are new, and what they are called there."""
 
 import secrets
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from asrscore.corpus.audio import MAX_AUDIO_FOLDERS
-from asrscore.errors import InputError, counted, quoted, unused_name
-from asrscore.plan import Plan
+from asrscore.errors import InputError, counted, unused_name
+from asrscore.plan import Plan, PlannedTable
 from asrscore.plan.files import Given
+from asrscore.project import corrections
 from asrscore.project.file import ProjectFile, checksum, sha256, size_of
 from asrscore.project.reader import Reader
-from asrscore.project.state import Input, Merge, State
+from asrscore.project.state import AudioBatch, Input, Merge, State
 from asrscore.read.source import Source
-from asrscore.read.table import Table
 
 
 class Addition:
-    """`state` is `before` with the new files waiting. `tables`, by input id, and `audio` are what must be stored."""
+    """`state` is `before` with the new files waiting. `tables` and `audio`, by their ids, are what must be stored.
 
-    def __init__(self, before: State, given: Given, file: ProjectFile, reader: Reader) -> None:
+    A file takes the place of a waiting one of its name. With `replaces_namesakes` it does so for one in use too,
+    unless that holds only outputs, whose arms decide what a later run does.
+    """
+
+    def __init__(
+        self, before: State, given: Given, file: ProjectFile, reader: Reader, *, replaces_namesakes: bool = False
+    ) -> None:
         self.before, self.state, self._reader = before, before, reader
-        self.tables: dict[str, Table] = {}
-        self.audio: list[Source] = []
+        self.tables: dict[str, PlannedTable] = {}
+        self.audio: dict[str, list[Source]] = {}
         self.notices: list[str] = []
         # The inputs that were given again, by id.
         self._repeated: list[str] = []
-        self._number = max((each.addition for each in before.inputs), default=0) + 1
-        for table, chosen in zip(given.tables, given.chosen, strict=True):
-            self._take_table(table, chosen)
-        if given.audio:
-            self._take_audio(given.audio, file.audio_index())
-
-    def _take_table(self, table: Table, chosen: Plan) -> None:
-        state = self.state
-        same = next(
-            (each for each in self.before.having("used", "waiting") if self._is_same(each, table, chosen)), None
+        self._has_replaced = False
+        self._number = (
+            max([0, *(each.addition for each in before.inputs), *(each.addition for each in before.audio)]) + 1
         )
-        if same is None:
-            added = self._input(table, chosen)
-            self.tables[added.id] = table
-            self.state = replace(state, name=state.name or table.stem, inputs=(*state.inputs, added), problem="")
-        elif same.status == "waiting" and chosen != Plan():
-            self.state = replace(state.with_inputs([replace(same, chosen=chosen, plan=None)]), problem="")
+        for planned in given.tables:
+            self._take_table(planned, given.replaces, replaces_namesakes)
+        self._take_audio(given, file)
+
+    def _take_table(self, planned: PlannedTable, replaced_id: str, replaces_namesakes: bool) -> None:
+        table, chosen, earlier = planned.table, planned.plan.choices(), self.before.having("used", "waiting")
+        if not table.sources:
+            raise InputError.of_all(table.faults)
+        same = next((each for each in earlier if self._is_same(each, planned)), None)
+        namesakes = (each for each in earlier if each.name == table.name or each.id == replaced_id)
+        old = next((each for each in namesakes if self._gives_way(each, replaced_id, replaces_namesakes)), None)
+        if same and old in (None, same):
+            self._take_again(same, chosen)
+            return
+        if same and not same.arm_ids:
+            self.state = corrections.removed(self.state, same)
+        added = self._input(planned, {each.name for each in self.state.having("used", "waiting") if each != old})
+        self.tables[added.id] = planned
+        state = replace(self.state, name=self.state.name or table.stem, problem="")
+        if old:
+            self.state, self._has_replaced = corrections.replaced(state, old, added), True
+            self.notices.append(f"{table.name} takes the place of the earlier file, which is among the removed ones")
+        else:
+            self.state = replace(state, inputs=(*state.inputs, added))
+
+    def _take_again(self, same: Input, chosen: Plan) -> None:
+        if same.status == "waiting" and chosen != Plan():
+            self.state = replace(self.state.with_inputs([replace(same, chosen=chosen)]), problem="")
         else:
             self._repeated.append(same.id)
-            self.notices.append(f"{table.name} is already in the project")
+            self.notices.append(f"{same.name} is already in the project")
 
-    def _is_same(self, each: Input, table: Table, chosen: Plan) -> bool:
-        """Two runs can be alike to the byte, so a file of outputs is the same only under the same arm name."""
-        if each.size != size_of(table.sources) or self._reader.table(each).digest() != table.digest():
+    def _gives_way(self, each: Input, replaced_id: str, replaces_namesakes: bool) -> bool:
+        if replaced_id:
+            return each.id == replaced_id
+        if each.status == "waiting":
+            return bool(self._reader.table(each).table.faults) or replaces_namesakes
+        return replaces_namesakes and (each.holds_references or not each.arm_ids)
+
+    def _is_same(self, each: Input, planned: PlannedTable) -> bool:
+        """Two runs can be alike to the byte, and a run can be like the references, so the name counts too."""
+        table, chosen = planned.table, planned.plan.choices()
+        if each.size != size_of(table.sources) or each.found.value("sheet") != planned.plan.value("sheet"):
+            return False
+        if self._reader.table(each).table.digest() != table.digest():
+            return False
+        if chosen.test_set and chosen.test_set.value != each.set_name and each.plan:
             return False
         if each.plan is None or not each.plan.hyp_columns:
-            return True
-        is_same_arm = chosen.arm.value in each.arm_ids if chosen.arm else each.stem == table.stem
+            return each.stem == table.stem or each.name == table.name
+        is_same_arm = chosen.arm.value == each.plan.value("arm") if chosen.arm else each.stem == table.stem
         return is_same_arm and chosen.columns in ({}, each.chosen.columns)
 
-    def _input(self, table: Table, chosen: Plan) -> Input:
-        for name in (*(source.name for source in table.sources), *map(str, table.folders)):
+    def _input(self, planned: PlannedTable, taken_names: Collection[str]) -> Input:
+        table = planned.table
+        for name in (*(source.name for source in table.sources), *map(str, table.folders), *planned.skipped):
             if name != name.encode(errors="replace").decode():
                 raise InputError.at(name, None, "a project cannot hold a name that is not UTF-8; rename it")
         return Input(
             id=secrets.token_hex(6),
             addition=self._number,
-            name=_unused_file_name(table.name, {each.name for each in self.state.having("used", "waiting")}),
+            name=_unused_file_name(table.name, taken_names),
             stem=table.stem,
             size=size_of(table.sources),
             checksum=checksum(table.sources),
-            chosen=chosen,
-            notices=table.notices,
-            optional=table.optional,
-            folders=tuple(map(self._reader.stored, table.folders[:MAX_AUDIO_FOLDERS])),
+            found=Input.as_found(planned),
+            chosen=planned.plan.choices(),
+            is_optional=planned.is_optional,
+            is_first=planned.is_first and not self.before.having("used", "waiting"),
+            skipped=dict(planned.skipped),
+            folders=tuple(map(self._reader.stored, table.folders)),
         )
 
-    def _take_audio(self, audio: Sequence[Source], known: dict[str, str]) -> None:
-        clashing = []
-        for clip in audio:
-            if clip.name not in known:
-                known[clip.name] = sha256(clip.data)
-                self.audio.append(clip)
-            elif known[clip.name] != sha256(clip.data):
-                clashing.append(clip.name)
-        if clashing:
-            files = counted(len(clashing), "audio file")
-            self.notices.append(f"did not add {files} named like one in the project: {quoted(clashing)}")
-        self.state = replace(self.state, audio_size=self.state.audio_size + size_of(self.audio))
+    def _take_audio(self, given: Given, file: ProjectFile) -> None:
+        """In a batch for each folder that holds tables too, since that is likely a set's, or else each top folder."""
+        held = {pair for batch in self.before.audio_in_use() for pair in file.audio_index(batch.id).items()}
+        new = [clip for clip in given.audio if (clip.name, sha256(clip.data)) not in held]
+        if len(new) < len(given.audio):
+            self.notices.append(
+                f"the project already has {counted(len(given.audio) - len(new), 'audio file')} of these"
+            )
+        table_folders = {PurePosixPath(each.table.name).parent for each in given.tables}
+        by_folder: defaultdict[str, dict[str, Source]] = defaultdict(dict)
+        for clip in new:
+            folders = clip.path.parents[:-1]
+            folder = next((each for each in folders if each in table_folders), folders[-1] if folders else "")
+            by_folder[str(folder)][clip.name] = clip
+        for folder, clips in by_folder.items():
+            batch = AudioBatch(secrets.token_hex(6), self._number, folder, len(clips), size_of(clips.values()))
+            self.audio[batch.id] = list(clips.values())
+            self.state = replace(self.state, audio=(*self.state.audio, batch))
 
     def with_later_runs(self, settled: State, merge: Merge) -> State:
         """With `merge` decided for the runs among these files that have an earlier arm's name."""
@@ -93,12 +135,14 @@ class Addition:
         later = [arm for arm in settled.arms if arm.id in given and arm.namesake]
         if merge == "undecided":
             names = {arm.id: arm.name for arm in settled.arms}
-            for arm in later:
+            for arm in (arm for arm in later if arm.merge == "undecided"):
                 self.notices.append(
                     f"there is already an arm {names[str(arm.namesake)]!r}, so the new run is {arm.name!r}"
                 )
-        elif not later:
-            raise InputError(f"--{merge} found no later run with the name of an arm", "--arm gives a run that name")
+            return settled
+        if not later and not self._has_replaced:
+            cause = f"--{merge} found no later run with the name of an arm"
+            raise InputError(cause, "--arm gives a run that name")
         return settled.with_arms(replace(arm, merge=merge) for arm in later)
 
 
@@ -106,3 +150,17 @@ def _unused_file_name(name: str, taken: Collection[str]) -> str:
     suffix = PurePosixPath(name).suffix
     stems = {other.removesuffix(suffix) for other in taken if other.endswith(suffix)}
     return unused_name(name.removesuffix(suffix), stems) + suffix
+
+
+def with_members_replaced(old: Sequence[Source], folder: str, new: Sequence[Source]) -> list[Source]:
+    """A folder's files, with each of `new` in place of the one that has its stem, or else added."""
+    members = {source.name: source for source in old}
+    for source in new:
+        same = [each.name for each in old if each.path.stem == source.path.stem]
+        if len(same) > 1:
+            raise source.error(None, f"{folder} has {len(same):,} files of that name; add the whole folder again")
+        place = PurePosixPath(same[0] if same else old[0].name)
+        members.pop(str(place) if same else "", None)
+        name = str(place.with_name(source.path.name))
+        members[name] = replace(source, name=name)
+    return [members[name] for name in sorted(members)]

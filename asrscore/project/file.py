@@ -11,7 +11,6 @@ import msgspec
 
 from asrscore.errors import InputError
 from asrscore.project.state import Input, State
-from asrscore.read.plain import READ_AS
 from asrscore.read.source import Source
 
 FORMAT_VERSION = 1
@@ -19,10 +18,10 @@ FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"ASRS")
 _SCHEMA = (
     "CREATE TABLE state (json TEXT NOT NULL, sha256 TEXT NOT NULL)",
-    "CREATE TABLE source (input TEXT NOT NULL, name TEXT NOT NULL, read_as TEXT, data BLOB NOT NULL)",
+    "CREATE TABLE source (input TEXT NOT NULL, name TEXT NOT NULL, data BLOB NOT NULL)",
     "CREATE INDEX source_by_input ON source (input)",
-    "CREATE TABLE audio (name TEXT NOT NULL, sha256 TEXT NOT NULL, data BLOB NOT NULL)",
-    "CREATE UNIQUE INDEX audio_by_name ON audio (name)",
+    "CREATE TABLE audio (batch TEXT NOT NULL, name TEXT NOT NULL, sha256 TEXT NOT NULL, data BLOB NOT NULL)",
+    "CREATE UNIQUE INDEX audio_by_name ON audio (batch, name)",
 )
 _SECONDS_TO_WAIT_FOR_A_WRITER = 60
 _NOT_A_PROJECT = "it is not an asrscore project"
@@ -108,35 +107,32 @@ class ProjectFile:
             return self._state(database)
 
     def sources(self, of: Input) -> list[Source]:
-        query = "SELECT CAST(name AS TEXT), CAST(data AS BLOB), read_as FROM source WHERE input = ? ORDER BY rowid"
+        query = "SELECT CAST(name AS TEXT), CAST(data AS BLOB) FROM source WHERE input = ? ORDER BY rowid"
         with self._transaction() as database:
             rows = database.execute(query, [of.id]).fetchall()
-        sources = [Source(name, data, read_as=read_as) for name, data, read_as in rows]
-        is_whole = sources and all(source.read_as in (None, *READ_AS) for source in sources)
-        if not is_whole or checksum(sources) != of.checksum or size_of(sources) != of.size:
+        sources = [Source(name, data) for name, data in rows]
+        if not sources or checksum(sources) != of.checksum or size_of(sources) != of.size:
             raise self._error(f"{_DAMAGED}: its copy of {of.name} is not as it was saved")
         return sources
 
-    def audio_index(self) -> dict[str, str]:
-        """The SHA-256 of each uploaded audio file, by name."""
-        if self._is_unwritten():
-            return {}
+    def audio_index(self, batch: str) -> dict[str, str]:
+        """The SHA-256 of each of a batch's files, by name."""
         with self._transaction() as database:
-            if not self._state(database).audio_size:
-                return {}
-            return dict(database.execute("SELECT CAST(name AS TEXT), sha256 FROM audio"))
+            return dict(database.execute("SELECT CAST(name AS TEXT), sha256 FROM audio WHERE batch = ?", [batch]))
 
-    def audio(self, name: str) -> Source:
+    def audio(self, batch: str, name: str) -> Source:
+        query = "SELECT sha256, CAST(data AS BLOB) FROM audio WHERE batch = ? AND name = ?"
         with self._transaction() as database:
-            row = database.execute("SELECT sha256, CAST(data AS BLOB) FROM audio WHERE name = ?", [name]).fetchone()
+            row = database.execute(query, [batch, name]).fetchone()
         if not row or row[0] != sha256(row[1]):
             raise self._error(f"{_DAMAGED}: its copy of {name} is not as it was saved")
         return Source(name, row[1])
 
-    def commit(
-        self, before: State, after: State, sources: Mapping[str, Sequence[Source]], audio: Iterable[Source] = ()
-    ) -> bool:
-        """Store `after`, with the sources of its new inputs. If the file no longer holds `before`, store nothing."""
+    def commit(self, before: State, after: State, sources: Mapping[str, Sequence[Source]]) -> bool:
+        """Store `after`, with the sources of its new inputs and batches of audio, by their ids.
+
+        If the file no longer holds `before`, store nothing.
+        """
         with self._transaction(write=True) as database:
             if self._state(database) != before:
                 return False
@@ -148,11 +144,18 @@ class ProjectFile:
             old, new = ({each.id for each in state.inputs} for state in (before, after))
             database.executemany("DELETE FROM source WHERE input = ?", [[gone] for gone in old - new])
             database.executemany(
-                "INSERT INTO source VALUES (?, ?, ?, ?)",
-                ((added, own.name, own.read_as, own.data) for added in sorted(new - old) for own in sources[added]),
+                "INSERT INTO source VALUES (?, ?, ?)",
+                ((added, own.name, own.data) for added in sorted(new - old) for own in sources[added]),
             )
+            old, new = ({batch.id for batch in state.audio} for state in (before, after))
+            database.executemany("DELETE FROM audio WHERE batch = ?", [[gone] for gone in old - new])
             database.executemany(
-                "INSERT INTO audio VALUES (?, ?, ?)", ((clip.name, sha256(clip.data), clip.data) for clip in audio)
+                "INSERT INTO audio VALUES (?, ?, ?, ?)",
+                (
+                    (added, own.name, sha256(own.data), own.data)
+                    for added in sorted(new - old)
+                    for own in sources[added]
+                ),
             )
             document = msgspec.json.encode(after)
             database.execute("DELETE FROM state")

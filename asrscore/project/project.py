@@ -9,16 +9,17 @@ from typing import Any
 import msgspec
 
 from asrscore.corpus import Corpus
-from asrscore.corpus.audio import AudioFinder, Clip
-from asrscore.errors import InputError, NoOutputsError
+from asrscore.corpus.audio import Audio, Clip
+from asrscore.errors import InputError, NoOutputsError, root_causes
 from asrscore.plan import Plan
 from asrscore.plan.files import Given
-from asrscore.plan.model import CHOSEN
-from asrscore.project import settling
-from asrscore.project.addition import Addition
-from asrscore.project.file import ProjectFile, size_of
+from asrscore.plan.layout import read_files, read_sheets
+from asrscore.project import corrections, settling
+from asrscore.project.addition import Addition, with_members_replaced
+from asrscore.project.file import ProjectFile
 from asrscore.project.reader import Reader
-from asrscore.project.state import Input, Merge, ReadAs, State
+from asrscore.project.state import Input, Merge, State
+from asrscore.read.source import Source
 from asrscore.scoring import Progress, Scorer
 from asrscore.scoring.blocks import blocks_of
 
@@ -32,8 +33,9 @@ class Project:
     def __init__(self, file: ProjectFile) -> None:
         self.file, self.scorer = file, Scorer()
         self.reader = Reader(file, self.scorer.cache)
-        # Told of each state before it is scored or stored, with its corpus if it has one. It may refuse by raising.
-        self.admit: Callable[[State, Corpus | None], object] = lambda state, corpus: None
+        # Told of each state before it is scored or stored, with its sets' corpora if they are known.
+        # It may refuse by raising.
+        self.admit: Callable[[State, Sequence[Corpus]], object] = lambda state, corpora: None
 
     @classmethod
     def open(cls, path: Path, *, new: bool = False) -> "Project":
@@ -46,33 +48,44 @@ class Project:
     def state(self) -> State:
         return self.file.state()
 
-    def corpus(self, state: State | None = None) -> Corpus:
-        return self.reader.corpus(state or self.state())
+    def corpus(self, state: State | None = None, set_name: str = "") -> Corpus:
+        """That set's, or the first's."""
+        return self.reader.corpus(state or self.state(), set_name)
+
+    def corpora(self, state: State) -> list[Corpus]:
+        return [self.corpus(state, name) for name in state.sets]
 
     def state_when_settled(self) -> State:
         """With the files in use that were saved but not yet tried, as after a kill. Nothing is written."""
         state = self.state()
-        return settling.using_what_fits(state, self.reader, lambda state: state) if state.is_untried else state
+        return settling.settled(state, self.reader, lambda state: state)[0] if state.is_untried else state
 
-    def audio_finder(self, state: State) -> AudioFinder:
-        corpus = self.corpus(state)
-        return self.scorer.cache.get(
-            "audio", (corpus, state.audio_size), lambda: AudioFinder(corpus, self.file.audio_index())
-        )
+    def audio(self, state: State, set_name: str = "") -> Audio:
+        return self.reader.audio(self.corpus(state, set_name), state.audio_in_use(set_name or state.sets[0]))
 
-    def audio(self, clip: Clip) -> bytes:
-        return clip.file.read_bytes() if isinstance(clip.file, Path) else self.file.audio(clip.file).data
+    def sound(self, clip: Clip) -> bytes:
+        """The whole file that holds the clip."""
+        if isinstance(clip.file, Path):
+            return clip.file.read_bytes()
+        return self.file.audio(clip.file.batch, clip.file.name).data
 
     def copy_from(self, other: "Project", *, keep_folders: bool = True, keep_removed: bool = True) -> None:
         """Fill this empty project. Without `keep_folders`, it names no path on any machine."""
-        state, inputs = other.state(), []
-        for each in state.inputs if keep_removed else state.having("used", "waiting"):
+        state = other.state()
+        if not keep_removed:
+            state = corrections.erased(
+                state, {each.id for each in state.having("removed")} | {each.id for each in state.audio}
+            )
+        inputs = []
+        for each in state.inputs:
             folders = (self.reader.stored(other.reader.folder(folder)) for folder in each.folders if keep_folders)
             inputs.append(replace(each, folders=tuple(folders)))
-        audio = [other.file.audio(name) for name in other.file.audio_index()]
-        copied = _without_spare_arms(replace(state, inputs=tuple(inputs), audio_size=size_of(audio)))
-        self.admit(copied, None)
-        self.file.commit(State(), copied, {each.id: other.file.sources(each) for each in inputs}, audio)
+        copied = replace(state, inputs=tuple(inputs))
+        self.admit(copied, ())
+        sources = {each.id: other.file.sources(each) for each in inputs}
+        for batch in state.audio:
+            sources[batch.id] = [other.file.audio(batch.id, name) for name in other.file.audio_index(batch.id)]
+        self.file.commit(State(), copied, sources)
         self.scorer = other.scorer.copy()
         self.reader = Reader(self.file, self.scorer.cache)
 
@@ -96,67 +109,77 @@ class Project:
             if not state.inputs:
                 raise InputError("name at least one file")
             state = _with_settings(replace(state, name=before.name or name or state.name), settings)
-            check = partial(self._checked, before, progress, settings)
-            try:
-                state = settling.using_all(state, self.reader, check)
-            except InputError as error:
-                if isinstance(error, NoOutputsError) and not needs_outputs:
-                    addition.notices.append(f"{error.problem} yet")
-                    return replace(state, problem=error.problem)
-                # What was already waiting need not stop the rest.
-                waited = {each.id for each in before.having("waiting")}
-                state = settling.using_what_fits(state, self.reader, check) if waited else state
-                if not (waited and state.having("used") and waited >= {each.id for each in state.having("waiting")}):
-                    raise
-            return addition.with_later_runs(state, merge)
+            state, problems = settling.settled(state, self.reader, partial(self._checked, before, progress, settings))
+            # What was already waiting need not stop the rest.
+            waited = {each.id for each in before.having("waiting")} if state.sets else set()
+            errors = root_causes(error for input_id, error in problems.items() if input_id not in waited)
+            is_early = all(isinstance(error, NoOutputsError) for error in errors)
+            if not is_early or (needs_outputs and not state.sets):
+                raise InputError.of_all(errors)
+            addition.notices += (f"{error.problem} yet" for error in errors)
+            return addition.with_later_runs(state, merge) if state.sets else state
 
-        return self._take(given, finish)
+        return self._take(given, finish, replaces_namesakes=merge == "replace")
 
     def receive(self, given: Given) -> list[str]:
         """Store files at once, to wait for `settle`. Returns notices."""
-        return self._take(given, lambda addition: addition.state)
+        notices = self._take(given, lambda addition: addition.state)
+        if given.audio and not self.state().is_untried:
+            self._change(lambda state: settling.with_audio_in_sets(state, self.reader))
+        return notices
+
+    def replacement(self, input_id: str, files: Sequence[Source]) -> Given:
+        """Uploads that take an input's place. For a folder, each takes the place of the file with its stem."""
+        old = _input(self.state(), input_id)
+        sources = self.file.sources(old)
+        if len(sources) > 1 or sources[0].name.startswith(f"{old.name}/"):
+            read = read_files(old.name, old.stem, with_members_replaced(sources, old.name, files), old.found)
+        elif len(files) == 1:
+            read = read_sheets(files[0], old.found)[0]
+        else:
+            raise InputError(f"one file takes the place of {old.name}, not {len(files):,}")
+        # On a host, an uploaded file must not lead to any of the server's.
+        folders = tuple(map(self.reader.folder, old.folders)) if self.file.path else ()
+        return Given([replace(read, table=replace(read.table, folders=folders))], replaces=input_id)
 
     def settle(self, progress: Progress | None = None) -> None:
         """Bring into use the waiting files that can be scored."""
         self._edit(lambda state: state, progress)
 
     def remove(self, input_id: str) -> None:
-        self._edit_input(input_id, lambda state, each: state.with_inputs([replace(each, status="removed")]))
+        self._edit(lambda state: corrections.removed(state, _input(state, input_id)))
 
     def restore(self, input_id: str) -> None:
-        def restored(state: State, each: Input) -> State:
-            return state.with_inputs([replace(each, status="waiting")]) if each.status == "removed" else state
+        self._edit(lambda state: corrections.restored(state, _input(state, input_id)))
 
-        self._edit_input(input_id, restored)
+    def correct(self, input_id: str, chosen: Plan) -> None:
+        """Say how a file is to be read, in place of all that was said of it before."""
+        self._edit(lambda state: corrections.corrected(state, _input(state, input_id), chosen))
 
-    def erase(self, input_ids: Collection[str]) -> None:
-        """Delete files that are not in use, for good."""
-
-        def erased(state: State) -> State:
-            kept = (each for each in state.inputs if each.status == "used" or each.id not in input_ids)
-            return _without_spare_arms(replace(state, inputs=tuple(kept)))
-
-        self._edit(erased)
+    def erase(self, ids: Collection[str]) -> None:
+        """Delete inputs and batches of audio that are not in use, for good."""
+        self._edit(lambda state: corrections.erased(state, ids))
         self.scorer.cache.clear()
 
-    def correct(self, input_id: str, chosen: Plan, read_as: ReadAs | None = None) -> None:
-        """Say how a file is to be read."""
+    def remove_audio(self, batch_id: str) -> None:
+        self._change(
+            lambda state: state.with_audio(
+                replace(each, is_removed=True) for each in state.audio if each.id == batch_id
+            )
+        )
 
-        def corrected(state: State, each: Input) -> State:
-            earlier = each.plan or Plan()
-            # The name that its arm was given may have depended on the files beside it.
-            guessed_arm = earlier.arm if earlier.arm and earlier.arm.why != CHOSEN else None
-            choices = replace(chosen, arm=chosen.arm or guessed_arm)
-            changed = replace(each, chosen=choices, plan=None, status="waiting", read_as=read_as or each.read_as)
-            # A file that cannot be read that way is refused, and not left waiting.
-            self.reader.table(changed)
-            if chosen.role and earlier.role and chosen.role.value != earlier.role.value:
-                # The roles of the files that came with it were guessed from its old one.
-                together = (other for other in state.having("used", "waiting") if other.addition == each.addition)
-                state = state.with_inputs(replace(other, plan=None, status="waiting") for other in together)
-            return state.with_inputs([changed])
+    def move_audio(self, batch_id: str, set_name: str = "") -> None:
+        """Put a batch of audio into use, in that set or else in the one that it matches best."""
 
-        self._edit_input(input_id, corrected)
+        def moved(state: State) -> State:
+            references = (
+                each.id for each in state.having("used") if each.holds_references and each.set_name == set_name
+            )
+            own = (each for each in state.audio if each.id == batch_id)
+            state = state.with_audio(replace(each, references=next(references, ""), is_removed=False) for each in own)
+            return settling.with_audio_in_sets(state, self.reader)
+
+        self._change(moved)
 
     def arrange(self, names: Mapping[str, str], hidden: Mapping[str, bool]) -> None:
         """Rename, hide and show arms, by id."""
@@ -169,7 +192,7 @@ class Project:
             live = state.live_arms
             if len({arm.name for arm in live}) < len(live):
                 raise InputError("two arms cannot have the same name")
-            on_show = {run.id for run in self.corpus(state).runs}
+            on_show = {run.id for corpus in self.corpora(state) for run in corpus.runs}
             if all(arm.hidden for arm in live if arm.id in on_show):
                 raise InputError("at least one arm must stay on show")
             return state
@@ -215,59 +238,58 @@ class Project:
             after = change(before)
             if after == before:
                 return
-            self.admit(after, None)
+            self.admit(after, ())
             if self.file.commit(before, after, {}):
                 return
 
     def _edit(self, edit: Callable[[State], State], progress: Progress | None = None) -> None:
         """A change after which other files may fit, or no longer fit."""
-        self._change(
-            lambda state: settling.using_what_fits(
-                edit(state), self.reader, partial(self._checked, state, progress, {})
-            )
-        )
 
-    def _edit_input(self, input_id: str, edit: Callable[[State, Input], State]) -> None:
-        def edited(state: State) -> State:
-            for each in state.inputs:
-                if each.id == input_id:
-                    return edit(state, each)
-            raise InputError("that file has been erased from the project")
+        def edited(before: State) -> State:
+            state, _ = settling.settled(edit(before), self.reader, partial(self._checked, before, progress, {}))
+            return settling.with_audio_in_sets(state, self.reader)
 
-        self._edit(edited)
+        self._change(edited)
 
     def _checked(self, before: State, progress: Progress | None, asked: Mapping[str, Any], state: State) -> State:
         """Score the arms that are new since `before`, or all under settings that were just `asked` for."""
-        corpus = self.corpus(state)
-        self.admit(state, corpus)
+        corpora = self.corpora(state)
+        self.admit(state, corpora)
         if "block" not in asked:
             try:
-                blocks_of(corpus, state.saved_settings.block)
+                for corpus in corpora:
+                    blocks_of(corpus, state.saved_settings.block)
             except InputError:
-                # Its field went with a file.
+                # Its field went with a file, or a new set lacks it.
                 state = _with_settings(state, {"block": "auto"})
-        scored = set() if asked else {arm.id for arm in before.live_arms}
-        if new := [run.name for run in corpus.runs if run.id not in scored]:
-            self.scorer.score(corpus, state.saved_settings, new, progress)
+        for name, corpus in zip(state.sets, corpora, strict=True):
+            earlier = (each for each in before.having("used") if each.set_name == name and not asked)
+            scored = {arm for each in earlier for arm in each.arm_ids.values()}
+            if new := [run.name for run in corpus.runs if run.id not in scored]:
+                self.scorer.score(corpus, state.saved_settings, new, progress)
         return state
 
-    def _take(self, given: Given, finish: Callable[[Addition], State]) -> list[str]:
+    def _take(
+        self, given: Given, finish: Callable[[Addition], State], *, replaces_namesakes: bool = False
+    ) -> list[str]:
         """As `_change`, with files to store."""
         while True:
-            addition = Addition(self.state(), given, self.file, self.reader)
-            sources = {input_id: table.sources for input_id, table in addition.tables.items()}
+            addition = Addition(self.state(), given, self.file, self.reader, replaces_namesakes=replaces_namesakes)
+            sources = {input_id: each.table.sources for input_id, each in addition.tables.items()}
             with self.reader.about_to_store(addition.tables):
                 after = finish(addition)
-                self.admit(after, None)
-                if self.file.commit(addition.before, after, sources, addition.audio):
+                self.admit(after, ())
+                if self.file.commit(addition.before, after, {**sources, **addition.audio}):
                     return addition.notices
+
+
+def _input(state: State, input_id: str) -> Input:
+    for each in state.inputs:
+        if each.id == input_id:
+            return each
+    raise InputError("that file has been erased from the project")
 
 
 def _with_settings(state: State, settings: Mapping[str, Any]) -> State:
     changed = replace(state.saved_settings, **settings).changed()
     return replace(state, settings=msgspec.json.decode(msgspec.json.encode(changed)))
-
-
-def _without_spare_arms(state: State) -> State:
-    held = {arm for each in state.inputs for arm in each.arm_ids.values()}
-    return replace(state, arms=tuple(arm for arm in state.arms if arm.id in held))

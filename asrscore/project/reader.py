@@ -1,27 +1,27 @@
-"""A project's state to its tables and its corpus."""
+"""A project's state to its tables, its sets' corpora and their audio."""
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
 from asrscore.cache import Cache
 from asrscore.corpus import Corpus, Run, join
+from asrscore.corpus.audio import Audio, Upload, match_audio
+from asrscore.corpus.build import chosen_set
 from asrscore.errors import InputError, quoted, unused_name
-from asrscore.plan import PlannedTable, plan_tables
+from asrscore.plan import Plan, PlannedTable, Planning, plan_tables
+from asrscore.plan.layout import LAYOUT, layout_of, read_files
 from asrscore.project.file import ProjectFile
-from asrscore.project.state import Input, State
-from asrscore.read.formats import read_file
-from asrscore.read.source import Source
-from asrscore.read.table import Table, merge
+from asrscore.project.state import AudioBatch, Input, State
 
 _TABLES = 10_000
-# Those of the state on file, and of the change being tried.
-_CORPORA = 2
+# The state on file, and the change being tried.
+_STATES = 2
 
 
 class Reader:
@@ -29,30 +29,53 @@ class Reader:
 
     def __init__(self, file: ProjectFile, cache: Cache) -> None:
         self._file, self._cache = file, cache
-        self._unsaved: dict[str, Table] = {}
+        self._unsaved: dict[str, PlannedTable] = {}
 
     @contextmanager
-    def about_to_store(self, tables: Mapping[str, Table]) -> Iterator[None]:
+    def about_to_store(self, tables: Mapping[str, PlannedTable]) -> Iterator[None]:
         """While a change is tried, its new inputs are read from these tables, which are by input id."""
         self._unsaved.update(tables)
         try:
             yield
-            for input_id, table in tables.items():
-                self._cache.get("table", (input_id, None), partial(replace, table), keep=_TABLES)
+            for input_id, read in tables.items():
+                self._keep(input_id, read.plan, read)
+                self._keep(input_id, Input.as_found(read).overruled_by(read.plan.choices()), read)
         finally:
             for input_id in tables:
                 del self._unsaved[input_id]
 
-    def table(self, of: Input) -> Table:
-        if of.id in self._unsaved:
-            read = self._unsaved[of.id]
-            read = _read(of, read.sources) if of.read_as else read
-        else:
-            read = self._cache.get(
-                "table", (of.id, of.read_as), lambda: _read(of, self._file.sources(of)), keep=_TABLES
-            )
-        folders = tuple(map(self.folder, of.folders))
-        return replace(read, name=of.name, stem=of.stem, notices=of.notices, optional=of.optional, folders=folders)
+    def _keep(self, input_id: str, plan: Plan, read: PlannedTable) -> PlannedTable:
+        return self._cache.get("table", (input_id, layout_of(plan)), lambda: read, keep=_TABLES)
+
+    def _read(self, of: Input, wanted: Plan) -> PlannedTable:
+        if unsaved := self._unsaved.get(of.id):
+            pairs = zip(layout_of(wanted), layout_of(unsaved.plan), strict=True)
+            if all(asked in ("", found) for asked, found in pairs):
+                return unsaved
+            return read_files(of.name, of.stem, unsaved.table.sources, wanted)
+
+        def read() -> PlannedTable:
+            found = read_files(of.name, of.stem, self._file.sources(of), wanted)
+            return self._keep(of.id, found.plan, found)
+
+        return self._cache.get("table", (of.id, layout_of(wanted)), read, keep=_TABLES)
+
+    def table(self, of: Input) -> PlannedTable:
+        """With its settled plan, or else with what the user chose and what reading it decided."""
+        plan = of.plan or of.found.overruled_by(of.chosen)
+        read = self._read(of, plan)
+        layout: dict[str, Any] = {name: getattr(read.plan, name) for name in LAYOUT}
+        layout = {name: decision and (getattr(plan, name) or decision) for name, decision in layout.items()}
+        return PlannedTable(
+            replace(read.table, name=of.name, stem=of.stem, folders=tuple(map(self.folder, of.folders))),
+            of.plan or replace(plan, **layout),
+            is_settled=of.plan is not None,
+            is_optional=of.is_optional,
+            is_first=of.is_first,
+            skipped=of.skipped,
+            addition=of.addition,
+            arm_ids=of.arm_ids,
+        )
 
     def folder(self, stored: str) -> Path:
         return self._file.path.parent / stored if self._file.path else Path(stored)
@@ -64,38 +87,37 @@ class Reader:
             return folder.relative_to(self._file.path.parent).as_posix()
         return os.fspath(folder)
 
-    def planned(self, inputs: Sequence[Input]) -> list[PlannedTable]:
-        tables = list(map(self.table, inputs))
-        planned = plan_tables(tables, [each.chosen for each in inputs], [each.plan for each in inputs])
-        return [
-            replace(own, addition=each.addition, arm_ids=each.arm_ids)
-            for own, each in zip(planned, inputs, strict=True)
-        ]
+    def planning(self, inputs: Sequence[Input]) -> Planning:
+        key = msgspec.json.encode(inputs)
+        return self._cache.get("planning", key, lambda: plan_tables(list(map(self.table, inputs))), keep=_STATES)
 
-    def corpus(self, state: State) -> Corpus:
-        used = state.having("used")
-        if not used:
-            raise InputError.at(
-                self._file.name, None, f"there is nothing to score: {state.problem or 'it has no files'}"
-            )
+    def corpus(self, state: State, set_name: str = "") -> Corpus:
+        """That set's, or the first's."""
+        used, sets = state.having("used"), state.sets
+        if not sets:
+            cause = f"there is nothing to score: {state.problem or 'it has no files'}"
+            raise InputError.at(self._file.name, None, cause)
+        set_name, keep = chosen_set(sets, set_name or sets[0]), _STATES * len(sets)
         waiting = [each.name for each in state.having("waiting")]
 
         def named() -> Corpus:
-            joined = self._cache.get(
-                "joined", msgspec.json.encode(used), lambda: join(self.planned(used)), keep=_CORPORA
-            )
+            key = msgspec.json.encode([used, set_name])
+            joined = self._cache.get("joined", key, lambda: join(self.planning(used), set_name), keep=keep)
             notices = list(joined.notices)
             if waiting:
                 notices.append(f"left out {quoted(waiting)}, which cannot be scored yet")
             runs = _arranged(joined.runs, state, notices)
-            return replace(joined, name="demo" if state.is_demo else joined.name, runs=runs, notices=tuple(notices))
+            name = "demo" if state.is_demo and set_name == sets[0] else joined.name
+            return replace(joined, name=name, runs=runs, notices=tuple(notices))
 
-        return self._cache.get("corpus", msgspec.json.encode([used, state.arms, waiting]), named, keep=_CORPORA)
+        return self._cache.get("corpus", msgspec.json.encode([used, set_name, state.arms, waiting]), named, keep=keep)
 
+    def audio(self, corpus: Corpus, batches: Sequence[AudioBatch]) -> Audio:
+        def matched() -> Audio:
+            uploads = [Upload(batch.id, name) for batch in batches for name in self._file.audio_index(batch.id)]
+            return match_audio(corpus, uploads)
 
-def _read(of: Input, sources: Sequence[Source]) -> Table:
-    tables = [read_file(source, of.read_as) for source in sources]
-    return tables[0] if len(tables) == 1 and tables[0].shape != "files" else merge(of.name, of.stem, tables)
+        return self._cache.get("audio", (corpus, *(batch.id for batch in batches)), matched, keep=_STATES)
 
 
 def _arranged(joined: Sequence[Run], state: State, notices: list[str]) -> tuple[Run, ...]:

@@ -1,108 +1,82 @@
-"""Bringing waiting inputs into use: planning them, and giving their runs arms."""
+"""Bringing waiting inputs into use: planning them, and giving their runs arms and their audio a set."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from pathlib import PurePosixPath
 
-from asrscore.errors import InputError, unused_name
-from asrscore.plan import PlannedTable
-from asrscore.plan.folders import references_first
+from asrscore.errors import InputError, root_causes, unused_name
+from asrscore.plan import PlannedTable, plan_tables
 from asrscore.project.file import ProjectError
 from asrscore.project.reader import Reader
-from asrscore.project.state import Arm, Input, State
-from asrscore.read.table import Table
+from asrscore.project.state import Arm, AudioBatch, Input, State
 
 # Takes a state whose inputs in use can be joined, and returns it as it can be scored, or raises `InputError`.
 Check = Callable[[State], State]
 
 
-def using_all(state: State, reader: Reader, check: Check) -> State:
-    """With every waiting input in use, or else an `InputError`."""
-    return _using(state, state.having("used", "waiting"), reader, check)
+def settled(state: State, reader: Reader, check: Check) -> tuple[State, dict[str, InputError]]:
+    """With as many inputs in use as can be scored together, and the problem of each that waits, by its id."""
+    inputs = state.having("used", "waiting")
+    # What only joining or scoring the files showed.
+    failures: dict[str, InputError] = {}
+    while True:
+        tables = plan_tables([replace(reader.table(each), problem=failures.get(each.id)) for each in inputs]).tables
+        problems = {each.id: own.problem for each, own in zip(inputs, tables, strict=True) if own.problem}
+        result = replace(_with_plans(state, inputs, tables), problem=_summary(problems))
+        if not result.sets:
+            return result, problems
+        try:
+            return check(result), problems
+        except ProjectError:
+            raise
+        except InputError as error:
+            failures |= dict.fromkeys((each.id for each in _suspects(error, state, result)), error)
 
 
-def using_what_fits(state: State, reader: Reader, check: Check) -> State:
-    """With as many inputs in use as can be scored together. The rest wait, and `problem` says why."""
-    outcome = _attempt(state, state.having("used", "waiting"), reader, check)
-    if isinstance(outcome, State):
-        return outcome
-    used = _attempt(state, state.having("used"), reader, check)
-    state = used if isinstance(used, State) else _using(state, [], reader, check)
-    problems: list[str] = []
-    for addition in dict.fromkeys(each.addition for each in state.having("waiting")):
-        state = _using_addition(state, addition, reader, check, problems)
-    if not state.having("waiting"):
-        return state
-    return replace(state, problem=problems[0] if state.having("used") and problems else outcome.problem)
+def _suspects(error: InputError, before: State, after: State) -> list[Input]:
+    """The input that the error names; or else those that came into use last; or else all."""
+    used = after.having("used")
+    named = [each for each in used if error.file == each.name or error.file.startswith(f"{each.name}/")]
+    waited = {each.id for each in before.having("waiting")}
+    new = [each for each in used if each.id in waited]
+    return named or [each for each in new if each.addition == max(other.addition for other in new)] or used
 
 
-def _attempt(state: State, inputs: Sequence[Input], reader: Reader, check: Check) -> State | InputError:
-    try:
-        return _using(state, inputs, reader, check)
-    except ProjectError:
-        raise
-    except InputError as error:
-        return error
+def _summary(problems: Mapping[str, InputError]) -> str:
+    """A line for each cause."""
+    return InputError.of_all(root_causes(problems.values())).problem if problems else ""
 
 
-def _using_addition(state: State, addition: int, reader: Reader, check: Check, problems: list[str]) -> State:
-    """With an addition's waiting inputs in use, less those that an error names."""
-    used, set_aside = state.having("used"), list[Input]()
-    candidates = [each for each in state.having("waiting") if each.addition == addition]
-    while candidates:
-        outcome = _attempt(state, used + candidates, reader, check)
-        if isinstance(outcome, State):
-            # When one of those fits at last, it is a later run and not a part of these.
-            later = max(each.addition for each in state.inputs) + 1
-            return outcome.with_inputs(replace(each, addition=later) for each in set_aside)
-        problems.append(outcome.problem)
-        # Without its first file, a project would take the next one for its references.
-        spare = candidates if used else candidates[1:]
-        named = [each for each in spare if outcome.file == each.name or outcome.file.startswith(f"{each.name}/")]
-        if not named:
-            break
-        set_aside += named
-        candidates = [each for each in candidates if each not in named]
-    return state
-
-
-def _using(state: State, inputs: Sequence[Input], reader: Reader, check: Check) -> State:
-    """With these inputs in use, and any other that is not removed waiting."""
+def _with_plans(state: State, inputs: Sequence[Input], tables: Sequence[PlannedTable]) -> State:
     live_before = {arm.id for arm in state.live_arms}
-    state = replace(state.with_inputs(replace(each, status="waiting") for each in state.having("used")), problem="")
-    if not inputs:
-        return state
-    state = _in_order(state, inputs, reader)
-    wanted = {each.id for each in inputs}
-    inputs = [each for each in state.inputs if each.id in wanted]
-    planned = reader.planned(inputs)
-    state = state.with_inputs(map(_settled, inputs, planned, map(reader.table, inputs)))
-    for each, own in zip(state.having("used"), planned, strict=True):
-        state = _with_arms_of(state, each, own.arm_names())
-    return check(_with_distinct_names(state, live_before))
+    state = state.with_inputs(map(_settled, inputs, tables))
+    for each, planned in zip(state.having("used", "waiting"), tables, strict=True):
+        if each.status == "used" and not planned.is_settled:
+            state = _with_arms_of(state, each, planned.arm_names())
+    return _with_distinct_names(state, live_before)
 
 
-def _in_order(state: State, inputs: Sequence[Input], reader: Reader) -> State:
-    """References may come after the outputs that wait for them."""
-    if any(each.plan for each in inputs) or len({each.addition for each in inputs}) == 1:
-        return state
-    by_table = {reader.table(each): each for each in state.having("waiting")}
-    ordered = [by_table[table] for table in references_first(by_table)]
-    return replace(state, inputs=(*ordered, *state.having("removed")))
-
-
-def _settled(each: Input, planned: PlannedTable, table: Table) -> Input:
-    # The files beside it can show that a text file is one transcript, and not a line per utterance.
-    if planned.table.shape != table.shape:
-        each = replace(each, read_as="transcript", notices=planned.table.notices)
-    return replace(each, status="used", plan=planned.plan)
+def _settled(each: Input, planned: PlannedTable) -> Input:
+    if planned.problem:
+        return replace(each, status="waiting", plan=None)
+    # If its set is planned again, the references stay the references, whatever files have come since.
+    leads_its_set = bool(planned.plan.ref_column) and not planned.plan.match
+    return replace(each, status="used", plan=planned.plan, is_first=each.is_first or leads_its_set)
 
 
 def _with_arms_of(state: State, each: Input, names: Sequence[str]) -> State:
-    """Files given together share an arm of one name. A later run of that name is a new arm."""
-    others = [other for other in state.inputs if other.addition == each.addition and other.id != each.id]
-    known = {name: arm for other in others for name, arm in other.arm_ids.items()} | each.arm_ids
-    arms = {arm.id: arm for arm in state.arms}
+    """Files given together share an arm of one name, and so do sets. A later run of that name is a new arm."""
+    others = [other for other in state.having("used", "waiting") if other.id != each.id]
+    in_set = {arm for other in others if other.set_name == each.set_name for arm in other.arm_ids.values()}
     by_name = {arm.name: arm.id for arm in state.live_arms if arm.id not in each.arm_ids.values()}
+    known = {name: arm for name, arm in by_name.items() if arm not in in_set}
+    for other in others:
+        if other.addition == each.addition:
+            known |= other.arm_ids
+        elif other.set_name != each.set_name:
+            known |= {name: arm for name, arm in other.arm_ids.items() if arm not in in_set and name not in known}
+    known |= each.arm_ids
+    arms = {arm.id: arm for arm in state.arms}
     # A file's only arm stays the same arm when a correction names it otherwise.
     own = [arm for arm in each.arm_ids.values() if all(arm not in other.arm_ids.values() for other in others)]
     renamed = arms.get(own[0]) if len(names) == len(each.arm_ids) == len(own) == 1 else None
@@ -117,10 +91,31 @@ def _with_arms_of(state: State, each: Input, names: Sequence[str]) -> State:
 
 
 def _with_distinct_names(state: State, live_before: set[str]) -> State:
-    """An arm that was already on show keeps its name."""
-    taken: set[str] = set()
+    """An arm that was already on show keeps its name. A later one is called after its folder, or else numbered."""
+    folders: dict[str, str] = {}
     renamed = []
     for arm in sorted(state.live_arms, key=lambda arm: arm.id not in live_before):
-        renamed.append(replace(arm, name=unused_name(arm.name, taken)))
-        taken.add(renamed[-1].name)
+        name, file = arm.name, PurePosixPath(state.file_of(arm))
+        if name in folders and name == file.stem and file.parent.name not in ("", folders[name]):
+            name = f"{file.parent.name}/{name}"
+        renamed.append(replace(arm, name=unused_name(name, folders)))
+        folders[renamed[-1].name] = file.parent.name
     return state.with_arms(renamed)
+
+
+def with_audio_in_sets(state: State, reader: Reader) -> State:
+    """Audio that is in no set yet goes to the one that it came with, or else to the one that it matches best."""
+    first_references = {each.set_name: each for each in reversed(state.having("used")) if each.holds_references}
+
+    def placed(batch: AudioBatch) -> AudioBatch:
+        def fit(name: str) -> tuple[bool, int]:
+            references = first_references[name]
+            matched = reader.audio(replace(reader.corpus(state, name), audio_roots=()), [batch]).clips
+            came_with_it = references.addition == batch.addition and references.name.startswith(batch.name)
+            return came_with_it and bool(matched), len(matched)
+
+        best = max(state.sets, key=fit)
+        return replace(batch, references=first_references[best].id) if fit(best)[1] else batch
+
+    unplaced = [batch for batch in state.audio if not batch.references and not batch.is_removed and state.sets]
+    return state.with_audio(map(placed, unplaced))

@@ -6,12 +6,12 @@ from typing import Any, Literal
 
 import msgspec
 
-from asrscore.plan import Plan
+from asrscore.plan import Plan, PlannedTable
+from asrscore.plan.families import ONE_OF_MANY
 from asrscore.settings import Settings
 
 # What a run does to the earlier arm whose name it came with. While it is undecided, it stands apart.
 Merge = Literal["undecided", "apart", "replace", "fill"]
-ReadAs = Literal["kaldi", "trn", "lines", "transcript"]
 
 
 @dataclass(frozen=True)
@@ -28,15 +28,49 @@ class Input:
     checksum: str
     # An input waits until it can be scored with the others. A removed one stays, so that it can be restored.
     status: Literal["used", "waiting", "removed"] = "waiting"
+    # What was decided when its files were sorted into tables: the sheet, or that each file is one transcript.
+    found: Plan = field(default_factory=Plan)
     chosen: Plan = field(default_factory=Plan)
+    # How it is read, while it is in use.
     plan: Plan | None = None
-    read_as: ReadAs | None = None
     # The arm id for each arm name that it holds.
     arm_ids: dict[str, str] = field(default_factory=dict)
-    notices: tuple[str, ...] = ()
-    optional: bool = False
+    # As in `PlannedTable`.
+    is_optional: bool = False
+    is_first: bool = False
+    skipped: dict[str, str] = field(default_factory=dict)
     # Where audio may be looked for. An upload has none.
     folders: tuple[str, ...] = ()
+
+    @staticmethod
+    def as_found(planned: PlannedTable) -> Plan:
+        plan = planned.plan
+        read_as = ONE_OF_MANY if plan.read_as and len(planned.table.sources) > 1 else plan.read_as
+        sheet = plan.sheet and replace(plan.sheet, basis="default")
+        is_transcript = planned.table.shape == "files" and read_as and not read_as.is_chosen
+        return Plan(sheet=sheet, read_as=read_as if is_transcript else None)
+
+    @property
+    def set_name(self) -> str:
+        return self.plan.value("test_set") if self.plan else ""
+
+    @property
+    def holds_references(self) -> bool:
+        return bool(self.plan and self.plan.ref_column)
+
+
+@dataclass(frozen=True)
+class AudioBatch:
+    """Audio files that were uploaded together, from the folder `name` if from any."""
+
+    id: str
+    addition: int
+    name: str
+    files: int
+    size: int
+    # The id of the input with the references of its set; "" until it matches one. It is removed with that input.
+    references: str = ""
+    is_removed: bool = False
 
 
 @dataclass(frozen=True)
@@ -58,13 +92,23 @@ class State:
     arms: tuple[Arm, ...] = ()
     # The settings that the user chose; the others have their defaults.
     settings: dict[str, Any] = field(default_factory=dict)
-    # Why the waiting inputs cannot be scored. It is empty until that has been tried.
+    # Why the waiting inputs cannot be scored, a line for each cause. It is empty until that has been tried.
     problem: str = ""
-    # The bytes of uploaded audio.
-    audio_size: int = 0
+    audio: tuple[AudioBatch, ...] = ()
 
     def having(self, *statuses: str) -> list[Input]:
         return [each for each in self.inputs if each.status in statuses]
+
+    @property
+    def sets(self) -> list[str]:
+        """The names of those that can be scored."""
+        return list(dict.fromkeys(each.set_name for each in self.having("used") if each.holds_references))
+
+    def audio_in_use(self, set_name: str | None = None) -> list[AudioBatch]:
+        """The batches of that set. With no name, all that are not removed."""
+        owners = {each.id: each.set_name for each in self.having("used", "waiting")} | {"": ""}
+        in_use = [batch for batch in self.audio if not batch.is_removed and batch.references in owners]
+        return [batch for batch in in_use if set_name in (None, owners[batch.references])]
 
     @property
     def live_arms(self) -> list[Arm]:
@@ -97,6 +141,10 @@ class State:
     def with_inputs(self, changed: Iterable[Input]) -> "State":
         by_id = {each.id: each for each in changed}
         return replace(self, inputs=tuple(by_id.get(each.id, each) for each in self.inputs))
+
+    def with_audio(self, changed: Iterable[AudioBatch]) -> "State":
+        by_id = {batch.id: batch for batch in changed}
+        return replace(self, audio=tuple(by_id.get(batch.id, batch) for batch in self.audio))
 
     def with_arms(self, changed: Iterable[Arm]) -> "State":
         by_id = {arm.id: arm for arm in changed}

@@ -1,18 +1,19 @@
-"""A column's cells as text, exactly as they were typed."""
+"""Cells as text, exactly as they were typed, and as times."""
 
-from dataclasses import replace
+import math
 from typing import Any
 
-from asrscore.read.table import Table
-from asrscore.read.transcript import Transcript
+SPREADSHEET_ERRORS = frozenset(("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!"))
 
 
 def as_text(value: Any) -> str | None:
     """None for a missing cell. A spreadsheet's 7.0 is "7", so that ids compare as text."""
     if value is None or isinstance(value, str):
         return value
-    if isinstance(value, float):
-        return None if value != value else str(int(value)) if value.is_integer() else str(value)
+    if isinstance(value, float) and math.isnan(value):
+        return None
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
     return str(value)
 
 
@@ -24,26 +25,18 @@ def labels(values: list[Any]) -> list[str]:
         return [(as_text(value) or "").strip() for value in values]
 
 
-def transcripts(table: Table, column: str, words_column: str | None = None) -> list[str | Transcript | None]:
-    """A cell is a `Transcript` only where the file holds more than its text."""
-    cells = table.columns[column]
-    if not set(map(type, cells)) <= {str, Transcript, type(None)}:
-        cells = [_transcript(table, column, row) for row in range(len(cells))]
-    if words_column:
-        cells = list(map(_with_words, cells, table.columns[words_column]))
-    return cells
+def seconds(value: Any, column: str = "") -> float | None:
+    """None for what is no time. A column whose name ends in "ms" counts milliseconds.
 
-
-def _transcript(table: Table, column: str, row: int) -> str | Transcript | None:
-    value = table.columns[column][row]
-    if isinstance(value, list) and all(isinstance(word, str) for word in value):
-        return " ".join(value)
-    if isinstance(value, list | dict | bytes):
-        raise table.error(row, f"{column!r} holds a {type(value).__name__}, not text")
-    return value if isinstance(value, Transcript) else as_text(value)
-
-
-def _with_words(cell: str | Transcript | None, words: object) -> str | Transcript | None:
-    if cell is None or not words or not isinstance(words, list):
-        return cell
-    return replace(cell, word_list=words) if isinstance(cell, Transcript) else Transcript(cell, words)
+    >>> seconds("1:02,5"), seconds(1500, "start_ms"), seconds("soon")
+    (62.5, 1.5, None)
+    """
+    total = 0.0
+    try:
+        for part in str(value).removesuffix("s").replace(",", ".").split(":"):
+            total = 60 * total + float(part)
+    except ValueError:
+        return None
+    if not math.isfinite(total):
+        return None
+    return total / 1000 if column.lower().endswith("ms") else total

@@ -1,25 +1,15 @@
-"""CSV and TSV, with or without a header."""
+"""CSV and TSV."""
 
 import csv
 import io
 
-from asrscore.read import grid
+from asrscore.read.grid import Grid
 from asrscore.read.source import Source
-from asrscore.read.table import Table, check_row_count
+from asrscore.read.table import check_row_count
 
-_WHISPER_HEADER = "start\tend\ttext\n"
+SEPARATORS = ("\t", ";", ",", "|")
 
 csv.field_size_limit(2**31 - 1)
-
-
-def _separator(text: str, usual: str) -> str:
-    top = [line for line in text.split("\n", grid.HEADER_SEARCH_ROWS)[: grid.HEADER_SEARCH_ROWS] if line.strip()]
-
-    def fit(separator: str) -> tuple[int, bool]:
-        rows = [line.replace('"', "").split(separator) for line in top if separator in line]
-        return max(map(grid.known_names, rows), default=0), len(rows) == len(top)
-
-    return max((usual, "\t", ";", ",", "|"), key=fit)
 
 
 def _quoted_rows(source: Source, text: str, separator: str) -> list[tuple[int, list[str]]]:
@@ -36,27 +26,21 @@ def _quoted_rows(source: Source, text: str, separator: str) -> list[tuple[int, l
     return rows
 
 
-def _tab_rows(source: Source, text: str) -> list[tuple[int, list[str]]]:
-    """TSV is written both with quoting and without. Quotes that do not pair up, or would swallow a row, are text."""
-    if '\t"' in text or '\n"' in text or text.startswith('"'):
+def _loosely_quoted_rows(source: Source, text: str, separator: str) -> list[tuple[int, list[str]]]:
+    """Tabs and bars come both with quoting and without. Quotes that do not pair up, or swallow a row, are text."""
+    if f'{separator}"' in text or '\n"' in text or text.startswith('"'):
         try:
-            rows = _quoted_rows(source, text, "\t")
+            rows = _quoted_rows(source, text, separator)
         except ValueError:
             pass
         else:
-            if not any("\t" in cell.partition("\n")[2] for _, cells in rows for cell in cells):
+            if not any(separator in cell.partition("\n")[2] for _, cells in rows for cell in cells):
                 return rows
-    return [(number, line.split("\t")) for number, line in enumerate(text.split("\n"), start=1)]
+    return [(number, line.split(separator)) for number, line in enumerate(text.split("\n"), start=1)]
 
 
-def read(source: Source) -> Table:
-    text = source.text()
+def read(source: Source, text: str, separator: str) -> Grid:
     check_row_count(source, text.count("\n") - 1)
-    if text.startswith(_WHISPER_HEADER):
-        return Table.of_transcript(
-            source, "Whisper TSV", " ".join(line.split("\t", 2)[-1] for line in text.split("\n")[1:]).strip()
-        )
-    separator = _separator(text, "," if source.suffix == ".csv" else "\t")
-    if separator == "\t":
-        return grid.to_table(source, "TSV", _tab_rows(source, text), last_cell_optional=True)
-    return grid.to_table(source, "CSV", _quoted_rows(source, text, separator))
+    if separator in "\t|":
+        return Grid.of(source, "TSV" if separator == "\t" else "CSV", _loosely_quoted_rows(source, text, separator))
+    return Grid.of(source, "CSV", _quoted_rows(source, text, separator))

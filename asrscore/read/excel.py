@@ -1,49 +1,50 @@
-"""Excel workbooks."""
+"""Excel workbooks, with each cell as Excel shows it."""
 
 import io
 import warnings
 import zipfile
+from typing import Any
 
-from asrscore.errors import InputError, quoted
-from asrscore.read import grid
-from asrscore.read.cells import labels
+from asrscore.errors import InputError
+from asrscore.read.grid import Grid, Rows
+from asrscore.read.number_formats import shown
 from asrscore.read.source import Source
-from asrscore.read.table import Table
+
+SUFFIXES = (".xlsx", ".xlsm", ".xls")
 
 
-def _sheets(source: Source) -> dict[str, list[tuple[int, list[str]]]]:
+def _rows(sheet: Any) -> Rows:
+    sheet.reset_dimensions()
+    rows = []
+    for line, cells in enumerate(sheet.iter_rows(), start=1):
+        values = [cell.value for cell in cells]
+        for at, value in enumerate(values):
+            values[at] = value.strip() if isinstance(value, str) else shown(value, cells[at].number_format or "")
+        if any(values):
+            rows.append((line, values))
+    width = max((len(values) for _, values in rows), default=0)
+    return [(line, values + [""] * (width - len(values))) for line, values in rows]
+
+
+def _sheets(source: Source, only: str | None) -> dict[str, Rows]:
     import openpyxl
 
     with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
         source.check_unpacked_size(sum(member.file_size for member in archive.infolist()))
-    sheets = {}
     with warnings.catch_warnings(action="ignore"):
-        for sheet in openpyxl.load_workbook(io.BytesIO(source.data), read_only=True, data_only=True).worksheets:
-            sheet.reset_dimensions()
-            rows = []
-            for line, cells in enumerate(sheet.iter_rows(), start=1):
-                if broken := [cell.value for cell in cells if cell.data_type == "e"]:
-                    raise source.error(line, f"a cell holds the spreadsheet error {broken[0]}")
-                if any(values := labels([cell.value for cell in cells])):
-                    rows.append((line, values))
-            if rows:
-                width = max(len(values) for _, values in rows)
-                sheets[sheet.title] = [(line, values + [""] * (width - len(values))) for line, values in rows]
-    return sheets
+        sheets = openpyxl.load_workbook(io.BytesIO(source.data), read_only=True, data_only=True).worksheets
+        wanted = [sheet for sheet in sheets if sheet.title == only] or sheets
+        return {sheet.title: _rows(sheet) for sheet in wanted}
 
 
-def read(source: Source) -> Table:
+def read(source: Source, only: str | None = None) -> dict[str, Grid]:
+    """The sheets that are not empty, by title: `only` that one, if the workbook has it."""
     try:
-        sheets = _sheets(source)
+        sheets = _sheets(source, only)
     except InputError:
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML parsers raise
         raise source.error(None, f"not a readable Excel workbook; save it as .xlsx ({error})") from error
-    if not sheets:
+    if not any(sheets.values()):
         raise source.error(None, "the workbook is empty")
-    title = max(
-        sheets,
-        key=lambda title: min(2, max(grid.known_names(cells) for _, cells in sheets[title][: grid.HEADER_SEARCH_ROWS])),
-    )
-    table = grid.to_table(source, "Excel", sheets.pop(title))
-    return table.noting(f"read the sheet {title!r} and not {quoted(sheets)}") if sheets else table
+    return {title: Grid(source, "Excel", rows) for title, rows in sheets.items() if rows}

@@ -1,4 +1,4 @@
-"""JSON and JSON lines: rows, a map of id to text, Lhotse supervisions, or a recognizer's response."""
+"""JSON and JSON lines: rows, a map of id to text, or a recognizer's response."""
 
 import json
 import re
@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from asrscore.errors import counted, quoted
-from asrscore.read import names, responses
+from asrscore.read import leaderboard, lhotse, names, responses, segments
 from asrscore.read.source import Source
 from asrscore.read.table import Columns, Table, check_row_count, stack, to_columns
 
@@ -37,7 +36,15 @@ def _columns(source: Source, rows: list[Any], lines: Sequence[int]) -> Columns:
     if set(map(type, rows)) - {dict}:
         line = next(line for line, row in zip(lines, rows, strict=True) if not isinstance(row, dict))
         raise source.error(line, 'a row must be an object, such as {"id": "a1", "ref": "some words"}')
-    return to_columns(rows)
+    return with_audio_paths(to_columns(rows))
+
+
+def with_audio_paths(columns: Columns) -> Columns:
+    """Hugging Face keeps audio as a struct of its bytes and its path, of which the path names the clip."""
+    for name in names.find_all(columns, names.AUDIO):
+        if isinstance(columns[name][0], dict):
+            columns[name] = [cell.get("path") if isinstance(cell, dict) else cell for cell in columns[name]]
+    return columns
 
 
 def _read_lines(source: Source, lines: list[str]) -> Table:
@@ -51,20 +58,19 @@ def _read_lines(source: Source, lines: list[str]) -> Table:
             rows = _parse(source, f"[{','.join([lines[number - 1] for number in batch])}]")
         if len(rows) != len(batch):
             rows = [_parse(source, lines[number - 1], number) for number in batch]
+        # A recognizer that streams writes one recording's results a line each.
+        if len(rows) == len(numbers) and (response := responses.read(source, rows)):
+            return response
         parts.append((_columns(source, rows, batch), len(rows)))
     return _table(source, "JSON lines", stack(parts), numbers)
 
 
 def _table(source: Source, format: str, columns: Columns, lines: Sequence[int]) -> Table:
-    if not {"recording_id", "start", "duration", "text"} <= columns.keys() or names.find(columns, names.ARM):
-        return Table.of(source, format, columns, lines)
-    # In Lhotse a supervision's text is optional.
-    kept = [row for row, text in enumerate(columns["text"]) if text is not None]
-    untranscribed = [utt for utt, text in zip(columns.get("id", lines), columns["text"], strict=True) if text is None]
-    columns = {"offset" if name == "start" else name: [values[row] for row in kept] for name, values in columns.items()}
-    table = Table.of(source, "Lhotse supervisions", columns, [lines[row] for row in kept])
-    notice = f"left out {counted(len(untranscribed), 'supervision')} with no text: {quoted(untranscribed)}"
-    return table.noting(notice) if untranscribed else table
+    table = Table.of(source, format, columns, lines)
+    for read_toolkit in (lhotse.read, leaderboard.read, segments.read_seglst):
+        if (toolkit_table := read_toolkit(table)) is not None:
+            return toolkit_table
+    return table
 
 
 def _rows_of(document: dict[str, Any]) -> list[Any]:

@@ -1,71 +1,77 @@
-"""The names that people give to columns and files, each list in order of preference."""
+"""The names that people give to columns and files, and the words that such names are made of.
+
+Each tuple lists whole names in order of preference. Each set holds words that count anywhere in a name.
+"""
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
-ID = (
-    "id",
-    "utt_id",
-    "utterance_id",
-    "uttid",
-    "utt",
-    "cut_id",
-    "segment_id",
-    "sample_id",
-    "clip_id",
-    "audio_id",
-    "file_id",
-    "key",
-)
-AUDIO = (
-    "audio",
-    "audio_filepath",
-    "audio_path",
-    "audio_file",
-    "path",
-    "file",
-    "filename",
-    "file_name",
-    "filepath",
-    "wav",
-    "wav_filename",
-)
-REF = (
-    "ref",
-    "reference",
-    "references",
-    "ref_text",
-    "reference_text",
-    "ground_truth",
-    "groundtruth",
-    "truth",
-    "gold",
-    "target",
-)
-HYP = (
-    "hyp",
-    "hypothesis",
-    "pred_text",
-    "prediction",
-    "predictions",
-    "predicted",
-    "predicted_text",
-    "pred",
-    "hyp_text",
-    "output",
-    "asr",
-)
+
+def _names(text: str) -> tuple[str, ...]:
+    return tuple(text.split())
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+ID = _names("id utt_id utterance_id uttid utt cut_id segment_id sample_id clip_id audio_id file_id key")
+AUDIO = _names("audio audio_filepath audio_path audio_file path file filename file_name filepath wav wav_filename")
+REF = _names("ref reference references ref_text reference_text ground_truth groundtruth truth gold target")
+HYP = _names("hyp hypothesis pred_text prediction predictions predicted predicted_text pred hyp_text output asr")
 # The reference in some files and the output in others.
-TEXT = ("text", "sentence", "transcript", "transcription", "normalized_text")
-ARM = ("arm", "system", "model", "model_name", "engine")
-SPEAKER = ("speaker", "speaker_id", "spk", "spk_id", "client_id", "talker")
-RECORDING = ("recording", "recording_id", "call", "call_id", "session", "session_id", "conversation", "conversation_id")
-LANGUAGE = ("language", "lang", "locale")
+TEXT = _names("text sentence transcript transcription normalized_text txt")
+ARM = _names("arm system model model_name engine")
+SPEAKER = _names("speaker speaker_id spk spk_id client_id talker")
+RECORDING = _names("recording recording_id call call_id session session_id conversation conversation_id")
+LANGUAGE = _names("language lang locale")
+START = _names("offset start start_time begin begin_time start_s start_sec start_seconds start_ms")
+END = _names("end end_time stop end_s end_sec end_seconds end_ms")
+DURATION = _names("duration duration_s duration_sec duration_seconds duration_ms")
 
 KNOWN = frozenset((*ID, *AUDIO, *REF, *HYP, *TEXT, *ARM, *SPEAKER))
-_REFERENCE_FILE = re.compile(
-    r"(?<![a-z])(refs?|references?|truth|groundtruth|gold|gt|manifest|supervisions?|human)(?![a-z])|\.stm$|\.trans\.txt$|^text$"
+
+REFERENCE_WORDS = _words("ref refs reference references truth truths groundtruth gold golden gt expected")
+# These yield to the former: beside `expected`, `actual` is the output, and beside `reference`, `human` is an arm.
+LIKELY_REFERENCE_WORDS = _words("human manual target targets label labels actual correct true")
+REFERENCE_FILE_WORDS = _words("manifest manifests supervision supervisions cuts")
+OUTPUT_WORDS = _words(
+    "hyp hyps hypothesis hypotheses pred preds prediction predictions predicted output outputs recognized decoded"
 )
+SYSTEM_WORDS = _words(
+    "whisper whisperx deepgram assemblyai speechmatics elevenlabs gladia soniox voxtral vosk parakeet wav2vec"
+)
+# These also occur in the names of data sets.
+LIKELY_OUTPUT_WORDS = _words(
+    """asr stt result results out decode baseline finetuned vendor
+    google azure aws amazon openai gemini gpt rev kaldi nemo canary conformer"""
+)
+TEXT_WORDS = _words("text txt sentence transcript transcripts transcription transcriptions")
+NORMALIZED_WORDS = _words("norm normed normalized normalised clean cleaned lower scored")
+FORM_WORDS = NORMALIZED_WORDS | _words("raw orig original verbatim unnormalized")
+# Text about an utterance, which may well quote it.
+CONTEXT_WORDS = _words(
+    """prompt initial context terms term key keywords keyword rare words tokens entities phonemes translation
+    note notes comment comments diff alignment errors previous prev next title description"""
+)
+MEASURE_WORDS = _words(
+    """wer cer mer wil score scores conf confidence prob probability logprob latency time duration seconds sec ms rtf
+    rtfx len length count num samples rate snr cost price size start end offset timestamp timestamps"""
+)
+# Two rows that differ in one of these are two recordings, though their ids and references may be the same.
+CLIP_WORDS = _words("speaker spk talker client gender sex age accent samples")
+FIELD_WORDS = _words(
+    "id lang language locale audio path file filename url status mode model engine name version type intent error"
+)
+ARM_WORDS = _words("provider vendor service api backend config checkpoint variant version run experiment method mode")
+RETRY_WORDS = _words("attempt attempts retry retries try status error date")
+PAPERWORK_WORDS = _words(
+    """readme license licence notice changelog notes todo log logs config settings summary report metadata metrics
+    stats errs requirements"""
+)
+
+_WORD = re.compile(r"[Ww]av2[Vv]ec|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\da-zA-Z_]+")
 
 
 def canonical(name: str) -> str:
@@ -73,10 +79,20 @@ def canonical(name: str) -> str:
     return "_".join(name.lower().replace("-", " ").split())
 
 
+@lru_cache(maxsize=1024)
+def words(name: str) -> frozenset[str]:
+    """
+    >>> sorted(words("groundTruth_v2 (RAW)"))
+    ['2', 'ground', 'raw', 'truth', 'v']
+    """
+    return frozenset(map(str.lower, _WORD.findall(name)))
+
+
 def find(columns: Iterable[str], names: Sequence[str]) -> str | None:
+    return next(iter(find_all(columns, names)), None)
+
+
+def find_all(columns: Iterable[str], names: Sequence[str]) -> list[str]:
+    """The columns that have one of the names, in the names' order."""
     by_canonical = {canonical(column): column for column in reversed(list(columns))}
-    return next((by_canonical[name] for name in names if name in by_canonical), None)
-
-
-def suggests_references(file_name: str) -> bool:
-    return _REFERENCE_FILE.search(file_name.lower().rpartition("/")[2]) is not None
+    return [by_canonical[name] for name in names if name in by_canonical]

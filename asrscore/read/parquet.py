@@ -1,5 +1,6 @@
 """Parquet tables."""
 
+from asrscore.read.json_rows import with_audio_paths
 from asrscore.read.source import Source
 from asrscore.read.table import Columns, Table, check_row_count, stack
 
@@ -20,7 +21,7 @@ def read(source: Source) -> Table:
         for batch in file.iter_batches(_BATCH_ROWS, columns=list(dict.fromkeys(wanted))):
             unpacked += batch.nbytes
             source.check_unpacked_size(unpacked)
-            parts.append((batch.to_pydict(), batch.num_rows))
+            parts.append((with_audio_paths(batch.to_pydict()), batch.num_rows))
     except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
         raise source.error(None, f"not a readable Parquet file ({error})") from error
     return Table.of(source, "Parquet", stack(parts), range(1, sum(rows for _, rows in parts) + 1))

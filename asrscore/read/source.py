@@ -1,6 +1,7 @@
 """A file's name and bytes, from disk or from an upload."""
 
-from dataclasses import dataclass, replace
+import re
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
@@ -10,18 +11,16 @@ from asrscore.errors import InputError
 PROJECT_SUFFIX = ".asrscore"
 AUDIO_SUFFIXES = (".wav", ".flac", ".mp3", ".ogg", ".opus", ".m4a", ".aac", ".webm")
 
+SHARD = re.compile(r"-\d{5}-of-\d{5}(-[0-9a-f]{16})?")
+
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """`folder` is where the file lies on this machine; an upload has none.
-
-    `read_as` is the kind of plain text that it holds, once that is known.
-    """
+    """`folder` is where the file lies on this machine; an upload has none."""
 
     name: str
     data: bytes
     folder: Path | None = None
-    read_as: str | None = None
 
     @cached_property
     def path(self) -> PurePosixPath:
@@ -33,10 +32,8 @@ class Source:
 
     @property
     def stem(self) -> str:
-        return self.path.stem.removesuffix(".trans")
-
-    def known_as(self, read_as: str) -> "Source":
-        return replace(self, read_as=read_as)
+        """Without a shard's number or LibriSpeech's second suffix."""
+        return SHARD.sub("", self.path.stem).removesuffix(".trans") or self.path.stem
 
     def text(self) -> str:
         """The contents, with every line ended by a line feed alone."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from asrscore import limits
 from asrscore.errors import InputError
@@ -13,9 +13,18 @@ from asrscore.read.source import Source
 from asrscore.read.transcript import Transcript
 
 Columns = dict[str, list[Any]]
-# rows: records with their own ids · lines: matched by line number
-# files: one transcript a file, with the file's stem as id
+# rows: records · lines: a transcript a line · files: a transcript a file
 Shape = Literal["rows", "lines", "files"]
+
+# In a table of files, these columns hold each one's stem and, where they lie in subfolders, its subfolder.
+FILE, FOLDER = "file", "folder"
+
+
+class Notice(NamedTuple):
+    """`about` is a file or an arm."""
+
+    about: str
+    text: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,10 +38,9 @@ class Table:
     lines: Sequence[int]
     sources: tuple[Source, ...]
     shape: Shape = "rows"
-    notices: tuple[str, ...] = ()
-    ids_ignore_case: bool = False
-    # Found beside a named file, so it need not fit.
-    optional: bool = False
+    notices: tuple[Notice, ...] = ()
+    # Why any of its files cannot be read.
+    faults: tuple[InputError, ...] = ()
     # Rows that their file excludes from scoring.
     ignored: Sequence[Mapping[str, Any]] = ()
     # Where its files lie on this machine; an upload has none.
@@ -49,13 +57,16 @@ class Table:
     @classmethod
     def of_transcript(cls, source: Source, format: str, cell: str | Transcript | None) -> "Table":
         """A file that holds one recording's transcript, or None for a failed request."""
-        return cls.of(source, format, {"id": [source.stem], "text": [cell]}, [0], shape="files")
+        return cls.of(source, format, {FILE: [source.stem], "text": [cell]}, [0], shape="files")
 
     def __len__(self) -> int:
         return len(self.lines)
 
-    def error(self, row: int, cause: str) -> InputError:
-        return InputError.at(self.files[row] if self.files else self.name, self.lines[row], cause)
+    def file_of(self, row: int) -> str:
+        return self.files[row] if self.files else self.name
+
+    def error(self, row: int, cause: str, option: str = "") -> InputError:
+        return InputError.at(self.file_of(row), self.lines[row], cause, option)
 
     def digest(self) -> str:
         """SHA-256 of the file, or of a folder's files one after another."""
@@ -65,7 +76,15 @@ class Table:
         return sha.hexdigest()
 
     def noting(self, *notices: str) -> "Table":
-        return replace(self, notices=(*self.notices, *(f"{self.name}: {notice}" for notice in notices)))
+        return replace(self, notices=(*self.notices, *(Notice(self.name, notice) for notice in notices)))
+
+    def taking(self, rows: Sequence[int]) -> "Table":
+        return replace(
+            self,
+            columns={name: [cells[row] for row in rows] for name, cells in self.columns.items()},
+            lines=[self.lines[row] for row in rows],
+            files=[self.files[row] for row in rows] if self.files else (),
+        )
 
 
 def check_row_count(source: Source, rows: int) -> None:
@@ -76,6 +95,10 @@ def check_row_count(source: Source, rows: int) -> None:
 def to_columns(rows: Sequence[Mapping[str, Any]]) -> Columns:
     names = dict.fromkeys(chain.from_iterable(dict.fromkeys(map(tuple, rows))))
     return {name: [row.get(name) for row in rows] for name in names}
+
+
+def to_rows(columns: Columns) -> list[dict[str, Any]]:
+    return [dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)]
 
 
 def stack(parts: Iterable[tuple[Columns, int]]) -> Columns:
@@ -93,16 +116,18 @@ def stack(parts: Iterable[tuple[Columns, int]]) -> Columns:
 
 def merge(name: str, stem: str, tables: Sequence[Table]) -> Table:
     """Files that continue one another, as one table."""
+    readable = [table for table in tables if not table.faults] or tables
     return replace(
-        tables[0],
+        readable[0],
         name=name,
         stem=stem,
-        format=", ".join(dict.fromkeys(table.format for table in tables)),
+        format=", ".join(dict.fromkeys(table.format for table in readable)),
         columns=stack((table.columns, len(table)) for table in tables),
         lines=[line for table in tables for line in table.lines],
         files=[file for table in tables for file in table.files or [table.name] * len(table)],
         sources=tuple(source for table in tables for source in table.sources),
         folders=tuple(dict.fromkeys(folder for table in tables for folder in table.folders)),
         notices=tuple(notice for table in tables for notice in table.notices),
+        faults=tuple(fault for table in tables for fault in table.faults),
         ignored=[row for table in tables for row in table.ignored],
     )

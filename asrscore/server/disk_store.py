@@ -108,9 +108,9 @@ class DiskStore:
 
     def of_files(self, given: Given) -> Opened:
         """The project for files from the command line. The same files lead to the same one, with its changes."""
-        read = [(checksum(table.sources), table.format, list(map(str, table.folders))) for table in given.tables]
-        project_id = _short_hash(msgspec.json.encode([read, given.chosen]))
-        project = self._project(given.tables[0].stem, project_id)
+        read = [(checksum(each.table.sources), each.plan, list(map(str, each.table.folders))) for each in given.tables]
+        project_id = _short_hash(msgspec.json.encode(read))
+        project = self._project(given.tables[0].table.stem, project_id)
         if not project.state().inputs:
             project.add(given, needs_outputs=True)
         return Opened(project_id, project)

@@ -3,7 +3,7 @@
 import gc
 import math
 import threading
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
@@ -12,7 +12,7 @@ from time import monotonic
 import msgspec
 
 from asrscore.corpus import Corpus
-from asrscore.errors import InputError
+from asrscore.errors import NoRoomError
 from asrscore.project import Project, ProjectFile, State
 from asrscore.server.opened import Opened
 from asrscore.server.store import new_project_id
@@ -26,10 +26,6 @@ _PER_OUTPUT = 1_000
 # While an upload is read it exists as the request's body, as text and as a table.
 _PER_UPLOADED_BYTE = 4
 _AT_HOME = "or run asrscore on your own machine"
-
-
-class NoRoomError(InputError):
-    """The server's memory cap would be passed."""
 
 
 @dataclass
@@ -131,19 +127,19 @@ class MemoryStore:
             for kind in ("files", "scores"):
                 self._claims.pop((project_id, kind), None)
 
-    def _admit(self, project_id: str, state: State, corpus: Corpus | None) -> None:
+    def _admit(self, project_id: str, state: State, corpora: Sequence[Corpus]) -> None:
         stored = sum(each.size for each in state.inputs) + len(msgspec.json.encode(state))
         with self._lock:
             if (project_id, "files") not in self._claims:
                 raise NoRoomError("the project is gone")
-            self._claim(
-                (project_id, "files"), _PER_PROJECT + _PER_TEXT_BYTE * stored + _PER_AUDIO_BYTE * state.audio_size
-            )
-            if corpus:
+            audio = sum(batch.size for batch in state.audio)
+            self._claim((project_id, "files"), _PER_PROJECT + _PER_TEXT_BYTE * stored + _PER_AUDIO_BYTE * audio)
+            if corpora:
                 # Parquet and Excel hold more text than bytes, and a sparse table more outputs than rows.
-                columns = (corpus.references, *(run.transcripts for run in corpus.runs))
+                columns = [corpus.references for corpus in corpora]
+                columns += (run.transcripts for corpus in corpora for run in corpus.runs)
                 letters = sum(sum(map(len, filter(None, column.texts))) for column in columns)
-                outputs = len(corpus.ids) * len(corpus.runs)
+                outputs = sum(len(corpus.ids) * len(corpus.runs) for corpus in corpora)
                 self._claim((project_id, "scores"), _PER_TEXT_BYTE * max(letters - stored, 0) + _PER_OUTPUT * outputs)
             elif not state.having("used"):
                 self._claim((project_id, "scores"), 0)

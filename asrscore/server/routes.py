@@ -13,12 +13,11 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from asrscore import limits
-from asrscore.errors import InputError
-from asrscore.plan.files import read_uploads
+from asrscore.errors import InputError, NoRoomError
+from asrscore.plan.files import Given, read_uploads, unpacked_uploads
 from asrscore.present.view import View
 from asrscore.project.loading import is_project
 from asrscore.server.downloads import DOWNLOADS, file_name
-from asrscore.server.memory_store import NoRoomError
 from asrscore.server.site import LockedError, NoSuchProjectError, Site
 from asrscore.server.visit import Visit, adopt
 
@@ -83,6 +82,13 @@ async def _files(request: Request, make_room: Callable[[int], None]) -> list[tup
         await form.close()
 
 
+def _read(site: Site, request: Request, files: list[tuple[str, bytes]]) -> Given:
+    """The parameter `replaces` names the input whose place the files take."""
+    if replaced := request.query_params.get("replaces"):
+        return _visit(site, request).project.replacement(replaced, list(unpacked_uploads(files)))
+    return read_uploads(files)
+
+
 async def _upload(site: Site, request: Request) -> Response:
     """It is answered once the files are saved. Their scoring goes on after that."""
     visitor = site.visitor(request.headers)
@@ -95,7 +101,7 @@ async def _upload(site: Site, request: Request) -> Response:
             if len(files) == 1 and is_project(files[0][0]):
                 view = await run_in_threadpool(adopt, site, visitor, *files[0])
                 return JSONResponse({"address": view.address(), "notices": []})
-            given = await run_in_threadpool(read_uploads, files)
+            given = await run_in_threadpool(_read, site, request, files)
     view, notices = await run_in_threadpool(lambda: _visit(site, request).receive(given))
     return JSONResponse({"address": view.address(), "notices": notices})
 
@@ -115,13 +121,11 @@ async def _audio(site: Site, request: Request) -> Response:
 
     def find() -> Response:
         visit = _visit(site, request)
-        ids = visit.project.corpus(visit.state).ids
-        clip = (
-            visit.project.audio_finder(visit.state).clip(ids.index(visit.view.utt)) if visit.view.utt in ids else None
-        )
+        ids = visit.corpus.ids
+        clip = visit.audio.clips.get(ids.index(visit.view.utt)) if visit.view.utt in ids else None
         if clip is None:
             raise NoSuchProjectError("this utterance has no audio")
         fragment = f"t={clip.start},{clip.end}" if clip.end else f"t={clip.start}"
-        return Response(visit.project.audio(clip), media_type=_BYTES, headers={"X-Media-Fragment": fragment})
+        return Response(visit.project.sound(clip), media_type=_BYTES, headers={"X-Media-Fragment": fragment})
 
     return await run_in_threadpool(find)

@@ -3,8 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 
+from asrscore.corpus import Corpus
+from asrscore.corpus.audio import Audio
 from asrscore.errors import InputError
 from asrscore.plan.files import Given
+from asrscore.plan.hints import hint_of
 from asrscore.present.view import View, arm_ids
 from asrscore.project import Project, ProjectError, ProjectFile, State
 from asrscore.scoring import Progress, Scores
@@ -43,9 +46,22 @@ class Visit:
     def project(self) -> Project:
         return self.opened.project
 
+    @property
+    def set_name(self) -> str:
+        """That of the set on show: the address's, or else the first."""
+        return self.view.set if self.view.set in self.state.sets else next(iter(self.state.sets), "")
+
+    @property
+    def corpus(self) -> Corpus:
+        return self.project.corpus(self.state, self.set_name)
+
+    @property
+    def audio(self) -> Audio:
+        return self.project.audio(self.state, self.set_name)
+
     def scored(self, progress: Progress | None = None) -> tuple["Visit", Scores]:
         """The scores, and the visit with its pair of arms spelled out. Settings that cannot be used give way."""
-        corpus, saved, problem = self.project.corpus(self.state), self.state.saved_settings, self.problem
+        corpus, saved, problem = self.corpus, self.state.saved_settings, self.problem
         if not (self.opened.is_shared or self.project.file.path):
             # A hosted project's share of the memory cap allows for one normalizer at a time, with its variations.
             self.project.scorer.keep_only(self.settings)
@@ -83,8 +99,9 @@ class Visit:
             project.save_settings(**asdict(self.settings))
             receive(project)
 
-        if given.tables and self.opened.id != SHOWN and (self.opened.is_shared or self.state.is_demo):
-            view = View("data", self.site.create(self.visitor, _name_for(given), begin).id, self.view.settings)
+        is_others = self.opened.id != SHOWN and (self.opened.is_shared or self.state.is_demo)
+        if given.tables and is_others and not given.replaces:
+            view = View("data", self.site.create(self.visitor, _name_for(given), begin).id, settings=self.view.settings)
         else:
             view = self.edit(receive)
         self.site.open(self.visitor, view.project).settle()
@@ -96,17 +113,18 @@ class Visit:
 
         def begin(project: Project) -> None:
             project.save_settings(**asdict(self.settings))
-            project.receive(Given(list(map(self.project.reader.table, inputs)), [each.chosen for each in inputs]))
+            project.receive(Given(list(map(self.project.reader.table, inputs))))
 
         opened = self.site.create(self.visitor, inputs[0].stem, begin)
         self.project.erase(input_ids)
-        return View("data", opened.id, self.view.settings)
+        return View("data", opened.id, settings=self.view.settings)
 
 
 def _name_for(given: Given) -> str:
-    """The uploaded folder's name, or else the first file's."""
-    folder, _, inside = given.tables[0].name.partition("/")
-    return folder if inside else given.tables[0].stem
+    """The uploaded folder's name, or else that of the file most likely to hold the references."""
+    table = max((each.table for each in given.tables), key=lambda table: hint_of(table.name))
+    folder, _, inside = table.name.partition("/")
+    return folder if inside else table.stem
 
 
 def _with_pair(view: View, scores: Scores) -> View:
@@ -124,10 +142,10 @@ def adopt(site: Site, visitor: Visitor | None, name: str, data: bytes) -> View:
 
     def fill(project: Project) -> None:
         project.copy_from(uploaded, keep_folders=False)
-        if state.having("used"):
+        if state.sets:
             try:
-                project.admit(state, project.corpus())
-            except (LookupError, TypeError) as error:
+                project.admit(state, project.corpora(project.state()))
+            except (LookupError, TypeError, AttributeError) as error:
                 raise ProjectError(f"{name}: the project is damaged") from error
 
     opened = site.create(visitor, state.name or "Project", fill)

@@ -111,5 +111,4 @@ def chart(description: str, draw: Callable[..., alt.LayerChart], scores: Scores,
 
 
 def playable(visit: Visit) -> Callable[[int], bool]:
-    finder = visit.project.audio_finder(visit.state)
-    return lambda utterance: finder.clip(utterance) is not None
+    return visit.audio.clips.__contains__

@@ -1,6 +1,7 @@
 """What surrounds every page: the navigation, the project's line, the settings and the signature."""
 
 import secrets
+from dataclasses import replace
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -92,7 +93,7 @@ def _visit(site: Site, visitor: Visitor | None, asked: View) -> tuple[Visit, Sco
         visit = Visit.of(site, visitor, visit.view)
         if settling:
             st.session_state.refusal = settling.failure
-        return visit.scored(progress) if visit.state.having("used") else (visit, None)
+        return visit.scored(progress) if visit.state.sets else (visit, None)
 
 
 def _navigation(current: str) -> None:
@@ -134,12 +135,21 @@ def _header(visit: Visit, scores: Scores | None) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(width="stretch", key="data_line"):
             display.show(markup.note(markup.join([name, *facts], " · ")))
+        if len(visit.state.sets) > 1:
+            _set_chooser(visit)
         if scores:
             settings_panel.draw(visit, scores)
             pair = visit.view.pair(scores)
             about = "One HTML file that opens offline" + (f", comparing {pair[0]} with {pair[1]}." if pair else ".")
             with st.container(width="content"):
                 display.show(display.download("Report", "asrscore-report.html", about), key="report")
+
+
+def _set_chooser(visit: Visit) -> None:
+    def show(name: str) -> None:
+        steps.follow(replace(visit.view.on(visit.view.page), set=name).address())
+
+    steps.selectbox("Test set", visit.state.sets, visit.set_name, show, label_visibility="collapsed", width=220)
 
 
 def _refusal() -> None:
@@ -152,6 +162,9 @@ def _problems(visit: Visit, scores: Scores | None) -> None:
         display.show(markup.callout(refusal, "error"))
     if visit.problem:
         display.show(markup.callout(f"The settings in this address are not in effect: {visit.problem}.", "error"))
+    if scores and visit.view.set not in ("", visit.set_name):
+        gone = f"This address names a set that is gone ({quoted([visit.view.set])}), so another is shown."
+        display.show(markup.callout(gone, "warning"))
     if scores and (unknown := visit.view.unknown_arms(scores)):
         gone = f"This address names an arm that is hidden or gone ({quoted(unknown)}), so other arms are shown."
         display.show(markup.callout(gone, "warning"))

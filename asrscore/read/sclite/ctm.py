@@ -10,9 +10,11 @@ from typing import Any
 from asrscore.errors import counted
 from asrscore.read.sclite import markup
 from asrscore.read.sclite.lines import TIME_PLACES, seconds, uncommented_lines
-from asrscore.read.sclite.stm import Segment, channel_of, end_of, segments_of
+from asrscore.read.sclite.stm import Segment, channel_of, end_of
 from asrscore.read.source import Source
-from asrscore.read.table import Table, to_columns
+from asrscore.read.table import Table, to_columns, to_rows
+
+CTM = "sclite ctm"
 
 _MARKS = {"<ALT_BEGIN>": "{", "<ALT>": "/", "<ALT_END>": "}"}
 
@@ -79,14 +81,14 @@ def read_ctm(source: Source) -> Table:
             timed[channel].append(word)
     one_channel = len({recording for recording, _ in timed}) == len(timed)
     rows = [_row(key[0] if one_channel else "_".join(key), words) | {"channel": key} for key, words in timed.items()]
-    return Table.of(source, "sclite ctm", to_columns(rows), lines, ids_ignore_case=True)
+    return Table.of(source, CTM, to_columns(rows), lines)
 
 
 def _by_channel(stm: Table) -> dict[tuple[str, str], list[Segment]]:
     """Each channel's segments in order of start. Those not to be scored have no id."""
     ignored = [{**segment, "id": None} for segment in stm.ignored]
-    channels = defaultdict(list)
-    for segment in sorted([*segments_of(stm), *ignored], key=lambda segment: segment["offset"]):
+    channels: defaultdict[tuple[str, str], list[Segment]] = defaultdict(list)
+    for segment in sorted([*to_rows(stm.columns), *ignored], key=lambda segment: segment["offset"]):
         channels[channel_of(segment)].append(segment)
     return channels
 

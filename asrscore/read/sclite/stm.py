@@ -10,17 +10,15 @@ from asrscore.errors import counted
 from asrscore.read.sclite import markup
 from asrscore.read.sclite.lines import TIME_PLACES, seconds, uncommented_lines
 from asrscore.read.source import Source
-from asrscore.read.table import Table, to_columns
+from asrscore.read.table import Table, to_columns, to_rows
 from asrscore.read.transcript import Alternatives, Transcript, Turn
+
+STM = "sclite stm"
 
 _IGNORED_SEGMENT = "ignore_time_segment_in_scoring"
 _LABEL = re.compile(r"<([^<>\s]*)>")
 
 Segment = Mapping[str, Any]
-
-
-def segments_of(stm: Table) -> list[Segment]:
-    return [dict(zip(stm.columns, row, strict=True)) for row in zip(*stm.columns.values(), strict=True)]
 
 
 def channel_of(segment: Segment) -> tuple[str, str]:
@@ -80,7 +78,7 @@ def read_stm(source: Source) -> Table:
             scored.append(segment)
             numbers.append(number)
     _tell_apart(scored)
-    table = Table.of(source, "sclite stm", to_columns(scored), numbers, ids_ignore_case=True, ignored=ignored)
+    table = Table.of(source, STM, to_columns(scored), numbers, ignored=ignored)
     return table.noting(f"it marks {counted(len(ignored), 'segment')} as not to be scored") if ignored else table
 
 
@@ -132,16 +130,11 @@ def merge_overlaps(stm: Table) -> Table:
     A joined row stands where the group's first line stood. It has the texts in order of start, each also one of its
     `Transcript.segments`, and a speaker such as "ann+bob". If nothing overlaps, the same table is returned.
     """
-    segments = segments_of(stm)
+    segments = to_rows(stm.columns)
     groups = sorted(_overlapping(segments), key=min)
     sizes = [len(group) for group in groups if len(group) > 1]
     if not sizes:
         return stm
-    firsts = list(map(min, groups))
-    merged = replace(
-        stm,
-        columns=to_columns([_joined([segments[at] for at in group]) for group in groups]),
-        lines=[stm.lines[at] for at in firsts],
-        files=[stm.files[at] for at in firsts] if stm.files else (),
-    )
+    columns = to_columns([_joined([segments[at] for at in group]) for group in groups])
+    merged = replace(stm.taking(list(map(min, groups))), columns=columns)
     return merged.noting(f"joined {counted(sum(sizes), 'overlapping segment')} into {len(sizes):,}")

@@ -33,4 +33,4 @@ def read_trn(source: Source) -> Table:
         ids.append(" ".join([found[2], *found[3].split()]))
         numbers.append(number)
     columns: Columns = {"id": _without_scores(ids), "text": texts}
-    return Table.of(source.known_as("trn"), "sclite trn", columns, numbers, ids_ignore_case=True)
+    return Table.of(source, "sclite trn", columns, numbers)

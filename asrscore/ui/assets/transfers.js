@@ -53,9 +53,11 @@ function askBeforeLeaving(event) {
   event.preventDefault();
 }
 
-function upload(files, maxMegabytes) {
+// With `replaces`, the files take the place of the input that has this id.
+function upload(files, maxMegabytes, replaces) {
   if (!files.length) return;
   const target = api("upload");
+  if (replaces) target.searchParams.set("replaces", replaces);
   const from = target.searchParams.get("project");
   const earlier = unfinished++ ? uploads : Promise.resolve();
   addEventListener("beforeunload", askBeforeLeaving);
@@ -109,6 +111,7 @@ async function uploadDropped(transfer, maxMegabytes) {
 }
 
 function uploadChosen(input, maxMegabytes) {
-  upload([...input.files].map((file) => ({ name: file.webkitRelativePath || file.name, file })), maxMegabytes);
+  const files = [...input.files].map((file) => ({ name: file.webkitRelativePath || file.name, file }));
+  upload(files, maxMegabytes, input.dataset.replaces);
   input.value = "";
 }

@@ -1,8 +1,10 @@
 """Loading runs, and what the audit found in them."""
 
+from pathlib import PurePosixPath
+
 from markupsafe import Markup
 
-from asrscore.errors import counted
+from asrscore.errors import NoOutputsError, NoReferencesError, WhichReferencesError, counted, quoted
 from asrscore.present import arm_tables, markup
 from asrscore.present.view import View
 from asrscore.read.source import PROJECT_SUFFIX
@@ -20,7 +22,7 @@ def _finding(visit: Visit, scores: Scores | None) -> Markup:
     if scores:
         loaded = f"{counted(len(scores.corpus.arms), 'arm')} on {counted(len(scores.refs), 'utterance')}."
         return markup.finding(loaded, f"Drop in another run to add it. {kept}")
-    if visit.state.inputs:
+    if visit.state.inputs or visit.state.audio:
         return markup.finding("There is nothing to score yet.", kept)
     return markup.finding("Drop in your references and your systems' outputs.", kept)
 
@@ -53,12 +55,32 @@ def _waiting(visit: Visit) -> None:
     waiting = [each.id for each in state.having("waiting")]
     if not (waiting and state.problem):
         return
-    advice = "Add or correct files below." + (" Until then, the pages show the others." if state.having("used") else "")
-    display.show(markup.callout(f"{state.problem}. {advice}", "error"))
-    if state.having("used"):
+    problems = [each.problem for each in visit.project.reader.planning(state.having("used", "waiting")).tables]
+    if any(isinstance(problem, WhichReferencesError) for problem in problems):
+        display.show(markup.callout("Which file holds the references? No name says so. Choose it below.", "warning"))
+    advice = "Add, replace or correct files below." + (" Until then, the pages show the others." if state.sets else "")
+    asked = {problem.problem for problem in problems if isinstance(problem, WhichReferencesError)}
+    if causes := [f"{cause}." for cause in state.problem.split("\n") if cause not in asked]:
+        only_waits = all(isinstance(problem, NoOutputsError | NoReferencesError) for problem in filter(None, problems))
+        lines = markup.join([*causes, advice], Markup("<br>"))
+        display.show(markup.callout(lines, "warning" if only_waits and any(problems) else "error"))
+    if state.sets:
         steps.button(
             "Move the waiting files to a new project", lambda: steps.follow(visit.split_off(waiting).address())
         )
+
+
+def _about_audio(visit: Visit) -> list[str]:
+    audio, ids = visit.audio, visit.corpus.ids
+    if not (audio.clips or audio.unmatched):
+        return []
+    said = f"Audio: {len(audio.clips):,} of {counted(len(ids), 'utterance')} can be played"
+    if silent := [utterance for at, utterance in enumerate(ids) if at not in audio.clips]:
+        said += f"; none for {quoted(silent)}"
+    if audio.unmatched:
+        files = (PurePosixPath(file.name).name for file in audio.unmatched)
+        said += f"; no utterance for {counted(len(audio.unmatched), 'audio file')} ({quoted(files)})"
+    return [said]
 
 
 def draw(visit: Visit, scores: Scores | None) -> None:
@@ -66,7 +88,7 @@ def draw(visit: Visit, scores: Scores | None) -> None:
     _waiting(visit)
     if scores:
         arms_panel.later_runs(visit, scores)
-        display.show(markup.heading("Audit"), arm_tables.audit(scores))
+        display.show(markup.heading("Audit"), arm_tables.audit(scores, *_about_audio(visit)))
         arms_panel.names(visit, scores)
     file_panel.files(visit)
     file_panel.removed_files(visit)

@@ -1,0 +1,154 @@
+"""Which tables hold references. Names outrank position, and position counts only on the command line."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+
+from asrscore.errors import InputError, WhichReferencesError, quoted
+from asrscore.plan import column_names
+from asrscore.plan.hints import Hint, hint_of, hint_of_path, is_paperwork
+from asrscore.plan.model import Decision, PlannedTable
+from asrscore.read import lhotse, plain, responses, sclite
+
+
+class Claim(IntEnum):
+    """The grounds for taking a table as references, from the weakest on."""
+
+    NONE = 0
+    ONLY_ONE_LEFT = 1
+    POSITION = 2
+    BESIDE_OUTPUTS = 3
+    FORMAT = 4
+    LIKELY_NAME = 5
+    NAME = 6
+    COLUMN = 7
+    CHOSEN = 8
+
+
+REASONS = {
+    Claim.ONLY_ONE_LEFT: Decision("references", "all the other files hold outputs", "name"),
+    Claim.POSITION: Decision("references", "it is named first", "position"),
+    Claim.BESIDE_OUTPUTS: Decision("references", "it has a text beside columns of outputs", "name"),
+    Claim.FORMAT: Decision("references", "its format is one for references", "name"),
+    Claim.LIKELY_NAME: Decision.by_name("references"),
+    Claim.NAME: Decision.by_name("references"),
+    Claim.COLUMN: Decision("references", "it has a column of references", "name"),
+    Claim.CHOSEN: Decision.chosen("references"),
+}
+
+_FORMATS_OF_REFERENCES = (sclite.STM, lhotse.SUPERVISIONS, lhotse.CUTS)
+_OPTION = "name them with --ref-file, or their column with --ref-column"
+
+
+def hint(planned: PlannedTable, tables: Sequence[PlannedTable]) -> Hint:
+    # A workbook's name is as a folder's to its sheets.
+    if planned.plan.sheet and (own := hint_of(planned.plan.sheet.value)):
+        return own
+    return hint_of_path(planned.table.name, (each.table.name for each in tables))
+
+
+def _named_claim(planned: PlannedTable, named: Hint) -> Claim:
+    plan, table = planned.plan, planned.table
+    if plan.is_chosen("role"):
+        return Claim.CHOSEN if plan.value("role") == "references" else Claim.NONE
+    if plan.ref_column:
+        return Claim.CHOSEN if plan.columns[plan.ref_column].is_chosen else Claim.COLUMN
+    if plan.hyp_columns or plan.is_chosen("arm") or not (planned.problem or column_names.text_column(planned)):
+        return Claim.NONE
+    if named > Hint.NONE and len(set(planned.arm_keys())) <= 1:
+        return Claim.NAME if named == Hint.REFERENCES else Claim.LIKELY_NAME
+    is_kaldi_data = table.format == plain.KALDI and table.sources[0].path.name == "text" and planned.is_first
+    if (table.format in _FORMATS_OF_REFERENCES or is_kaldi_data) and named >= Hint.LIKELY_OUTPUTS:
+        return Claim.FORMAT
+    return Claim.NONE
+
+
+def _is_beside_outputs(planned: PlannedTable) -> bool:
+    table, text = planned.table, column_names.text_column(planned)
+    others = [
+        column for column in planned.free_columns if column != text and column_names.could_hold_text(table, column)
+    ]
+    return bool(text) and any(
+        column_names.likeness(table, str(text), column).is_alike and not column_names.is_other_form(column, [str(text)])
+        for column in others
+        if column_names.is_named_as_output(table, column) or planned.is_first
+    )
+
+
+def _is_marked_as_outputs(planned: PlannedTable, named: Hint) -> bool:
+    plan = planned.plan
+    is_response = any(each in responses.PARSERS for each in planned.table.format.split(", "))
+    is_told = plan.hyp_columns or plan.arm_columns or plan.value("role") == "outputs"
+    return bool(is_told) or named == Hint.OUTPUTS or is_response or planned.table.format == sclite.CTM
+
+
+def claims_of(tables: Sequence[PlannedTable]) -> list[Claim]:
+    """A table that cannot be read keeps its claim, which then passes to no other."""
+    open_claims = _open_claims(tables)
+    return [open_claims.get(each, Claim.CHOSEN if each.plan.ref_column else Claim.NONE) for each in tables]
+
+
+def _open_claims(tables: Sequence[PlannedTable]) -> dict[PlannedTable, Claim]:
+    open_tables = [each for each in tables if not each.is_settled]
+    hints = {each: hint(each, tables) for each in open_tables}
+    claims = {each: _named_claim(each, hints[each]) for each in open_tables}
+    if any(claim > Claim.FORMAT for claim in claims.values()) or any(each.plan.ref_column for each in tables):
+        return {each: claim if claim > Claim.FORMAT else Claim.NONE for each, claim in claims.items()}
+    if any(claims.values()):
+        return claims
+    candidates = [each for each in open_tables if _is_candidate(each, hints[each])]
+    if wide := [
+        each for each in open_tables if not each.plan.role and not each.plan.arm_columns and _is_beside_outputs(each)
+    ]:
+        return claims | dict.fromkeys(wide, Claim.BESIDE_OUTPUTS)
+    # A file that was meant as the references and has no text must say so, and not make way for an output.
+    textless = [each for each in open_tables if _has_no_text(each)]
+    if named := [each for each in textless if hints[each] == Hint.REFERENCES]:
+        return claims | dict.fromkeys(named, Claim.NAME)
+    if first := next((each for each in textless if each.is_first), None):
+        return claims | {first: Claim.POSITION}
+    unmarked = [each for each in candidates if hints[each] == Hint.NONE and not _is_marked_as_outputs(each, Hint.NONE)]
+    first = next((each for each in candidates if each.is_first), None)
+    # `results.csv test.csv` could be meant either way.
+    if first and not (hints[first] == Hint.LIKELY_OUTPUTS and len(unmarked) == 1):
+        return claims | {first: Claim.POSITION}
+    with_text = [
+        each for each in open_tables if each in candidates or each.plan.hyp_columns or column_names.text_column(each)
+    ]
+    others = [each for each in with_text if each not in unmarked and not is_paperwork(each.table.stem)]
+    if len(unmarked) == 1 and others and all(_is_marked_as_outputs(each, hints[each]) for each in others):
+        return claims | {unmarked[0]: Claim.ONLY_ONE_LEFT}
+    return claims
+
+
+def _has_no_text(planned: PlannedTable) -> bool:
+    plan = planned.plan
+    return not (planned.problem or plan.role or plan.hyp_columns or column_names.text_column(planned))
+
+
+def _is_candidate(planned: PlannedTable, named: Hint) -> bool:
+    plan = planned.plan
+    if plan.role or plan.hyp_columns or plan.arm_columns or named <= Hint.A_SYSTEM:
+        return False
+    if planned.is_optional and is_paperwork(planned.table.stem):
+        return False
+    return bool(planned.problem or column_names.text_column(planned))
+
+
+def no_references(tables: Sequence[PlannedTable]) -> InputError:
+    """Why no table was taken as references."""
+    with_text = [each for each in tables if not each.plan.hyp_columns and column_names.text_column(each)]
+    if any(_is_candidate(each, hint(each, tables)) for each in with_text):
+        return which_references(with_text)
+    if with_text or any(each.plan.hyp_columns for each in tables):
+        listed = quoted((each.table.name for each in tables), 6)
+        return InputError(f"no file or column is named as the references ({listed})", f"add them, or {_OPTION}")
+    first = tables[0].table
+    cause = f"no column is named as the references ({quoted(first.columns, 12)})"
+    return InputError.at(first.name, None, cause, "name it with --ref-column, or add a file of references")
+
+
+def which_references(tables: Sequence[PlannedTable]) -> InputError:
+    listed = quoted((each.table.name for each in tables), 6)
+    if len(tables) == 1:
+        return WhichReferencesError(f"cannot tell whether {listed} holds references or outputs", _OPTION)
+    return WhichReferencesError(f"cannot tell which of {listed} holds the references", _OPTION)

@@ -1,0 +1,179 @@
+"""The roles that columns' names give them, where their contents do not speak against it."""
+
+import re
+from collections.abc import Sequence
+
+from asrscore.errors import InputError, quoted
+from asrscore.plan import contents
+from asrscore.plan.model import Decision, PlannedTable
+from asrscore.plan.resemblance import Likeness, letters, spread
+from asrscore.read import names
+from asrscore.read.table import Table
+
+_PLAINLY_OUTPUT = re.compile(r"^(hyp|hypothesis|pred|prediction|asr|output)_|_(hyp|hypothesis|pred|prediction)$")
+_ANY_OUTPUT_WORD = names.OUTPUT_WORDS | names.SYSTEM_WORDS | names.LIKELY_OUTPUT_WORDS - {"result", "results", "out"}
+
+
+def base_words(column: str) -> frozenset[str]:
+    """`raw_transcription` and `transcription_norm` are forms of one text."""
+    return names.words(column) - names.FORM_WORDS
+
+
+def likeness(table: Table, reference: str, output: str) -> Likeness:
+    return Likeness.of(spread(table.columns[reference]), spread(table.columns[output]))
+
+
+def could_hold_text(table: Table, column: str) -> bool:
+    """Whether nothing in its name or its values rules that out. Whole numbers can be speech."""
+    name = names.canonical(column)
+    if name in (*names.REF, *names.HYP, *names.TEXT):
+        return True
+    is_field = name in (*names.ID, *names.AUDIO, *names.SPEAKER, *names.RECORDING, *names.LANGUAGE)
+    if is_field or contents.holds_records(table, column):
+        return False
+    return not contents.holds_numbers(table, column) or not (contents.is_measure(table, column) or "words" in name)
+
+
+def _names_a_text(table: Table, column: str) -> bool:
+    """`pred_lang` and `ref_id` do not, but `hyp_base_model` does where it holds sentences."""
+    is_about_text = names.words(column) & (names.FIELD_WORDS | names.MEASURE_WORDS | names.CLIP_WORDS | {"chars"})
+    return could_hold_text(table, column) and (not is_about_text or contents.holds_prose(table, column))
+
+
+def is_named_as_output(table: Table, column: str) -> bool:
+    return bool(names.words(column) & _ANY_OUTPUT_WORD) and _names_a_text(table, column)
+
+
+def is_other_form(column: str, of: Sequence[str]) -> bool:
+    """Whether it is named as the normalized form of one of these, or as any form of a plain `hyp` or `text`."""
+    words = names.words(column)
+    for other in of:
+        is_plain = names.canonical(other) in (*names.HYP, *names.TEXT)
+        marks = (words - names.words(other)) & (names.FORM_WORDS if is_plain else names.NORMALIZED_WORDS)
+        if other != column and marks and base_words(column) - names.TEXT_WORDS == base_words(other) - names.TEXT_WORDS:
+            return True
+    return False
+
+
+def _the_one(table: Table, candidates: Sequence[str]) -> str | None:
+    """The column, as written rather than normalized. Several that differ are for the user to choose from."""
+    written = [column for column in candidates if not is_other_form(column, candidates)]
+    written.sort(key=lambda column: (bool(names.words(column) & names.NORMALIZED_WORDS), column))
+    if len({tuple(map(letters, spread(table.columns[column]))) for column in written}) > 1:
+        cause = f"cannot tell which of the columns {quoted(written, 12)} holds the references"
+        raise InputError.at(table.name, None, cause, "name it with --ref-column")
+    return next(iter(written), None)
+
+
+def general_texts(planned: PlannedTable) -> list[str]:
+    """The free columns with names such as `text` and `raw_transcription`, which do not say whose text it is."""
+    free = planned.free_columns
+    usual = names.find_all(free, names.TEXT)
+    others = (column for column in free if base_words(column) and base_words(column) <= names.TEXT_WORDS)
+    return usual + sorted(set(others) - set(usual))
+
+
+def text_column(planned: PlannedTable) -> str | None:
+    """The free column that is simply the table's text: by its name, or as the only one with sentences."""
+    if general := general_texts(planned):
+        return general[0]
+    table = planned.table
+    texts = [column for column in planned.free_columns if could_hold_text(table, column)]
+    prose = [column for column in texts if contents.holds_prose(table, column)]
+    return prose[0] if len(prose) == 1 and not planned.plan.having("reference", "output") else None
+
+
+def text_as_reference(planned: PlannedTable) -> str | None:
+    """As `text_column`, but of `text` and `transcript` either may be the other's output."""
+    general = general_texts(planned)
+    if len(general) < 2 or names.canonical(general[0]) == "sentence":
+        return text_column(planned)
+    rivals = [column for column in general if not names.words(column) & names.FORM_WORDS]
+    return general[0] if len(rivals) < 2 else _the_one(planned.table, rivals)
+
+
+def _reference_column(planned: PlannedTable) -> str | None:
+    table, free = planned.table, planned.free_columns
+    if usual := names.find(free, names.REF):
+        # A second column of that name has a number added.
+        return _the_one(table, [column for column in free if column.lower().partition(" (")[0] == usual.lower()])
+    texts = [column for column in free if _names_a_text(table, column) and not names.words(column) & names.OUTPUT_WORDS]
+    for words in (names.REFERENCE_WORDS, names.LIKELY_REFERENCE_WORDS):
+        named = [column for column in texts if names.words(column) & words and _is_transcript(planned, column)]
+        if named:
+            return _the_one(table, named)
+    return None
+
+
+def _is_transcript(planned: PlannedTable, column: str) -> bool:
+    """A `label` may be an intent, and `correct` a yes or a no. Then another column has the text."""
+    table, general = planned.table, general_texts(planned)
+    if not contents.sample(table, column):
+        return False
+    for other in general or planned.free_columns:
+        if other != column and could_hold_text(table, other) and likeness(table, column, other).is_alike:
+            return contents.words_a_cell(table, column) > contents.words_a_cell(table, other) / 2
+    is_plain = bool(names.words(column) & names.REFERENCE_WORDS)
+    if contents.holds_prose(table, column):
+        return is_plain or not general
+    return is_plain and not general
+
+
+def _output_columns(planned: PlannedTable) -> list[str]:
+    table, free = planned.table, planned.free_columns
+    usual = names.find_all(free, names.HYP)
+    if usual and planned.plan.arm_columns:
+        return usual[:1]
+    named = [
+        column
+        for column in free
+        if column in usual or (_PLAINLY_OUTPUT.search(names.canonical(column)) and _names_a_text(table, column))
+    ]
+    return [column for column in named if not is_other_form(column, named)]
+
+
+def _with_choices(planned: PlannedTable) -> PlannedTable:
+    """The user's choices, under the names that this table gives those columns."""
+    columns, table = {}, planned.table
+    for name, role in planned.plan.columns.items():
+        if column := name if name in table.columns else names.find(table.columns, [names.canonical(name)]):
+            columns[column] = role
+    planned = planned.deciding(columns=columns)
+    if len(references := planned.plan.having("reference")) > 1:
+        raise InputError.at(table.name, None, f"only one column can hold the references, not {quoted(references)}")
+    return planned.deciding(only_chosen_outputs=planned.plan.only_chosen_outputs and bool(planned.plan.hyp_columns))
+
+
+def by_names(planned: PlannedTable) -> PlannedTable:
+    """With the columns that are plainly the references, the outputs and their arms."""
+    if planned.is_settled:
+        for column in planned.plan.columns.keys() - planned.table.columns.keys():
+            raise InputError.at(planned.table.name, None, f"it has no column {column!r}")
+        return planned
+    planned = _with_choices(planned)
+    table, role = planned.table, planned.plan.value("role")
+    if role in ("metadata", "ignored"):
+        return planned.without(planned.plan.having("reference", "output", "arm"))
+    if not planned.plan.ref_column:
+        planned = planned.giving([_reference_column(planned)], Decision.by_name("reference"))
+    if role == "outputs":
+        planned = planned.giving(planned.plan.having("reference"), Decision("ignored", "you chose the file as outputs"))
+    arm = names.find(planned.free_columns, names.ARM)
+    # A folder of files is one arm, and a wide table may have a column of outputs called `model`.
+    if arm and not planned.plan.arm_columns and table.shape != "files" and not _holds_outputs(planned, arm):
+        planned = planned.giving([arm], Decision.by_name("arm"))
+    if not planned.plan.only_chosen_outputs:
+        planned = planned.giving(_output_columns(planned), Decision.by_name("output"))
+    if planned.plan.hyp_columns and not planned.plan.ref_column and role != "outputs":
+        beside = Decision("reference", "it is the text beside the outputs", "name")
+        planned = planned.giving([text_as_reference(planned)], beside)
+    return planned
+
+
+def _holds_outputs(planned: PlannedTable, column: str) -> bool:
+    table, reference = planned.table, planned.plan.ref_column
+    if names.canonical(column) == "arm":
+        return False
+    if reference and likeness(table, reference, column).own > 0.5:
+        return True
+    return contents.holds_prose(table, column) and not (text_column(planned) or names.find(table.columns, names.HYP))

@@ -1,0 +1,103 @@
+"""Which row of a grid is its header, and whether its last row holds totals."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import combinations
+from statistics import fmean
+
+from asrscore.plan.model import Decision
+from asrscore.plan.resemblance import resemblance
+from asrscore.read import names
+from asrscore.read.cells import SPREADSHEET_ERRORS
+from asrscore.read.grid import Grid
+from asrscore.read.table import Table
+
+SEARCHED_ROWS = 20
+
+_Cells = Sequence[str]
+
+_TOTALS = ("total", "totals", "grand total", "sum", "average", "mean")
+_LONGEST_NAME = 40
+_MOST_WORDS_IN_A_NAME = 4
+_COMPARED_COLUMNS = 8
+_WORDS_OF_NAMES = names.REFERENCE_WORDS | names.OUTPUT_WORDS | names.TEXT_WORDS | {"id", "unnamed"}
+
+
+def known_names(cells: _Cells) -> int:
+    """How many of the cells are usual names of columns, such as `id`, or made of one, such as `hyp_tiny`."""
+    return sum(
+        names.canonical(cell) in names.KNOWN
+        or ("_" in cell and " " not in cell and bool(names.words(cell) & _WORDS_OF_NAMES))
+        for cell in map(str.strip, cells)
+        if len(cell) < _LONGEST_NAME
+    )
+
+
+def _filled(cells: _Cells) -> int:
+    return sum(map(bool, map(str.strip, cells)))
+
+
+def _pattern(cell: str) -> str:
+    """ "call-12.wav" as `a-9.a`."""
+    return re.sub(r"\d+", "9", re.sub(r"[^\W\d_]+", "a", cell.strip()))
+
+
+def _columns(first: _Cells, below: Sequence[_Cells]) -> list[tuple[str, list[str]]]:
+    """Each cell of a row, with the filled cells under it."""
+    return [
+        (cell.strip(), [row[at].strip() for row in below if at < len(row) and row[at].strip()])
+        for at, cell in enumerate(first)
+    ]
+
+
+def _is_like_the_rows_below(first: _Cells, below: Sequence[_Cells]) -> bool:
+    """Whether it has an id or a number where they have one."""
+    return any(
+        "9" in _pattern(cell) and _pattern(cell) in map(_pattern, under) for cell, under in _columns(first, below)
+    )
+
+
+def _is_unlike_the_rows_below(first: _Cells, below: Sequence[_Cells]) -> bool:
+    columns = [(cell, under) for cell, under in _columns(first, below) if under]
+    if not columns or any(len(cell.split()) > _MOST_WORDS_IN_A_NAME for cell, _ in columns):
+        return False
+    if any(all("9" in _pattern(each) for each in under) for _, under in columns):
+        return True
+    if all(cell[:1].isupper() for cell, _ in columns) and any(
+        len(under) > 1 and all(each[0].islower() for each in under) for _, under in columns
+    ):
+        return True
+    whole = [row for row in below if len(row) == len(first)]
+    # Transcripts of one clip resemble each other, and their columns' names do not.
+    return bool(whole) and any(
+        resemblance(first[left], first[right]) < 0.2
+        and fmean(resemblance(row[left], row[right]) for row in whole) > 0.5
+        for left, right in combinations(range(min(len(first), _COMPARED_COLUMNS)), 2)
+    )
+
+
+def find_header(grid: Grid) -> Decision:
+    lines, top = zip(*grid.rows[:SEARCHED_ROWS], strict=True)
+    usual_width = Counter(map(_filled, top)).most_common(1)[0][0]
+    # A title is narrower than the table. pandas leaves the name of its index blank.
+    wide = [at for at, cells in enumerate(top) if _filled(cells[1:]) + 1 >= min(usual_width, 2)]
+    best = max(wide, key=lambda at: known_names(top[at]))
+    known, is_data = known_names(top[best]), _is_like_the_rows_below(top[best], top[best + 1 :] or top[:best])
+    # A row of data may well say "text" or "output".
+    if known > 1 or (known and not is_data and (best == wide[0] or _filled(top[best]) > _filled(top[wide[0]]))):
+        return Decision(str(lines[best]), "it has usual names of columns", "contents" if best else "name")
+    first = next(at for at in wide if _filled(top[at]) >= usual_width - 1)
+    if not _is_like_the_rows_below(top[first], top[first + 1 :]) and _is_unlike_the_rows_below(
+        top[first], top[first + 1 :]
+    ):
+        return Decision(str(lines[first]), "it is unlike the rows below it", "contents")
+    return Decision("0", "the first row is like the others")
+
+
+def without_totals(table: Table) -> Table:
+    cells = [column[-1].strip(" :").lower() for column in table.columns.values()] if len(table) > 1 else []
+    worded = [cell for cell in cells if any(map(str.isalpha, cell)) and cell.upper() not in SPREADSHEET_ERRORS]
+    if len(worded) != 1 or worded[0] not in _TOTALS or worded[0] != next(filter(None, cells)):
+        return table
+    return table.taking(range(len(table) - 1)).noting(f"left out line {table.lines[-1]}, a row of totals")

@@ -1,0 +1,57 @@
+"""What the names of a file and its folders say about its role."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+
+from asrscore.read import names
+
+
+class Hint(IntEnum):
+    OUTPUTS = -3
+    A_SYSTEM = -2
+    LIKELY_OUTPUTS = -1
+    NONE = 0
+    LIKELY_REFERENCES = 1
+    REFERENCES = 2
+
+
+def hint_of(name: str) -> Hint:
+    """`pred_manifest` holds outputs, and `asr_reference` references."""
+    words = names.words(name)
+    if words & names.OUTPUT_WORDS:
+        return Hint.OUTPUTS
+    if words & names.REFERENCE_WORDS:
+        return Hint.REFERENCES
+    if words & names.SYSTEM_WORDS:
+        return Hint.A_SYSTEM
+    if words & (names.LIKELY_REFERENCE_WORDS | names.REFERENCE_FILE_WORDS):
+        return Hint.LIKELY_REFERENCES
+    return Hint.LIKELY_OUTPUTS if words & names.LIKELY_OUTPUT_WORDS else Hint.NONE
+
+
+def suggests_references(name: str) -> bool:
+    return hint_of(name) > Hint.NONE
+
+
+def hint_of_path(path: str, others: Iterable[str]) -> Hint:
+    """That of the file's name, or else of its nearest folder with one. A folder that holds all the files has none."""
+    parts = path.split("/")
+    shared = min((_shared_folders(parts, other.split("/")) for other in others if other != path), default=0)
+    hints = [hint for hint in map(hint_of, reversed(parts[shared:])) if hint]
+    # In `reference/whisper_demo.txt`, the role outranks the system.
+    return next((hint for hint in hints if hint in (Hint.REFERENCES, Hint.OUTPUTS)), hints[0] if hints else Hint.NONE)
+
+
+def _shared_folders(parts: list[str], other: list[str]) -> int:
+    pairs = zip(parts[:-1], other[:-1], strict=False)
+    return next((at for at, (own, theirs) in enumerate(pairs) if own != theirs), min(len(parts), len(other)) - 1)
+
+
+def is_paperwork(stem: str) -> bool:
+    """Such as `run_log` or `wer-summary-test`."""
+    return bool(names.words(stem) & names.PAPERWORK_WORDS)
+
+
+def is_only_paperwork(stem: str) -> bool:
+    """As `is_paperwork`, and no recording would be called so, as one might be `weather_report`."""
+    return is_paperwork(stem) and names.words(stem) <= names.PAPERWORK_WORDS | names.TEXT_WORDS | {"run", "eval", "wer"}

@@ -1,0 +1,144 @@
+"""Files to a table, with the decisions that this takes: the kind of text, the sheet and the header."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from os.path import commonprefix
+
+from asrscore.errors import InputError, NoRoomError
+from asrscore.plan import contents, header, text_kinds
+from asrscore.plan.model import Decision, Plan, PlannedTable
+from asrscore.read import delimited, excel, formats, names, segments
+from asrscore.read.grid import Grid
+from asrscore.read.source import PROJECT_SUFFIX, Source
+from asrscore.read.table import FOLDER, Table, merge
+
+LAYOUT = ("read_as", "sheet", "header")
+
+
+def layout_of(plan: Plan) -> tuple[str, ...]:
+    """All that a table depends on, besides its files."""
+    return tuple(map(plan.value, LAYOUT))
+
+
+def read_sheets(source: Source, wanted: Plan) -> list[PlannedTable]:
+    """The file's table, or one for each sheet of a workbook. A file that cannot be read gives a table with a fault."""
+    try:
+        if source.suffix not in excel.SUFFIXES:
+            return [_joined(_as_stored(source, wanted))]
+        sheets = excel.read(source, wanted.value("sheet"))
+    except NoRoomError:
+        raise
+    except InputError as error:
+        return [_unreadable(source, wanted, error)]
+    return [_sheet(grid, title, wanted, is_alone=len(sheets) == 1) for title, grid in sheets.items()]
+
+
+def read_files(name: str, stem: str, sources: Sequence[Source], wanted: Plan) -> PlannedTable:
+    """The one table that these files were found to make."""
+    return merged(name, stem, [read_sheets(source, wanted)[0] for source in sources])
+
+
+def read_again(planned: PlannedTable, read_as: Decision) -> PlannedTable:
+    table = planned.table
+    again = read_files(table.name, table.stem, table.sources, replace(planned.plan, read_as=read_as))
+    return replace(planned, table=replace(again.table, folders=table.folders), plan=again.plan)
+
+
+def merged(name: str, stem: str, parts: Sequence[PlannedTable]) -> PlannedTable:
+    """Files that continue one another, as one table."""
+    first = next((part for part in parts if not part.table.faults), parts[0])
+    if len(parts) == 1:
+        table = first.table
+        return replace(first, table=replace(table, name=name, stem=stem, files=table.files or _files_of(table, name)))
+    table = merge(name, stem, [part.table for part in parts])
+    if table.shape == "files" and any(subfolders := _subfolders(table.files)):
+        columns = {name: cells for name, cells in table.columns.items() if name != FOLDER}
+        table = replace(table, columns={FOLDER: subfolders, **columns})
+    return replace(first, table=table)
+
+
+def _files_of(table: Table, name: str) -> Sequence[str]:
+    """A folder's one file is still the place of its errors."""
+    return [table.name] * len(table) if table.name.startswith(f"{name}/") else ()
+
+
+def _subfolders(files: Sequence[str]) -> list[str]:
+    parents = [file.split("/")[:-1] for file in files]
+    shared = len(commonprefix(parents))  # noqa: RUF071 (they are split into parts)
+    return ["/".join(parts[shared:]) for parts in parents]
+
+
+def _unreadable(source: Source, wanted: Plan, error: InputError) -> PlannedTable:
+    if wanted.value("read_as") == "transcript":
+        return PlannedTable(replace(Table.of_transcript(source, "unreadable", None), faults=(error,)), wanted)
+    return PlannedTable(Table.of(source, "unreadable", {}, [], faults=(error,)), wanted)
+
+
+def _sheet(grid: Grid, title: str, wanted: Plan, *, is_alone: bool) -> PlannedTable:
+    if wanted.value("sheet") != title:
+        wanted = replace(wanted, sheet=Decision(title, "it is the only sheet" if is_alone else "each sheet is a table"))
+    name = grid.source.name if is_alone else f"{grid.source.name} [{title}]"
+    grid = replace(grid, source=replace(grid.source, name=name))
+    try:
+        planned = _joined(_from_grid(grid, wanted))
+    except InputError as error:
+        planned = _unreadable(grid.source, wanted, error)
+    source = replace(grid.source, name=name.removesuffix(f" [{title}]"))
+    return replace(planned, table=replace(planned.table, stem=source.stem, sources=(source,)), is_optional=not is_alone)
+
+
+def _as_stored(source: Source, wanted: Plan) -> PlannedTable:
+    if source.suffix == PROJECT_SUFFIX:
+        raise source.error(None, "a project is opened alone, and not among other files")
+    if source.suffix in formats.DOCUMENT_SUFFIXES:
+        raise source.error(None, "it is a formatted document and not plain text; save it as plain text (UTF-8)")
+    if wanted.value("read_as") not in ("transcript", "recordings", "segments") and not formats.is_plain_text(source):
+        wanted = replace(wanted, read_as=None)
+    if read := formats.reader_for(source):
+        return PlannedTable(read(source), wanted)
+    kind = "table"
+    if formats.is_plain_text(source):
+        guess = _plain_kind(source, wanted.value("read_as"))
+        kind, wanted = guess.value, replace(wanted, read_as=wanted.read_as or guess)
+    if kind != "table":
+        return PlannedTable(formats.TEXT_READERS[kind](source), wanted)
+    text = source.text()
+    return _from_grid(delimited.read(source, text, text_kinds.separator(source, text)), wanted)
+
+
+def _plain_kind(source: Source, asked: str) -> Decision:
+    """How the text is parsed. As a transcript it is taken as it stands, unless it is in a format of its own."""
+    if asked in (*formats.TEXT_READERS, "table") and asked != "transcript":
+        return Decision.chosen(asked)
+    guess = text_kinds.text_kind(source)
+    if asked == "transcript" and guess.value not in ("json", "srt", "vtt"):
+        return Decision.chosen(asked)
+    return guess
+
+
+def _from_grid(grid: Grid, wanted: Plan) -> PlannedTable:
+    found = wanted.header or header.find_header(grid)
+    table = header.without_totals(grid.table(int(found.value)))
+    if found.value == "0" and len(table.columns) <= 2:
+        usual = ["id", "text"][-len(table.columns) :]
+        table = replace(table, columns=dict(zip(usual, table.columns.values(), strict=True)))
+    return PlannedTable(segments.read_seglst(table) or table, replace(wanted, header=found))
+
+
+def _joined(planned: PlannedTable) -> PlannedTable:
+    """With its segments joined, where that was asked for or where they have no ids that another file could share."""
+    table = planned.table
+    if not planned.plan.read_as:
+        if table.format == segments.SEGLST and not names.find(table.columns, names.ID):
+            planned = planned.deciding(read_as=Decision("recordings", "each file cuts a session into its own segments"))
+        elif segments.is_whisper_tsv(table):
+            planned = planned.deciding(read_as=Decision("transcript", "it has the columns that Whisper writes"))
+    read_as = planned.plan.value("read_as")
+    if read_as == "recordings" and segments.are_of_recordings(table):
+        return replace(planned, table=segments.by_recording(table))
+    if read_as == "transcript" and (len(table) <= 1 or contents.is_one_recording(table)):
+        return replace(planned, table=segments.as_transcript(table))
+    # The command line's choice is for all its files, and does not fit this one.
+    if read_as in ("recordings", "transcript"):
+        return replace(planned, plan=replace(planned.plan, read_as=None))
+    return planned

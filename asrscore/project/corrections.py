@@ -1,0 +1,88 @@
+"""The user's changes to a project's files. Each says which plans no longer hold, for settling to make them again."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from asrscore.plan import Decision, Plan
+from asrscore.project.state import Input, State
+
+
+def _unsettled(state: State, around: Input) -> State:
+    """Without the plans that rest on that input's: those of its set if it holds references, and of skipped files."""
+
+    def depends(other: Input) -> bool:
+        was_skipped = other.addition == around.addition and other.plan and other.plan.value("role") == "ignored"
+        return bool(was_skipped) or (around.holds_references and other.set_name == around.set_name)
+
+    dependants = (other for other in state.having("used") if other.id == around.id or depends(other))
+    return state.with_inputs(replace(other, plan=None, status="waiting") for other in dependants)
+
+
+def corrected(state: State, each: Input, chosen: Plan) -> State:
+    """With `chosen` in place of all that the user chose for that input before."""
+    state = _unsettled(state, each)
+    changed = replace(each, chosen=chosen, plan=None, status="waiting")
+    becomes_references = chosen.value("role") == "references" or chosen.ref_column
+    if becomes_references and not each.holds_references and each.plan and not chosen.test_set:
+        # It takes the role from its set's references, and not a set of its own.
+        for other in (other for other in state.having("used") if other.holds_references):
+            if other.set_name == each.set_name:
+                demoted = replace(other, chosen=replace(other.chosen, role=None), is_first=False)
+                state = _unsettled(state, other).with_inputs([replace(demoted, plan=None, status="waiting")])
+    if each.holds_references and chosen.value("role") not in ("", "references"):
+        changed = replace(changed, is_first=False)
+    if each.holds_references and chosen.value("test_set") != each.chosen.value("test_set"):
+        followers = (other for other in state.inputs if other.chosen.value("test_set") == each.set_name)
+        state = state.with_inputs(
+            replace(other, chosen=replace(other.chosen, test_set=chosen.test_set)) for other in followers
+        )
+    return state.with_inputs([changed])
+
+
+def removed(state: State, each: Input) -> State:
+    return _unsettled(state, each).with_inputs([replace(each, status="removed", plan=None)])
+
+
+def restored(state: State, each: Input) -> State:
+    """If another file has taken its place meanwhile, it comes back as a later run."""
+    if each.status != "removed":
+        return state
+    held = {
+        arm
+        for other in state.having("used", "waiting")
+        if other.id != each.id and other.stem == each.stem
+        for arm in other.arm_ids.values()
+    }
+    if held.intersection(each.arm_ids.values()):
+        each = replace(each, arm_ids={}, addition=max(other.addition for other in state.inputs) + 1)
+    return state.with_inputs([replace(each, status="waiting")])
+
+
+def replaced(state: State, old: Input, new: Input) -> State:
+    """The new file has the old one's place, role, arms and audio. The old one is removed, and can be restored."""
+    kept = Plan(role=old.chosen.role, arm=old.chosen.arm, test_set=old.chosen.test_set, columns=old.chosen.columns)
+    if old.holds_references:
+        kept = replace(kept, role=Decision("references", "it replaces the earlier references", "user"))
+    new = replace(
+        new,
+        addition=old.addition,
+        stem=old.stem,
+        chosen=kept.overruled_by(new.chosen),
+        arm_ids=old.arm_ids,
+        is_first=old.is_first,
+        is_optional=False,
+    )
+    state = removed(state, old)
+    inputs = [own for each in state.inputs for own in ((new, each) if each.id == old.id else (each,))]
+    moved = (replace(batch, references=new.id) for batch in state.audio if batch.references == old.id)
+    return replace(state.with_audio(moved), inputs=tuple(inputs))
+
+
+def erased(state: State, ids: Collection[str]) -> State:
+    """Without those of these inputs and batches of audio that are not in use. Audio goes with its references."""
+    inputs = [each for each in state.inputs if each.status == "used" or each.id not in ids]
+    kept, in_use = {"", *(each.id for each in inputs)}, state.audio_in_use()
+    audio = [batch for batch in state.audio if batch.references in kept and (batch in in_use or batch.id not in ids)]
+    held = {arm for each in inputs for arm in each.arm_ids.values()}
+    arms = tuple(arm for arm in state.arms if arm.id in held)
+    return replace(state, inputs=tuple(inputs), audio=tuple(audio), arms=arms)

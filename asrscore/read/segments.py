@@ -1,0 +1,123 @@
+"""Tables whose rows are timed stretches of recordings, joined into whole transcripts."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from asrscore.errors import InputError, unused_name
+from asrscore.read import names
+from asrscore.read.cells import as_text, labels, seconds
+from asrscore.read.table import FILE, Columns, Table
+from asrscore.read.transcript import Transcript, Turn
+
+SEGLST = "SegLST"
+
+
+def is_whisper_tsv(table: Table) -> bool:
+    """Its times are in milliseconds."""
+    has_its_columns = table.format == "TSV" and list(table.columns) == ["start", "end", "text"]
+    return has_its_columns and all(map(str.isdigit, table.columns["start"]))
+
+
+def read_seglst(table: Table) -> Table | None:
+    """None for rows that are not SegLST, whose `words` are its text."""
+    if not {"session_id", "words"} <= table.columns.keys() or names.find(table.columns, names.TEXT + names.HYP):
+        return None
+    columns = {"text" if name == "words" else name: cells for name, cells in table.columns.items()}
+    return replace(table, format=SEGLST, columns=columns)
+
+
+def text_column(table: Table) -> str | None:
+    """The table's one column of text, if it has just one."""
+    found = names.find_all(table.columns, names.TEXT + names.REF + names.HYP)
+    return found[0] if len(found) == 1 and not names.find(table.columns, names.ARM) else None
+
+
+def are_of_recordings(table: Table) -> bool:
+    """Whether its rows are segments that name their recordings."""
+    is_timed = table.format == SEGLST or names.find(table.columns, names.START)
+    return bool(is_timed and names.find(table.columns, names.RECORDING + names.AUDIO) and text_column(table))
+
+
+def as_transcript(table: Table) -> Table:
+    """The table as one recording's transcript, known by its file. A single record keeps its other fields."""
+    if table.shape == "files":
+        return table
+    columns: Columns = {FILE: [table.stem]}
+    if len(table) == 1 and not names.find(table.columns, names.START):
+        columns |= {unused_name(name, columns): cells for name, cells in table.columns.items()}
+    elif len(table):
+        columns["text"] = _joined(table, [range(len(table))])
+    else:
+        columns["text"] = [""]
+    return replace(table, columns=columns, lines=[0], shape="files")
+
+
+def by_recording(table: Table) -> Table:
+    """A row per recording, with the fields that each recording's segments agree on."""
+    key = names.find_all(table.columns, names.RECORDING + names.AUDIO)[0]
+    groups = defaultdict(list)
+    for row, recording in enumerate(labels(table.columns[key])):
+        if not recording:
+            raise table.error(row, f"the row has no {key!r}")
+        groups[recording].append(row)
+    columns: Columns = {"id": list(groups), text_column(table) or "text": _joined(table, list(groups.values()))}
+    about_segments = names.find_all(table.columns, (*names.ID, *names.START, *names.END, *names.DURATION, "words"))
+    for name, cells in table.columns.items():
+        is_field = name not in (*columns, key, *about_segments)
+        if is_field and all(cells[row] == cells[rows[0]] for rows in groups.values() for row in rows):
+            columns[name] = [cells[rows[0]] for rows in groups.values()]
+    return replace(table.taking([rows[0] for rows in groups.values()]), columns=columns, ignored=())
+
+
+def _joined(table: Table, groups: Sequence[Sequence[int]]) -> list[Transcript]:
+    """A transcript for each group of rows, which are put in time order if all of them have times."""
+    column = text_column(table)
+    if not column:
+        raise InputError.at(table.name, None, "its rows cannot be joined, since it has no one column of text")
+    turns, cells = _turns(table, column), table.columns[column]
+    word_lists = table.columns.get("words", [None] * len(table))
+    transcripts = []
+    for rows in groups:
+        if all(turns[row].start is not None for row in rows):
+            rows = sorted(rows, key=lambda row: turns[row].start or 0)
+        words = [word for row in rows if isinstance(word_lists[row], list) for word in word_lists[row]]
+        transcript = Transcript.of_segments((turns[row] for row in rows), words)
+        if any(isinstance(cells[row], Transcript) and cells[row].alternatives for row in rows):
+            slots = (slot for row in rows for slot in getattr(cells[row], "alternatives", ()) or [(turns[row].text,)])
+            transcript = replace(transcript, alternatives=tuple(slots))
+        transcripts.append(transcript)
+    return transcripts
+
+
+def _turns(table: Table, column: str) -> list[Turn]:
+    starts, ends, durations = (_times(table, each) for each in (names.START, names.END, names.DURATION))
+    speaker = names.find(table.columns, names.SPEAKER)
+    speakers = labels(table.columns[speaker]) if speaker else [""] * len(table)
+    turns = []
+    for row, cell in enumerate(table.columns[column]):
+        start, end, duration = starts[row], ends[row], durations[row]
+        if end is None and start is not None and duration is not None:
+            end = round(start + duration, 6)
+        turns.append(Turn(speakers[row] or None, _segment_text(table, row, cell), start, end))
+    return turns
+
+
+def _segment_text(table: Table, row: int, cell: Any) -> str:
+    if isinstance(cell, list) and all(isinstance(word, str) for word in cell):
+        return " ".join(cell)
+    if isinstance(cell, list | dict | bytes):
+        raise table.error(row, f"the segment holds a {type(cell).__name__}, not text")
+    return as_text(cell) or ""
+
+
+def _times(table: Table, wanted: Sequence[str]) -> list[float | None]:
+    column = names.find(table.columns, wanted)
+    if not column:
+        return [None] * len(table)
+    cells = table.columns[column]
+    unit = "ms" if is_whisper_tsv(table) else column
+    # SegLST may have a time for each word.
+    edge = -1 if wanted == names.END else 0
+    return [seconds(cell[edge] if isinstance(cell, list) and cell else cell, unit) for cell in cells]
