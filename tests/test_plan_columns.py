@@ -111,6 +111,12 @@ def test_status_and_mode_are_ours_only_when_their_values_say_so(loaded, column, 
     assert loaded({"r.csv": csv(id=IDS, ref=SAID), "h.jsonl": rows}).outputs["h"].count(None) == missing
 
 
+@pytest.mark.parametrize("name", ["vendor", "asr", "asr_provider", "Recognizer"])
+def test_a_column_of_arms_may_have_any_name(loaded, name):
+    rows = table({"id": IDS * 2, name: ["acme"] * 4 + ["zenith"] * 4, "reference": SAID * 2, "text": WRONG + SAID})
+    assert wers(loaded({"t.csv": rows})) == {"acme": 20, "zenith": 0}
+
+
 def test_modes_that_each_answer_everything_are_arms(loaded):
     rows = csv(id=IDS * 2, mode=["streaming"] * 4 + ["batch"] * 4, text=WRONG + SAID)
     assert wers(loaded({"r.csv": csv(id=IDS, ref=SAID), "h.csv": rows})) == {"streaming": 20, "batch": 0}

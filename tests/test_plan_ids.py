@@ -79,6 +79,16 @@ def test_two_data_sets_with_the_same_ids_are_two_sets(loaded):
         loaded(files)
 
 
+def test_references_under_other_names_with_more_recordings_are_another_set(loaded):
+    files = {
+        f"{side}/{name[0]}_{side}.txt": text
+        for side, texts in (("ref", SAID), ("asr", WRONG))
+        for name, text in zip(NAMES, texts, strict=True)
+    }
+    files["truth.csv"] = csv(id="abcdef", text=[*SAID, *sentences(2)])
+    assert wers(loaded(files, set="ref")) == {"asr": 20}
+
+
 def test_files_that_carry_different_references_are_two_sets(loaded):
     files = {
         "a.csv": csv(id=range(4), ref=sentences(4), hyp=sentences(4)),

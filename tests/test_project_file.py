@@ -148,7 +148,7 @@ def test_the_version_1_file_opens_whole(tmp_path):
     state = project.state()
     assert scores.settings == asrscore.Settings("raw", margin=0.5, terms=["parcel"], equivalents=[["send", "post"]])
     assert {arm: scores.errors(arm).sum() for arm in scores.arms} == {"new": 1, "baseline": 13, "vendor": 6}
-    assert [(run.id, run.name) for run in scores.corpus.runs if run.hidden] == [("sheet", "spare")]
+    assert [(run.id, run.name) for run in scores.corpus.runs if run.hidden] == [("spare", "spare")]
     assert (state.name, scores.corpus.meta["speaker"][1]) == ("Parcels", "s1")
     assert [(each.name, each.status) for each in state.having("waiting", "removed")] == [
         ("removed.jsonl", "removed"),

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from os.path import commonprefix
 
 from asrscore.errors import counted, quoted
 from asrscore.read.table import Notice
@@ -60,6 +61,14 @@ def _listed(names: Sequence[str]) -> str:
     return ", ".join(names)
 
 
+def _listed_files(files: Sequence[str]) -> str:
+    """As `runs/{a.csv, b.csv}`."""
+    folder = commonprefix(list(files)).rpartition("/")[0]  # noqa: RUF071 (it is cut at a slash)
+    if len(files) == 1 or not folder:
+        return _listed(files)
+    return f"{folder}/{{{_listed([file[len(folder) + 1 :] for file in files])}}}"
+
+
 def grouped(notices: Iterable[Notice]) -> list[str]:
     """A line for each thing said, naming the files that it is said of.
 
@@ -70,9 +79,9 @@ def grouped(notices: Iterable[Notice]) -> list[str]:
         by_kind[_PARTICULARS.sub("", text)][text].append(about)
     lines: list[str] = []
     for by_text in by_kind.values():
-        alike = [(_listed(files), text) for text, files in by_text.items()]
+        alike = [(_listed_files(files), text) for text, files in by_text.items()]
         if len(alike) > _SPELLED_OUT + 1:
             others = [file for files in list(by_text.values())[_SPELLED_OUT:] for file in files]
-            alike[_SPELLED_OUT:] = [(_listed(others), "likewise")]
+            alike[_SPELLED_OUT:] = [(_listed_files(others), "likewise")]
         lines += (f"{files}: {text}" for files, text in alike)
     return lines

@@ -12,6 +12,7 @@ from asrscore.read.table import Table
 
 _PLAINLY_OUTPUT = re.compile(r"^(hyp|hypothesis|pred|prediction|asr|output)_|_(hyp|hypothesis|pred|prediction)$")
 _ANY_OUTPUT_WORD = names.OUTPUT_WORDS | names.SYSTEM_WORDS | names.LIKELY_OUTPUT_WORDS - {"result", "results", "out"}
+_WORDS_ABOUT_TEXT = names.FIELD_WORDS | names.MEASURE_WORDS | names.CLIP_WORDS | names.ARM_WORDS - {"asr"} | {"chars"}
 
 
 def base_words(column: str) -> frozenset[str]:
@@ -34,9 +35,16 @@ def could_hold_text(table: Table, column: str) -> bool:
     return not contents.holds_numbers(table, column) or not (contents.is_measure(table, column) or "words" in name)
 
 
+def _is_category(table: Table, column: str) -> bool:
+    """Whether it repeats a few short values, as a column of arms' names does, beside another that has sentences."""
+    cells = contents.sample(table, column)
+    is_repetitive = len(cells) >= 4 and len(set(cells)) <= len(cells) / 3 and contents.words_a_cell(table, column) < 2
+    return is_repetitive and any(contents.holds_prose(table, other) for other in table.columns)
+
+
 def _names_a_text(table: Table, column: str) -> bool:
     """`pred_lang` and `ref_id` do not, but `hyp_base_model` does where it holds sentences."""
-    is_about_text = names.words(column) & (names.FIELD_WORDS | names.MEASURE_WORDS | names.CLIP_WORDS | {"chars"})
+    is_about_text = names.words(column) & _WORDS_ABOUT_TEXT or _is_category(table, column)
     return could_hold_text(table, column) and (not is_about_text or contents.holds_prose(table, column))
 
 
@@ -122,6 +130,7 @@ def _is_transcript(planned: PlannedTable, column: str) -> bool:
 def _output_columns(planned: PlannedTable) -> list[str]:
     table, free = planned.table, planned.free_columns
     usual = names.find_all(free, names.HYP)
+    usual = [column for column in usual if names.canonical(column) != "asr" or not _is_category(table, column)]
     if usual and planned.plan.arm_columns:
         return usual[:1]
     named = [

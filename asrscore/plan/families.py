@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from asrscore.plan import contents, layout, text_kinds
-from asrscore.plan.hints import suggests_references
+from asrscore.plan.hints import is_paperwork, suggests_references
 from asrscore.plan.model import Decision, PlannedTable
 from asrscore.read import formats, names
 from asrscore.read.source import SHARD
@@ -64,8 +64,8 @@ def one_table(name: str, stem: str, files: Iterable[PlannedTable]) -> PlannedTab
 def of_folder(folder: PurePosixPath, files: Sequence[PlannedTable]) -> list[PlannedTable]:
     """One folder's own files. A text file is one transcript, unless the folder also holds the references to match."""
     singles, tables = _singles_and_tables(files)
-    if not singles:
-        return tables
+    if not singles or (tables and all(is_paperwork(each.table.stem) for each in singles)):
+        return list(files)
     if tagged := by_tag(folder, singles):
         return tables + tagged
     named = [each.table for each in files if suggests_references(each.table.sources[0].path.name)]

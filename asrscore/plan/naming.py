@@ -98,7 +98,7 @@ def _of_single_arms(tables: Sequence[PlannedTable], references: PlannedTable) ->
         if len(namesakes) > 1:
             arms |= zip(namesakes, _told_apart(namesakes), strict=True)
         # Kaldi calls both the references and every run `text`.
-        elif name == references.table.stem and references not in namesakes:
+        elif name == references.table.stem == "text" and references not in namesakes:
             folder = PurePosixPath(namesakes[0].table.name).parent
             if folder.name and folder != PurePosixPath(references.table.name).parent:
                 arms |= dict.fromkeys(namesakes, Decision(folder.name, _FOLDER))

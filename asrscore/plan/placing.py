@@ -38,6 +38,9 @@ def in_same_set(references: PlannedTable, utterances: Utterances) -> Pairing | N
         pairing = matching.best_pairing(references, utterances)
     except InputError:
         return None
+    # References under other names that cover more recordings would leave every arm with gaps.
+    if not references.plan.hyp_columns and UNMATCHED in pairing.positions and not pairing.is_trusted:
+        return None
     likeness = pairing.likeness
     return pairing if not likeness.pairs or likeness.own >= max(0.5, likeness.chance) else None
 

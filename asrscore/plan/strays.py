@@ -44,13 +44,18 @@ def skipped_if_stray(planned: PlannedTable, used: Sequence[PlannedTable]) -> Pla
     table, problem = planned.table, planned.problem
     if not problem or not planned.is_optional or planned.plan.is_chosen("role"):
         return planned
-    if planned.plan.hyp_columns or not is_paperwork(table.stem):
+    why = "its name and its contents are not those of transcripts"
+    if planned.plan.hyp_columns or not _holds_paperwork(table):
+        why = problem.parts[0].cause
         is_like_used = any(_suffixes(each.table) == _suffixes(table) for each in used)
         is_meant = planned.plan.hyp_columns or hint_of(table.stem) <= Hint.A_SYSTEM or is_like_used
         if not used or isinstance(problem, NoReferencesError | WhichReferencesError) or (table.faults and is_meant):
             return planned
-    role = Decision("ignored", problem.parts[0].cause, "contents")
-    return replace(planned, problem=None).deciding(role=role, columns={})
+    return replace(planned, problem=None).deciding(role=Decision("ignored", why, "contents"), columns={})
+
+
+def _holds_paperwork(table: Table) -> bool:
+    return bool(table.sources) and all(is_paperwork(source.stem) for source in table.sources)
 
 
 def _suffixes(table: Table) -> set[str]:

@@ -44,7 +44,7 @@ SYSTEM_WORDS = _words(
 )
 # These also occur in the names of data sets.
 LIKELY_OUTPUT_WORDS = _words(
-    """asr stt result results out decode baseline finetuned vendor
+    """asr stt result results out decode baseline finetuned
     google azure aws amazon openai gemini gpt rev kaldi nemo canary conformer"""
 )
 TEXT_WORDS = _words("text txt sentence transcript transcripts transcription transcriptions")
@@ -62,9 +62,12 @@ MEASURE_WORDS = _words(
 # Two rows that differ in one of these are two recordings, though their ids and references may be the same.
 CLIP_WORDS = _words("speaker spk talker client gender sex age accent samples")
 FIELD_WORDS = _words(
-    "id lang language locale audio path file filename url status mode model engine name version type intent error"
+    """id lang language locale audio path file filename dir folder url status mode model engine system source name
+    version type format intent error"""
 )
-ARM_WORDS = _words("provider vendor service api backend config checkpoint variant version run experiment method mode")
+ARM_WORDS = _words(
+    "asr provider vendor service api backend config checkpoint variant version run experiment method mode"
+)
 RETRY_WORDS = _words("attempt attempts retry retries try status error date")
 PAPERWORK_WORDS = _words(
     """readme license licence notice changelog notes todo log logs config settings summary report metadata metrics

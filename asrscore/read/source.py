@@ -32,8 +32,8 @@ class Source:
 
     @property
     def stem(self) -> str:
-        """Without a shard's number or LibriSpeech's second suffix."""
-        return SHARD.sub("", self.path.stem).removesuffix(".trans") or self.path.stem
+        """Without a shard's number or a second suffix."""
+        return SHARD.sub("", self.path.stem).removesuffix(".trans").removesuffix(".seglst") or self.path.stem
 
     def text(self) -> str:
         """The contents, with every line ended by a line feed alone."""
