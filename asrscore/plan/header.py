@@ -18,20 +18,24 @@ SEARCHED_ROWS = 20
 _Cells = Sequence[str]
 
 _TOTALS = ("total", "totals", "grand total", "sum", "average", "mean")
+# An id such as `ref_001` or `output_a.wav` is no name.
+_AUDIO_OR_NUMBER = re.compile(r"_\d\d+$|\.\w{3,4}$")
 _LONGEST_NAME = 40
 _MOST_WORDS_IN_A_NAME = 4
 _COMPARED_COLUMNS = 8
 _WORDS_OF_NAMES = names.REFERENCE_WORDS | names.OUTPUT_WORDS | names.TEXT_WORDS | {"id", "unnamed"}
 
 
+def _is_usual_name(cell: str) -> bool:
+    """Such as `id` or `expected`, or made of one as a program would, such as `hyp_tiny`."""
+    words = names.words(cell)
+    if names.canonical(cell) in names.KNOWN or (words and words <= _WORDS_OF_NAMES):
+        return True
+    return "_" in cell and " " not in cell and bool(words & _WORDS_OF_NAMES) and not _AUDIO_OR_NUMBER.search(cell)
+
+
 def known_names(cells: _Cells) -> int:
-    """How many of the cells are usual names of columns, such as `id`, or made of one, such as `hyp_tiny`."""
-    return sum(
-        names.canonical(cell) in names.KNOWN
-        or ("_" in cell and " " not in cell and bool(names.words(cell) & _WORDS_OF_NAMES))
-        for cell in map(str.strip, cells)
-        if len(cell) < _LONGEST_NAME
-    )
+    return sum(_is_usual_name(cell.strip()) for cell in cells if len(cell) < _LONGEST_NAME)
 
 
 def _filled(cells: _Cells) -> int:

@@ -108,7 +108,7 @@ def to_table(rows: Sequence[Row]) -> str:
         return ""
     lines = [list(rows[0]), *([_cell(value) for value in row.values()] for row in rows)]
     widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
-    at_left = [isinstance(value, str) for value in rows[0].values()]
+    at_left = [any(isinstance(row[name], str) for row in rows[:100]) for name in rows[0]]
 
     def padded(cell: str, width: int, left: bool) -> str:
         return cell + " " * (width - _width(cell)) if left else " " * (width - _width(cell)) + cell
