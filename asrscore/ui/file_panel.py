@@ -41,10 +41,20 @@ def _summary(name: str, planned: PlannedTable, *, is_waiting: bool, has_sets: bo
     if has_sets and plan.test_set:
         facts.append(f"set {plan.test_set.value}")
     pieces.append(Markup("<small>{}</small>").format(markup.text(" · ".join(facts))))
-    reason = ""
+    return Markup("<p>{}</p>{}").format(markup.join(pieces, " "), _about(planned))
+
+
+def _about(planned: PlannedTable) -> Markup:
+    """A line under a file's name: its problem, or why it has a role that the user may not expect."""
+    plan, problem = planned.plan, planned.problem
+    if _could_hold_references(planned):
+        first = planned.table.columns[str(column_names.text_column(planned))][0]
+        return markup.note(Markup("It starts: {}").format(markup.text(reading_form.shortened(str(first)))))
+    if problem and problem.file:
+        return markup.note(f"{problem.cause[:1].upper()}{problem.cause[1:]}.")
     if plan.role and plan.role.value in ("references", "ignored"):
-        reason = f"It {'holds the references' if plan.ref_column else 'is skipped'}, since {plan.role.why}."
-    return Markup("<p>{}</p>{}").format(markup.join(pieces, " "), markup.note(reason) if reason else "")
+        return markup.note(f"It {'holds the references' if plan.ref_column else 'is skipped'}, since {plan.role.why}.")
+    return markup.NOTHING
 
 
 def _could_hold_references(planned: PlannedTable) -> bool:
@@ -101,7 +111,7 @@ def _audio(visit: Visit, batch: AudioBatch) -> None:
         files = visit.project.audio(state, own_set).unmatched
         unmatched = [file.name for file in files if isinstance(file, Upload) and file.batch == batch.id]
         said = (
-            f"No utterance has {len(unmatched):,} of these: {quoted(unmatched, 5)}."
+            f"{len(unmatched):,} of them cannot be matched: {quoted(unmatched, 5)}."
             if unmatched
             else "All of it is matched."
         )

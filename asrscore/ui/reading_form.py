@@ -40,7 +40,7 @@ _CHOICES = {
 }
 
 
-def _shortened(text: str) -> str:
+def shortened(text: str) -> str:
     text = " ".join(text[: 2 * _SAMPLE_LETTERS].split())
     return text if len(text) <= _SAMPLE_LETTERS else text[:_SAMPLE_LETTERS] + "…"
 
@@ -72,7 +72,7 @@ def _top_lines(planned: PlannedTable) -> Markup:
             lines = numbered_lines(source.text()[:20_000])[:_TOP_LINES]
     except InputError:
         return markup.NOTHING
-    rows = (([line, markup.text(_shortened(text))], markup.NOTHING) for line, text in lines)
+    rows = (([line, markup.text(shortened(text))], markup.NOTHING) for line, text in lines)
     return markup.table(["Line", "Starts with"], rows, text_columns=2, kind="lines")
 
 
@@ -91,7 +91,7 @@ def _column(planned: PlannedTable, name: str) -> Markup:
     cells = filter(None, labels(planned.table.columns[name][:_SAMPLE_CELLS]))
     role = planned.plan.columns.get(name)
     reason = Markup(" {} <small>since {}</small>").format(markup.role_chip(role.value), role.why) if role else ""
-    sample = markup.text(_shortened(" │ ".join(cells)) or "(empty)")
+    sample = markup.text(shortened(" │ ".join(cells)) or "(empty)")
     return Markup("<p><strong>{}</strong>{}</p>{}").format(markup.text(name), reason, markup.note(sample))
 
 

@@ -149,7 +149,8 @@ def _set_chooser(visit: Visit) -> None:
     def show(name: str) -> None:
         steps.follow(replace(visit.view.on(visit.view.page), set=name).address())
 
-    steps.selectbox("Test set", visit.state.sets, visit.set_name, show, label_visibility="collapsed", width=220)
+    details = {"format_func": "Set: {}".format, "label_visibility": "collapsed", "width": 220}
+    steps.selectbox("Test set on show", visit.state.sets, visit.set_name, show, **details)
 
 
 def _refusal() -> None:

@@ -21,7 +21,12 @@ def _finding(visit: Visit, scores: Scores | None) -> Markup:
         return markup.finding("Drop in your references and your systems' outputs.", f"They start a new project. {kept}")
     if scores:
         loaded = f"{counted(len(scores.corpus.arms), 'arm')} on {counted(len(scores.refs), 'utterance')}."
-        return markup.finding(loaded, f"Drop in another run to add it. {kept}")
+        advice = "Drop in another run to add it."
+        if len(sets := visit.state.sets) > 1:
+            advice = (
+                f"That is {visit.set_name!r}, one of {len(sets):,} test sets; the box above shows another. {advice}"
+            )
+        return markup.finding(loaded, f"{advice} {kept}")
     if visit.state.inputs or visit.state.audio:
         return markup.finding("There is nothing to score yet.", kept)
     return markup.finding("Drop in your references and your systems' outputs.", kept)
