@@ -7,7 +7,7 @@ from asrscore.errors import InputError, WhichReferencesError, quoted
 from asrscore.plan import column_names
 from asrscore.plan.hints import Hint, hint_of, hint_of_path, is_paperwork
 from asrscore.plan.model import Decision, PlannedTable
-from asrscore.read import lhotse, plain, responses, sclite
+from asrscore.read import lhotse, plain, sclite
 
 
 class Claim(IntEnum):
@@ -76,9 +76,8 @@ def _is_beside_outputs(planned: PlannedTable) -> bool:
 
 def _is_marked_as_outputs(planned: PlannedTable, named: Hint) -> bool:
     plan = planned.plan
-    is_response = any(each in responses.PARSERS for each in planned.table.format.split(", "))
     is_told = plan.hyp_columns or plan.arm_columns or plan.value("role") == "outputs"
-    return bool(is_told) or named == Hint.OUTPUTS or is_response or planned.table.format == sclite.CTM
+    return bool(is_told) or named == Hint.OUTPUTS or planned.table.is_response or planned.table.format == sclite.CTM
 
 
 def claims_of(tables: Sequence[PlannedTable]) -> list[Claim]:

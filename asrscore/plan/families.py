@@ -40,7 +40,7 @@ def _singles_and_tables(files: Sequence[PlannedTable]) -> tuple[list[PlannedTabl
 
 def as_transcript(planned: PlannedTable, why: Decision = ONE_OF_MANY) -> PlannedTable:
     if planned.table.shape == "files":
-        return planned.deciding(read_as=why)
+        return planned if planned.plan.value("read_as") == why.value else planned.deciding(read_as=why)
     return layout.read_again(planned, why)
 
 

@@ -19,6 +19,7 @@ from asrscore.read.table import FILE, Table
 
 _NEVER_DATA = frozenset(("readme", "license", "licence", "changelog"))
 _COMPARED_FOLDERS = 6
+_MANY_FILES = 20
 
 
 class FolderReader:
@@ -61,7 +62,7 @@ class FolderReader:
                 own.append(source)
             else:
                 below[inner[0]].append(source)
-        files = [each for source in own for each in layout.read_sheets(source, self._wanted)]
+        files = self._files(own)
         tables = families.of_folder(folder, families.with_shards_merged(files))
         for name, inner_sources in below.items():
             tables += self._tree(folder / name, inner_sources)
@@ -77,6 +78,16 @@ class FolderReader:
         if len(parts) == 1 and below:
             return tables
         return [_as_one(folder, parts), *apart]
+
+    def _files(self, sources: Sequence[Source]) -> list[PlannedTable]:
+        """Among many files, one of a single line is a transcript, and guessing its kind would only cost time."""
+        as_transcript = replace(self._wanted, read_as=self._wanted.read_as or families.ONE_OF_MANY)
+        files = []
+        for source in sources:
+            is_one_line = source.suffix == ".txt" and b"\n" not in source.data.strip() and "." not in source.path.stem
+            is_clip = len(sources) > _MANY_FILES and (is_one_line or source.suffix in (".srt", ".vtt"))
+            files += layout.read_sheets(source, as_transcript if is_clip else self._wanted)
+        return files
 
     def _continue_one_another(self, folder: PurePosixPath, parts: Sequence[PlannedTable]) -> bool:
         tables = [each.table for each in parts]

@@ -59,7 +59,10 @@ def complete_keys(planned: PlannedTable) -> list[str]:
 
 
 def spaced(texts: Iterable[object]) -> list[str]:
-    return [" ".join(str(text).split()) for text in texts]
+    written = list(map(str, texts))
+    # A long table repeats each reference for every arm.
+    by_text = {text: " ".join(text.split()) for text in set(written)}
+    return list(map(by_text.__getitem__, written))
 
 
 class _Rows:
@@ -98,7 +101,8 @@ def identified(planned: PlannedTable) -> PlannedTable:
     if not planned.plan.id_columns:
         planned = _with_best_key(rows)
     if not planned.plan.id_columns:
-        return with_colliding_arms(planned, spaced(planned.table.columns[str(planned.plan.ref_column)]), by_name=True)
+        references = labels(planned.table.columns[str(planned.plan.ref_column)])
+        return with_colliding_arms(planned, references, by_name=True)
     keys = complete_keys(planned)
     if rows.are_distinct(keys):
         return planned

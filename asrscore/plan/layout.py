@@ -91,29 +91,29 @@ def _as_stored(source: Source, wanted: Plan) -> PlannedTable:
     if source.suffix == PROJECT_SUFFIX:
         raise source.error(None, "a project is opened alone, and not among other files")
     if source.suffix in formats.DOCUMENT_SUFFIXES:
-        raise source.error(None, "it is a formatted document and not plain text; save it as plain text (UTF-8)")
-    if wanted.value("read_as") not in ("transcript", "recordings", "segments") and not formats.is_plain_text(source):
+        raise source.error(None, text_kinds.NOT_PLAIN_TEXT)
+    is_plain = formats.is_plain_text(source)
+    if not is_plain and wanted.value("read_as") not in ("", "transcript", "recordings", "segments"):
         wanted = replace(wanted, read_as=None)
     if read := formats.reader_for(source):
         return PlannedTable(read(source), wanted)
     kind = "table"
-    if formats.is_plain_text(source):
-        guess = _plain_kind(source, wanted.value("read_as"))
-        kind, wanted = guess.value, replace(wanted, read_as=wanted.read_as or guess)
+    if is_plain:
+        guess = _plain_kind(source, wanted.read_as)
+        kind, wanted = guess.value, wanted if wanted.read_as else replace(wanted, read_as=guess)
     if kind != "table":
         return PlannedTable(formats.TEXT_READERS[kind](source), wanted)
     text = source.text()
     return _from_grid(delimited.read(source, text, text_kinds.separator(source, text)), wanted)
 
 
-def _plain_kind(source: Source, asked: str) -> Decision:
+def _plain_kind(source: Source, asked: Decision | None) -> Decision:
     """How the text is parsed. As a transcript it is taken as it stands, unless it is in a format of its own."""
-    if asked in (*formats.TEXT_READERS, "table") and asked != "transcript":
-        return Decision.chosen(asked)
-    guess = text_kinds.text_kind(source)
-    if asked == "transcript" and guess.value not in ("json", "srt", "vtt"):
-        return Decision.chosen(asked)
-    return guess
+    if asked and asked.value == "transcript":
+        return text_kinds.own_format(source, source.text()) or asked
+    if asked and asked.value in (*formats.TEXT_READERS, "table"):
+        return asked
+    return text_kinds.text_kind(source)
 
 
 def _from_grid(grid: Grid, wanted: Plan) -> PlannedTable:
@@ -136,6 +136,8 @@ def _joined(planned: PlannedTable) -> PlannedTable:
     read_as = planned.plan.value("read_as")
     if read_as == "recordings" and segments.are_of_recordings(table):
         return replace(planned, table=segments.by_recording(table))
+    if table.shape == "files":
+        return planned
     if read_as == "transcript" and (len(table) <= 1 or contents.is_one_recording(table)):
         return replace(planned, table=segments.as_transcript(table))
     # The command line's choice is for all its files, and does not fit this one.

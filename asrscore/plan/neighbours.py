@@ -10,6 +10,8 @@ from asrscore.read import names, plain, sclite, segments
 from asrscore.read.cells import labels
 from asrscore.read.table import Table
 
+_LINES_SEARCHED = 500
+
 
 def fitted(tables: Sequence[PlannedTable]) -> list[PlannedTable]:
     """The tables, each in the reading under which it fits the others."""
@@ -119,7 +121,8 @@ def _written_lines(table: Table) -> int:
     """The rows up to the last that is not blank."""
     if table.shape != "lines":
         return len(table)
-    return max((line for line, text in zip(table.lines, table.columns["text"], strict=True) if text.strip()), default=0)
+    texts = table.columns["text"]
+    return next((rows for rows in range(len(texts), 0, -1) if texts[rows - 1].strip()), 0)
 
 
 def _lines_up(table: Table, other: Table) -> bool:
@@ -138,7 +141,7 @@ def _is_whole(planned: PlannedTable) -> bool:
     table = planned.table
     if table.shape == "lines" and _written_lines(table) > 1:
         # A dialogue's lines are its turns, which another file need not share.
-        return _is_open(planned) and bool(unspoken.find_labels(["\n".join(table.columns["text"])]))
+        return _is_open(planned) and bool(unspoken.find_labels(["\n".join(table.columns["text"][:_LINES_SEARCHED])]))
     return table.shape == "files" or (table.shape == "lines" and _written_lines(table) == 1)
 
 

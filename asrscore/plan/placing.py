@@ -11,6 +11,8 @@ from asrscore.plan.model import Decision, PlannedTable
 from asrscore.plan.resemblance import spread
 from asrscore.plan.utterances import Utterances
 
+_BEYOND_DOUBT = 0.8
+
 
 def as_references(planned: PlannedTable, role: Decision, *, arms_are_elsewhere: bool) -> PlannedTable:
     """With its column of references, any outputs beside that, and its ids."""
@@ -63,8 +65,10 @@ def beside_references(planned: PlannedTable, sets: Sequence[Utterances], *, is_n
             pairings.append(matching.best_pairing(planned, utterances))
         except InputError as error:
             errors.append(error)
+        if pairings and _fit(pairings[-1]) >= _BEYOND_DOUBT:
+            break
     if pairings:
-        pairing = max(pairings, key=lambda each: round(each.likeness.own * each.coverage, 1))
+        pairing = max(pairings, key=_fit)
         matched = _with_outputs(pairing, has_some=is_named_as_outputs or role == "outputs")
         if matched.plan.hyp_columns:
             return _as_outputs(matched, pairing)
@@ -81,6 +85,10 @@ def beside_references(planned: PlannedTable, sets: Sequence[Utterances], *, is_n
         else:
             return placed(keyed, utterances, rows)
     raise errors[0] if column_names.text_column(planned) else errors[-1]
+
+
+def _fit(pairing: Pairing) -> float:
+    return round(pairing.likeness.own * pairing.coverage, 1)
 
 
 def _with_outputs(pairing: Pairing, *, has_some: bool) -> PlannedTable:

@@ -10,6 +10,8 @@ from asrscore.read import plain, sclite
 from asrscore.read.delimited import SEPARATORS
 from asrscore.read.source import Source, numbered_lines
 
+NOT_PLAIN_TEXT = "it is a formatted document and not plain text; save it as plain text (UTF-8)"
+
 _TOP_LETTERS, _TOP_LINES = 200_000, 200
 # A letter and a digit, digits in groups, a padded number or an audio file: not "2020", "10:30" or "hello".
 _ID = re.compile(
@@ -77,19 +79,27 @@ def _starts_with_ids(top: list[str]) -> bool:
     )
 
 
+def own_format(source: Source, start: str) -> Decision | None:
+    """The format that a file's first characters announce, whatever its name."""
+    start = start.lstrip()
+    if start.startswith(("{\\rtf", "%PDF", "<!DOCTYPE", "<html")):
+        raise source.error(1, NOT_PLAIN_TEXT)
+    if start.startswith(('{"', '[{"')):
+        return Decision("json", "it starts as JSON does")
+    if start.startswith("WEBVTT") or _SRT_START.match(start):
+        return Decision("vtt" if start.startswith("WEBVTT") else "srt", "it starts as subtitles do")
+    return None
+
+
 def text_kind(source: Source) -> Decision:
     start = source.text()[:_TOP_LETTERS]
     top = [line for _, line in numbered_lines(start)[:_TOP_LINES] if not line.startswith(";;")]
     if not top:
         return Decision("lines", "it is empty")
-    if top[0].startswith(("{\\rtf", "%PDF", "<!DOCTYPE", "<html")):
-        raise source.error(1, "it is a formatted document and not plain text; save it as plain text (UTF-8)")
+    if announced := own_format(source, start):
+        return announced
     if plain.ICEFALL_LINE.fullmatch(top[0]):
         return Decision("icefall", "its lines have 'ref=' and 'hyp='")
-    if top[0].startswith(('{"', '[{"')):
-        return Decision("json", "it starts as JSON does")
-    if top[0].startswith("WEBVTT") or _SRT_START.match(start.lstrip()):
-        return Decision("vtt" if top[0].startswith("WEBVTT") else "srt", "it starts as subtitles do")
     if has_kaldi_name(source):
         return Decision.by_name("kaldi")
     if _is_trn(source, top):

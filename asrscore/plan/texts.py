@@ -79,9 +79,10 @@ def check_for_spreadsheet_errors(planned: PlannedTable) -> None:
     """In the columns that are scored or matched by. Elsewhere they do no harm."""
     table = planned.table
     for column in planned.plan.having("id", "reference", "output", "arm") if planned.plan.header else ():
-        for row, cell in enumerate(table.columns[column]):
-            if isinstance(cell, str) and cell.startswith("#") and cell in SPREADSHEET_ERRORS:
-                raise table.error(row, f"{column!r} holds the spreadsheet error {cell}")
+        cells = table.columns[column]
+        if table.shape == "rows" and (found := SPREADSHEET_ERRORS.intersection(cells)):
+            row = min(map(cells.index, found))
+            raise table.error(row, f"{column!r} holds the spreadsheet error {cells[row]}")
 
 
 def _counterparts(planned: PlannedTable, utterances: Utterances) -> Sequence[Any]:

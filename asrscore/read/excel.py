@@ -7,13 +7,14 @@ from typing import Any
 
 from asrscore.errors import InputError
 from asrscore.read.grid import Grid, Rows
-from asrscore.read.number_formats import shown
 from asrscore.read.source import Source
 
 SUFFIXES = (".xlsx", ".xlsm", ".xls")
 
 
 def _rows(sheet: Any) -> Rows:
+    from asrscore.read.number_formats import shown
+
     sheet.reset_dimensions()
     rows = []
     for line, cells in enumerate(sheet.iter_rows(), start=1):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from asrscore.read import leaderboard, lhotse, names, responses, segments
+from asrscore.read import leaderboard, lhotse, names, segments
 from asrscore.read.source import Source
 from asrscore.read.table import Columns, Table, check_row_count, stack, to_columns
 
@@ -58,11 +58,18 @@ def _read_lines(source: Source, lines: list[str]) -> Table:
             rows = _parse(source, f"[{','.join([lines[number - 1] for number in batch])}]")
         if len(rows) != len(batch):
             rows = [_parse(source, lines[number - 1], number) for number in batch]
-        # A recognizer that streams writes one recording's results a line each.
-        if len(rows) == len(numbers) and (response := responses.read(source, rows)):
-            return response
         parts.append((_columns(source, rows, batch), len(rows)))
+        # A recognizer that streams writes one recording's results a line each.
+        if len(rows) == len(numbers) and not names.find(parts[0][0], names.ID + names.AUDIO):
+            return _response(source, rows) or _table(source, "JSON lines", parts[0][0], numbers)
     return _table(source, "JSON lines", stack(parts), numbers)
+
+
+def _response(source: Source, document: Any) -> Table | None:
+    # The recognizers' parsers take a moment to import, and most runs need none.
+    from asrscore.read import responses
+
+    return responses.read(source, document)
 
 
 def _table(source: Source, format: str, columns: Columns, lines: Sequence[int]) -> Table:
@@ -107,7 +114,7 @@ def read(source: Source) -> Table:
         del text
         return _read_lines(source, lines)
     document = _parse(source, text)
-    if response := responses.read(source, document):
+    if response := _response(source, document):
         return response
     if not isinstance(document, dict | list):
         raise source.error(1, "expected a list of rows, or an object of id: text")

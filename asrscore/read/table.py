@@ -41,6 +41,8 @@ class Table:
     notices: tuple[Notice, ...] = ()
     # Why any of its files cannot be read.
     faults: tuple[InputError, ...] = ()
+    # Whether it is a recognizer's own response, and so no reference.
+    is_response: bool = False
     # Rows that their file excludes from scoring.
     ignored: Sequence[Mapping[str, Any]] = ()
     # Where its files lie on this machine; an upload has none.
@@ -55,9 +57,9 @@ class Table:
         return cls(source.name, source.stem, format, columns, lines, (source,), folders=folders, **details)
 
     @classmethod
-    def of_transcript(cls, source: Source, format: str, cell: str | Transcript | None) -> "Table":
+    def of_transcript(cls, source: Source, format: str, cell: str | Transcript | None, **details: Any) -> "Table":
         """A file that holds one recording's transcript, or None for a failed request."""
-        return cls.of(source, format, {FILE: [source.stem], "text": [cell]}, [0], shape="files")
+        return cls.of(source, format, {FILE: [source.stem], "text": [cell]}, [0], shape="files", **details)
 
     def __len__(self) -> int:
         return len(self.lines)

@@ -65,10 +65,12 @@ def read(source: Source, document: Any) -> Table | None:
         return None
     cell = _parse(source, format, document)
     if isinstance(cell, dict):
-        return Table.of(source, format, {"id": list(cell), "text": list(cell.values())}, [0] * len(cell))
+        return Table.of(
+            source, format, {"id": list(cell), "text": list(cell.values())}, [0] * len(cell), is_response=True
+        )
     if cell == "" and failures.names_error(document):
         cell = None
-    return Table.of_transcript(source, format, cell)
+    return Table.of_transcript(source, format, cell, is_response=True)
 
 
 def _parse(source: Source, format: str, document: Any) -> Cell | dict[str, Cell]:
