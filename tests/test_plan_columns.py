@@ -156,6 +156,12 @@ def test_a_first_row_that_says_text_is_data(loaded):
     assert loaded({"r.tsv": "u1\ttext\nu2\toutput\n", "h.tsv": "u1\tnext\nu2\toutput\n"}).refs == ("text", "output")
 
 
+@pytest.mark.parametrize("pattern", ["{0}\t{1}", "{1}\t{0}", "{0}|{1}|", "{0}\t{1}\tnorth"])
+def test_a_table_with_no_header_has_its_text_wherever_it_stands(loaded, pattern):
+    outputs = lines(*map(pattern.format, IDS[::-1], WRONG[::-1]))
+    assert wers(loaded({"r.csv": csv(id=IDS, ref=SAID), "h.txt": outputs})) == {"h": 20}
+
+
 def test_the_header_can_be_named(loaded):
     files = {"t.csv": lines("one,two", "three,four", "red fox,red box")}
     assert loaded(files, header_row=2, ref_column="three").refs == ("red fox",)

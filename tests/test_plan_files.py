@@ -36,6 +36,11 @@ def test_position_counts_on_the_command_line_and_not_in_an_upload(loaded):
         uploaded(files)
 
 
+@pytest.mark.parametrize("name", ["manifests/run.txt", "human_eval/run.txt", "target_speaker.txt", "asr_manifest.txt"])
+def test_a_name_that_only_has_a_word_for_references_does_not_outrank_position(write, name):
+    assert load(write("clinic.txt", lines(*SAID)), write(name, lines(*WRONG))).refs == tuple(SAID)
+
+
 def test_a_folders_files_are_in_no_order(loaded):
     files = {"runs/a.csv": csv(id=IDS, text=SAID), "runs/b.csv": csv(id=IDS, text=WRONG)}
     with pytest.raises(InputError, match="--ref-file"):

@@ -107,7 +107,7 @@ def _is_named_like(column: str, arms: Sequence[str]) -> bool:
     words = names.words(column)
     for arm in arms:
         theirs = names.words(arm)
-        shared = {word for word in words & theirs if len(word) > 1 and not word.isdigit()}
+        shared = {word for word in words & theirs if len(word) > 1 and not word.isdigit() and word != "column"}
         if shared and not theirs <= words and not (words - theirs) & _KNOWN_FIELDS:
             return True
     return False

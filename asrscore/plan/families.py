@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from asrscore.plan import contents, layout, text_kinds
-from asrscore.plan.hints import is_paperwork, suggests_references
+from asrscore.plan.hints import is_paperwork, names_only_references, suggests_references
 from asrscore.plan.model import Decision, PlannedTable
 from asrscore.read import formats, names
 from asrscore.read.source import SHARD
@@ -76,10 +76,8 @@ def of_folder(folder: PurePosixPath, files: Sequence[PlannedTable]) -> list[Plan
 
 def _stands_beside_runs(references: Table, singles: Sequence[PlannedTable]) -> bool:
     """As `ref.txt` does beside `tiny.txt`, and as neither `manifest.csv` nor `gold_price.txt` does among clips."""
-    if any(each.table is references for each in singles):
-        own_words = names.words(references.stem) - names.REFERENCE_WORDS - names.LIKELY_REFERENCE_WORDS - {"ground"}
-        if not own_words - names.TEXT_WORDS - names.REFERENCE_FILE_WORDS:
-            return True
+    if any(each.table is references for each in singles) and names_only_references(references.stem):
+        return True
     return len(references) > 1 and all(len(each.table) == len(references) for each in singles)
 
 

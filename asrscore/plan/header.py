@@ -3,9 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations
 from statistics import fmean
 
+from asrscore.plan import contents
 from asrscore.plan.model import Decision
 from asrscore.plan.resemblance import resemblance
 from asrscore.read import names
@@ -97,6 +99,17 @@ def find_header(grid: Grid) -> Decision:
     ):
         return Decision(str(lines[first]), "it is unlike the rows below it", "contents")
     return Decision("0", "the first row is like the others")
+
+
+def with_usual_names(table: Table) -> Table:
+    """A table with no header that has one column of text has that as `text`, and its first other as `id`."""
+    columns = [column for column in table.columns if len(table.columns) <= 2 or contents.sample(table, column)]
+    prose = [column for column in columns if contents.holds_prose(table, column)]
+    if len(prose) != 1 and len(columns) > 2:
+        return table
+    text = prose[0] if len(prose) == 1 else columns[-1]
+    usual = {text: "text"} | dict.fromkeys([column for column in columns if column != text][:1], "id")
+    return replace(table, columns={usual.get(column, column): table.columns[column] for column in columns})
 
 
 def without_totals(table: Table) -> Table:

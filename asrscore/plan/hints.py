@@ -1,9 +1,13 @@
 """What the names of a file and its folders say about its role."""
 
+import re
 from collections.abc import Iterable
 from enum import IntEnum
 
 from asrscore.read import names
+
+_SUFFIX = re.compile(r"(\.[a-z]\w{1,6})+$", re.IGNORECASE)
+_NEUTRAL_WORDS = names.TEXT_WORDS | names.FORM_WORDS | {"ground", "standard", "test", "dev", "val", "all", "final", "v"}
 
 
 class Hint(IntEnum):
@@ -24,9 +28,17 @@ def hint_of(name: str) -> Hint:
         return Hint.REFERENCES
     if words & names.SYSTEM_WORDS:
         return Hint.A_SYSTEM
-    if words & (names.LIKELY_REFERENCE_WORDS | names.REFERENCE_FILE_WORDS):
-        return Hint.LIKELY_REFERENCES
-    return Hint.LIKELY_OUTPUTS if words & names.LIKELY_OUTPUT_WORDS else Hint.NONE
+    if words & names.LIKELY_OUTPUT_WORDS:
+        return Hint.LIKELY_OUTPUTS
+    # `target_speaker` and `true_case` are arms.
+    is_likely = words & (names.REFERENCE_FILE_WORDS | {"human"}) or names_only_references(name)
+    return Hint.LIKELY_REFERENCES if is_likely else Hint.NONE
+
+
+def names_only_references(name: str) -> bool:
+    """Such as `ground_truth.txt` or `manual_transcripts_v2`, and not `gold_price.txt`."""
+    words, own = names.words(_SUFFIX.sub("", name)), names.REFERENCE_WORDS | names.LIKELY_REFERENCE_WORDS
+    return bool(words & own) and all(word in own or word in _NEUTRAL_WORDS or word.isdigit() for word in words)
 
 
 def suggests_references(name: str) -> bool:
@@ -37,7 +49,10 @@ def hint_of_path(path: str, others: Iterable[str]) -> Hint:
     """That of the file's name, or else of its nearest folder with one. A folder that holds all the files has none."""
     parts = path.split("/")
     shared = min((_shared_folders(parts, other.split("/")) for other in others if other != path), default=0)
-    hints = [hint for hint in map(hint_of, reversed(parts[shared:])) if hint]
+    own, *folders = reversed(parts[shared:])
+    # A folder called `human_eval` or `manifests` holds outputs too.
+    folders = [folder for folder in folders if names_only_references(folder) or hint_of(folder) == Hint.OUTPUTS]
+    hints = [hint for hint in map(hint_of, (own, *folders)) if hint]
     # In `reference/whisper_demo.txt`, the role outranks the system.
     return next((hint for hint in hints if hint in (Hint.REFERENCES, Hint.OUTPUTS)), hints[0] if hints else Hint.NONE)
 

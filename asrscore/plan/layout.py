@@ -119,9 +119,8 @@ def _plain_kind(source: Source, asked: Decision | None) -> Decision:
 def _from_grid(grid: Grid, wanted: Plan) -> PlannedTable:
     found = wanted.header or header.find_header(grid)
     table = header.without_totals(grid.table(int(found.value)))
-    if found.value == "0" and len(table.columns) <= 2:
-        usual = ["id", "text"][-len(table.columns) :]
-        table = replace(table, columns=dict(zip(usual, table.columns.values(), strict=True)))
+    if found.value == "0":
+        table = header.with_usual_names(table)
     return PlannedTable(segments.read_seglst(table) or table, replace(wanted, header=found))
 
 

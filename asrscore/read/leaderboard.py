@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from asrscore.errors import counted, quoted
-from asrscore.read.cells import labels
+from asrscore.read.cells import as_text, labels
 from asrscore.read.table import Table, to_columns, to_rows
 
 _SUMMED = ("duration", "time")
@@ -18,8 +18,10 @@ def read(table: Table) -> Table | None:
     rows = to_rows(table.columns)
     by_recording = defaultdict(list)
     for at, (parent, row) in enumerate(zip(labels(table.columns["parent_id"]), rows, strict=True)):
-        if not parent or not isinstance(row["chunk_index"], int) or not isinstance(row["pred_text"], str | None):
+        index = (as_text(row["chunk_index"]) or "")[:20]
+        if not parent or not index.isdecimal() or not isinstance(row["pred_text"], str | None):
             raise table.error(at, "a chunk needs a 'parent_id', a whole number as 'chunk_index', and a 'pred_text'")
+        row["chunk_index"] = int(index)
         by_recording[parent].append(at)
     joined, with_gaps = [], []
     for parent, own in by_recording.items():

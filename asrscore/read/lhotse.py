@@ -22,12 +22,12 @@ def read(table: Table) -> Table | None:
     if {"recording_id", "start", "duration", "text"} <= columns.keys() and not names.find(columns, names.ARM):
         renamed = {"offset" if name == "start" else name: cells for name, cells in columns.items()}
         return _transcribed(replace(table, format=SUPERVISIONS, columns=renamed), "supervision")
-    if "id" in columns and any(str(kind).endswith("Cut") for kind in columns.get("type", ())[:1]):
+    if {"id", "type"} <= columns.keys() and not {"supervisions", "tracks"}.isdisjoint(columns):
         rows = []
         for at, cut in enumerate(to_rows(columns)):
             try:
                 rows.append(_cut_row(cut))
-            except (LookupError, TypeError, AttributeError, RecursionError) as error:
+            except (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError) as error:
                 raise table.error(at, "the cut lacks a field of Lhotse's, or has one of another type") from error
         return _transcribed(replace(table, format=CUTS, columns=to_columns(rows)), "cut")
     return None
@@ -48,10 +48,10 @@ def _supervisions(cut: _Row, offset: float = 0) -> Iterator[_Row]:
     """With times from the start of the cut, through the tracks of a mixed one."""
     for supervision in cut.get("supervisions") or ():
         if supervision.get("text") is not None:
-            yield supervision | {"start": supervision["start"] + offset}
+            yield supervision | {"start": float(supervision["start"]) + offset}
     for track in cut.get("tracks") or ():
         if not track.get("mute"):
-            yield from _supervisions(track["cut"], offset + track.get("offset", 0))
+            yield from _supervisions(track["cut"], offset + float(track.get("offset", 0)))
 
 
 def _cut_row(cut: _Row) -> _Row:
@@ -73,6 +73,6 @@ def _text(supervisions: list[_Row]) -> str | Transcript | None:
     if len(supervisions) < 2:
         return supervisions[0]["text"] if supervisions else None
     return Transcript.of_segments(
-        Turn(each.get("speaker"), each["text"], each["start"], each["start"] + each["duration"])
+        Turn(each.get("speaker"), each["text"], each["start"], each["start"] + float(each["duration"]))
         for each in supervisions
     )
