@@ -31,7 +31,7 @@ def test_a_name_for_references_outranks_position(write, name):
 def test_position_counts_on_the_command_line_and_not_in_an_upload(loaded):
     files = {"monday.txt": lines(*SAID), "tuesday.txt": lines(*WRONG)}
     assert loaded(files).audit.notices == ("monday.txt: it holds the references, since it is named first",)
-    assert loaded(files, ref_file="tuesday.txt").arms == ("monday",)
+    assert loaded(files, ref_files=["tuesday.txt"]).arms == ("monday",)
     with pytest.raises(InputError, match=r"cannot tell which of 'monday.txt', 'tuesday.txt' holds the references"):
         uploaded(files)
 
@@ -45,7 +45,7 @@ def test_a_folders_files_are_in_no_order(loaded):
     files = {"runs/a.csv": csv(id=IDS, text=SAID), "runs/b.csv": csv(id=IDS, text=WRONG)}
     with pytest.raises(InputError, match="--ref-file"):
         loaded(files)
-    assert wers(loaded(files, ref_file="runs/a.csv")) == {"b": 20}
+    assert wers(loaded(files, ref_files=["runs/a.csv"])) == {"b": 20}
 
 
 def test_the_one_file_that_is_no_output_holds_the_references(loaded):

@@ -114,18 +114,17 @@ def test_corrected_references_replace_the_old_ones_and_the_arms_stay(saved):
     project.project.arrange({"tiny": "Tiny v1"}, {})
     project.replace("ref.csv", {"fixed.csv": csv(id=IDS, text=WRONG)})
     assert (project.wers(), load("p.asrscore").name) == ({"Tiny v1": 0}, "ref")
-    project.project.remove(project.id("fixed.csv"))
     project.project.restore(project.id("ref.csv", "removed"))
     assert project.wers() == {"Tiny v1": 20}
 
 
-def test_a_replaced_run_keeps_its_arm_and_can_come_back_beside_it(saved):
+def test_a_replaced_run_keeps_its_arm_and_restoring_it_undoes_that(saved):
     project = saved(FILES)
     project.project.arrange({"tiny": "Tiny v1"}, {})
     project.replace("tiny.csv", {"again.csv": csv(id=IDS, text=SAID)})
     assert project.wers() == {"Tiny v1": 0}
     project.project.restore(project.id("tiny.csv", "removed"))
-    assert project.wers() == {"Tiny v1": 0, "tiny": 20}
+    assert project.wers() == {"Tiny v1": 20}
 
 
 def test_a_repaired_file_takes_the_place_of_the_broken_one(saved):

@@ -69,7 +69,7 @@ def reading_options(options: Namespace) -> dict[str, Any]:
 def files_to_keep(options: Namespace, paths: list[str], arm: str | None = None, set_name: str | None = None) -> Given:
     """The files, read to go into a project."""
     given = Reading(**reading_options(options)).read(paths, arm=arm, set_name=set_name, short_names=True)
-    return given.with_audio_in(audio_root_of(options))
+    return given.with_audio_in(*filter(None, [audio_root_of(options)]))
 
 
 def paths_and_arms(arguments: list[str], *, pair: bool) -> tuple[list[str], list[str]]:

@@ -160,13 +160,20 @@ def _stretches(corpus: Corpus) -> list[tuple[float, float | None]]:
     return stretches
 
 
-def match_audio(corpus: Corpus, uploads: Iterable[Upload] = ()) -> Audio:
+def match_audio(corpus: Corpus, *batches: Iterable[Upload]) -> Audio:
+    """The uploads, of which the earlier batch counts first, and then the files under the corpus's roots."""
+    groups: list[dict[Path | Upload, str]] = [{upload: upload.name for upload in batch} for batch in batches]
+    groups.append(dict(_files_on_disk(corpus.audio_roots, (*corpus.audio, *corpus.ids)).items()))
+    clips: dict[int, Clip] = {}
+    for files in filter(None, groups):
+        clips = _clips(corpus, files) | clips
+    used = {clip.file for clip in clips.values()}
+    return Audio(clips, [file for files in groups for file in files if file not in used])
+
+
+def _clips(corpus: Corpus, files: Mapping[Path | Upload, str]) -> dict[int, Clip]:
     """By each utterance's audio path, or else by its id. A file that could be another utterance's is nobody's."""
     named = corpus.audio or [""] * len(corpus.ids)
-    files: dict[Path | Upload, str] = {upload: upload.name for upload in uploads}
-    files.update(_files_on_disk(corpus.audio_roots, (*named, *corpus.ids)).items())
-    if not files:
-        return Audio({}, [])
     present = defaultdict(list)
     for file, name in files.items():
         present[_parts(name)].append(file)
@@ -186,8 +193,7 @@ def match_audio(corpus: Corpus, uploads: Iterable[Upload] = ()) -> Audio:
         elif own_id in by_id:
             # Beside a path that names the whole recording, a file with the utterance's own id is already cut.
             clips[at] = Clip(present[by_id[own_id]][0], *(() if named[at] else stretch))
-    used = {clip.file for clip in clips.values()}
-    return Audio(clips, [file for file in files if file not in used])
+    return clips
 
 
 def _in_format(same_stem: Sequence[Path | Upload], files: Mapping[Path | Upload, str], wanted: str) -> Path | Upload:

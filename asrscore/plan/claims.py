@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from enum import IntEnum
 
 from asrscore.errors import InputError, WhichReferencesError, quoted
-from asrscore.plan import column_names
+from asrscore.plan import column_names, contents
 from asrscore.plan.hints import Hint, hint_of, hint_of_path, is_paperwork
 from asrscore.plan.model import Decision, PlannedTable
-from asrscore.read import lhotse, plain, sclite
+from asrscore.read import lhotse, sclite
 
 
 class Claim(IntEnum):
@@ -56,8 +56,7 @@ def _named_claim(planned: PlannedTable, named: Hint) -> Claim:
         return Claim.NONE
     if named > Hint.NONE and len(set(planned.arm_keys())) <= 1:
         return Claim.NAME if named == Hint.REFERENCES else Claim.LIKELY_NAME
-    is_kaldi_data = table.format == plain.KALDI and table.sources[0].path.name == "text" and planned.is_first
-    if (table.format in _FORMATS_OF_REFERENCES or is_kaldi_data) and named >= Hint.LIKELY_OUTPUTS:
+    if table.format in _FORMATS_OF_REFERENCES and named >= Hint.LIKELY_OUTPUTS:
         return Claim.FORMAT
     return Claim.NONE
 
@@ -77,7 +76,15 @@ def _is_beside_outputs(planned: PlannedTable) -> bool:
 def _is_marked_as_outputs(planned: PlannedTable, named: Hint) -> bool:
     plan = planned.plan
     is_told = plan.hyp_columns or plan.arm_columns or plan.value("role") == "outputs"
-    return bool(is_told) or named == Hint.OUTPUTS or planned.table.is_response or planned.table.format == sclite.CTM
+    # A system's name counts as a tag beside untagged files, as in `u1.whisper.txt` and `u1.txt`.
+    is_tagged = named == Hint.A_SYSTEM and planned.table.name.endswith("*")
+    return (
+        bool(is_told)
+        or is_tagged
+        or named == Hint.OUTPUTS
+        or planned.table.is_response
+        or planned.table.format == sclite.CTM
+    )
 
 
 def claims_of(tables: Sequence[PlannedTable]) -> list[Claim]:
@@ -113,7 +120,7 @@ def _open_claims(tables: Sequence[PlannedTable]) -> dict[PlannedTable, Claim]:
     with_text = [
         each for each in open_tables if each in candidates or each.plan.hyp_columns or column_names.text_column(each)
     ]
-    others = [each for each in with_text if each not in unmarked and not is_paperwork(each.table.stem)]
+    others = [each for each in with_text if each not in unmarked and not _is_stray(each)]
     if len(unmarked) == 1 and others and all(_is_marked_as_outputs(each, hints[each]) for each in others):
         return claims | {unmarked[0]: Claim.ONLY_ONE_LEFT}
     return claims
@@ -128,22 +135,24 @@ def _is_candidate(planned: PlannedTable, named: Hint) -> bool:
     plan = planned.plan
     if plan.role or plan.hyp_columns or plan.arm_columns or named <= Hint.A_SYSTEM:
         return False
-    if planned.is_optional and is_paperwork(planned.table.stem):
-        return False
-    return bool(planned.problem or column_names.text_column(planned))
+    return not _is_stray(planned) and bool(planned.problem or column_names.text_column(planned))
 
 
-def no_references(tables: Sequence[PlannedTable]) -> InputError:
-    """Why no table was taken as references."""
+def _is_stray(planned: PlannedTable) -> bool:
+    return planned.is_optional and is_paperwork(planned.plan.value("sheet") or planned.table.stem)
+
+
+def no_references(planned: PlannedTable, tables: Sequence[PlannedTable]) -> InputError:
+    """What to tell of this table, when none was taken as references."""
+    table = planned.table
+    if _has_no_text(planned) and sum(contents.holds_prose(table, column) for column in table.columns) > 1:
+        cause = f"cannot tell which of the columns {quoted(table.columns, 12)} holds the references"
+        return InputError.at(table.name, None, cause, "name it with --ref-column")
     with_text = [each for each in tables if not each.plan.hyp_columns and column_names.text_column(each)]
     if any(_is_candidate(each, hint(each, tables)) for each in with_text):
-        return which_references(with_text)
-    if with_text or any(each.plan.hyp_columns for each in tables):
-        listed = quoted((each.table.name for each in tables), 6)
-        return InputError(f"no file or column is named as the references ({listed})", f"add them, or {_OPTION}")
-    first = tables[0].table
-    cause = f"no column is named as the references ({quoted(first.columns, 12)})"
-    return InputError.at(first.name, None, cause, "name it with --ref-column, or add a file of references")
+        return which_references([each for each in with_text if not _is_stray(each)])
+    listed = quoted((each.table.name for each in tables), 6)
+    return InputError(f"no file or column is named as the references ({listed})", f"add them, or {_OPTION}")
 
 
 def which_references(tables: Sequence[PlannedTable]) -> InputError:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from asrscore.errors import InputError, quoted
 from asrscore.plan import contents
+from asrscore.plan.hints import Hint, hint_of
 from asrscore.plan.model import Decision, PlannedTable
 from asrscore.plan.resemblance import Likeness, letters, spread
 from asrscore.read import names
@@ -12,6 +13,7 @@ from asrscore.read.table import Table
 
 _PLAINLY_OUTPUT = re.compile(r"^(hyp|hypothesis|pred|prediction|asr|output)_|_(hyp|hypothesis|pred|prediction)$")
 _ANY_OUTPUT_WORD = names.OUTPUT_WORDS | names.SYSTEM_WORDS | names.LIKELY_OUTPUT_WORDS - {"result", "results", "out"}
+_EDITED_WORDS = frozenset(("corrected", "edited", "verified", "reviewed", "proofread", "fixed", "final"))
 _WORDS_ABOUT_TEXT = names.FIELD_WORDS | names.MEASURE_WORDS | names.CLIP_WORDS | names.ARM_WORDS - {"asr"} | {"chars"}
 
 
@@ -58,7 +60,14 @@ def is_other_form(column: str, of: Sequence[str]) -> bool:
     for other in of:
         is_plain = names.canonical(other) in (*names.HYP, *names.TEXT)
         marks = (words - names.words(other)) & (names.FORM_WORDS if is_plain else names.NORMALIZED_WORDS)
-        if other != column and marks and base_words(column) - names.TEXT_WORDS == base_words(other) - names.TEXT_WORDS:
+        # `clean` or `original` alone may be an arm's name.
+        is_telling = base_words(column) or any(word.startswith("norm") for word in marks)
+        if (
+            other != column
+            and marks
+            and is_telling
+            and base_words(column) - names.TEXT_WORDS == base_words(other) - names.TEXT_WORDS
+        ):
             return True
     return False
 
@@ -92,22 +101,31 @@ def text_column(planned: PlannedTable) -> str | None:
 
 
 def text_as_reference(planned: PlannedTable) -> str | None:
-    """As `text_column`, but of `text` and `transcript` either may be the other's output."""
+    """As `text_column`, but either of `text` and `transcript` may be the other's output, and so may an edited text."""
     general = general_texts(planned)
-    if len(general) < 2 or names.canonical(general[0]) == "sentence":
-        return text_column(planned)
     rivals = [column for column in general if not names.words(column) & names.FORM_WORDS]
-    return general[0] if len(rivals) < 2 else _the_one(planned.table, rivals)
+    if rivals and not planned.plan.hyp_columns:
+        edited = (column for column in planned.free_columns if names.words(column) & _EDITED_WORDS)
+        rivals += (
+            column
+            for column in edited
+            if names.words(column) <= _EDITED_WORDS | names.TEXT_WORDS and contents.holds_prose(planned.table, column)
+        )
+    if len(rivals) < 2 or names.canonical(general[0]) == "sentence":
+        return text_column(planned)
+    return _the_one(planned.table, rivals)
 
 
 def _reference_column(planned: PlannedTable) -> str | None:
     table, free = planned.table, planned.free_columns
-    if usual := names.find(free, names.REF):
+    usual = names.find(free, names.REF)
+    # A `target` may be a translation.
+    if usual and (names.canonical(usual) != "target" or _is_transcript(planned, usual) or not general_texts(planned)):
         # A second column of that name has a number added.
         return _the_one(table, [column for column in free if column.lower().partition(" (")[0] == usual.lower()])
-    texts = [column for column in free if _names_a_text(table, column) and not names.words(column) & names.OUTPUT_WORDS]
-    for words in (names.REFERENCE_WORDS, names.LIKELY_REFERENCE_WORDS):
-        named = [column for column in texts if names.words(column) & words and _is_transcript(planned, column)]
+    texts = [column for column in free if _names_a_text(table, column)]
+    for hint in (Hint.REFERENCES, Hint.LIKELY_REFERENCES):
+        named = [column for column in texts if hint_of(column) == hint and _is_transcript(planned, column)]
         if named:
             return _the_one(table, named)
     return None

@@ -40,6 +40,16 @@ def words_a_cell(table: Table, column: str) -> float:
     return fmean(map(word_count, sample(table, column) or [""]))
 
 
+def letters_a_cell(table: Table, column: str) -> float:
+    return fmean(map(len, labels(list(spread(table.columns[column], 1_000)))))
+
+
+def named_ids(table: Table) -> list[str]:
+    """The cells of the column that is named as the id, or else as the audio."""
+    column = names.find(table.columns, names.ID + names.AUDIO)
+    return labels(table.columns[column]) if column else []
+
+
 def holds_prose(table: Table, column: str) -> bool:
     """Whether it holds several words a cell, which are not the same few throughout."""
     cells = sample(table, column)

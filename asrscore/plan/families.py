@@ -1,21 +1,19 @@
 """Files that each hold one recording's transcript, sorted into the references and the arms that they belong to."""
 
-import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
 from asrscore.plan import contents, layout, text_kinds
-from asrscore.plan.hints import is_paperwork, names_only_references, suggests_references
+from asrscore.plan.hints import is_only_paperwork, is_paperwork, names_only_references, suggests_references
 from asrscore.plan.model import Decision, PlannedTable
+from asrscore.plan.tags import tags_of
 from asrscore.read import formats, names
-from asrscore.read.source import SHARD
 from asrscore.read.table import Table
 
 ONE_OF_MANY = Decision("transcript", "it is one of a folder's transcripts")
 
-_SEPARATOR = re.compile(r"[_.\- ]")
 # Of several files with one recording's transcript, the one with the most detail is read.
 _PREFERRED_SUFFIXES = (".json", ".jsonl", ".nlp", ".txt", ".srt", ".vtt", ".tsv")
 
@@ -45,12 +43,12 @@ def as_transcript(planned: PlannedTable, why: Decision = ONE_OF_MANY) -> Planned
 
 
 def one_table(name: str, stem: str, files: Iterable[PlannedTable]) -> PlannedTable:
-    """Whisper writes each transcript in five formats; one of them is read."""
+    """Whisper writes each transcript in five formats, and LibriTTS in two forms; one of them is read."""
 
-    def preference(planned: PlannedTable) -> tuple[bool, int]:
+    def preference(planned: PlannedTable) -> tuple[bool, bool, int]:
         suffix = planned.table.sources[0].suffix
         rank = _PREFERRED_SUFFIXES.index(suffix) if suffix in _PREFERRED_SUFFIXES else len(_PREFERRED_SUFFIXES)
-        return bool(planned.table.faults), rank
+        return bool(planned.table.faults), ".normalized." in planned.table.name, rank
 
     chosen: dict[str, PlannedTable] = {}
     skipped = {}
@@ -64,7 +62,8 @@ def one_table(name: str, stem: str, files: Iterable[PlannedTable]) -> PlannedTab
 def of_folder(folder: PurePosixPath, files: Sequence[PlannedTable]) -> list[PlannedTable]:
     """One folder's own files. A text file is one transcript, unless the folder also holds the references to match."""
     singles, tables = _singles_and_tables(files)
-    if not singles or (tables and all(is_paperwork(each.table.stem) for each in singles)):
+    is_beside_data = is_paperwork if tables else is_only_paperwork
+    if all(is_beside_data(each.table.stem) for each in singles):
         return list(files)
     if tagged := by_tag(folder, singles):
         return tables + tagged
@@ -79,16 +78,6 @@ def _stands_beside_runs(references: Table, singles: Sequence[PlannedTable]) -> b
     if any(each.table is references for each in singles) and names_only_references(references.stem):
         return True
     return len(references) > 1 and all(len(each.table) == len(references) for each in singles)
-
-
-def with_shards_merged(files: Sequence[PlannedTable]) -> list[PlannedTable]:
-    """Hugging Face saves one table as `test-00000-of-00002.parquet` and so on."""
-    by_name = defaultdict(list)
-    for each in files:
-        by_name[SHARD.sub("-*", each.table.name) if SHARD.search(each.table.name) else each].append(each)
-    return [
-        layout.merged(str(name), own[0].table.stem, own) if len(own) > 1 else own[0] for name, own in by_name.items()
-    ]
 
 
 def of_loose_files(files: Sequence[PlannedTable]) -> list[PlannedTable]:
@@ -119,11 +108,12 @@ def _are_named_by(tables: Sequence[PlannedTable], singles: Sequence[PlannedTable
 
 def of_clip_folders(folder: PurePosixPath, tables: Sequence[PlannedTable]) -> list[PlannedTable]:
     """A folder a clip, as in `call1/ref.txt` and `call1/tiny.txt`, gives a table for each file name."""
-    by_stem = defaultdict(list)
+    by_stem: dict[str, list[PlannedTable]] = defaultdict(list)
     for each in tables:
         is_in_subfolder = each.table.name.count("/") == len(folder.parts) + 1
         if is_in_subfolder and len(each.table.sources) == 1 and each.table.name == each.table.sources[0].name:
             by_stem[each.table.stem].append(each)
+    by_stem = {stem: own for stem, own in by_stem.items() if not is_only_paperwork(stem)}
     clips = {each for own in by_stem.values() for each in own}
     has_references = any(suggests_references(stem) and len(own) > 1 for stem, own in by_stem.items())
     if not has_references or not all(map(_could_be_transcript, clips)) or _are_line_aligned(clips):
@@ -139,44 +129,25 @@ def _are_line_aligned(files: Iterable[PlannedTable]) -> bool:
 
 
 def by_tag(folder: PurePosixPath, files: Sequence[PlannedTable]) -> list[PlannedTable]:
-    """A table for each tag in names like call1_truth.txt and call1_tiny_v2.json, if one tag means references."""
-    for is_reversed in (False, True):
-        stems = {each: each.table.stem[::-1] if is_reversed else each.table.stem for each in files}
-        families = defaultdict(list)
-        for each, tag in _tags(stems, is_reversed=is_reversed).items():
+    """A table for each tag in the files' names. None if the names have no tags that tell arms from references."""
+    families, strays = defaultdict(list), []
+    for each, tag in zip(files, tags_of([each.table.stem for each in files]), strict=True):
+        if tag is None:
+            strays.append(replace(each, is_optional=True))
+        else:
             families[tag or each.table.sources[0].suffix.lstrip(".")].append(each)
-        if len(families) > 1:
-            tagged = {each for own in families.values() for each in own}
-            strays = [replace(as_transcript(each), is_optional=True) for each in files if each not in tagged]
-            return [*(one_table(str(folder / f"*{tag}*"), tag, own) for tag, own in families.items()), *strays]
-    return []
+    if len(families) < 2:
+        return []
+    tables = (one_table(str(folder / f"*{tag}*"), tag, own) for tag, own in families.items())
+    return [*tables, *map(as_transcript, strays)]
 
 
-def _tags(stems: dict[PlannedTable, str], *, is_reversed: bool) -> dict[PlannedTable, str]:
-    """What follows a recording's name in each stem. The stems are reversed to look for what comes before it."""
-
-    def forwards(text: str) -> str:
-        return text[::-1] if is_reversed else text
-
-    def cuts(stem: str) -> list[tuple[str, str]]:
-        """Each way to part it, the longest name first."""
-        inner = [(stem[: found.start()], forwards(stem[found.end() :])) for found in _SEPARATOR.finditer(stem)]
-        return [(stem, ""), *reversed(inner)]
-
-    recordings: set[str] = set()
-    for stem in stems.values():
-        named = [name for name, tag in cuts(stem) if names.words(tag) and suggests_references(tag)]
-        # Of "call1_ground_truth", both words are the tag.
-        recordings.update(name.removesuffix("_ground").removesuffix("-ground") for name in named[:1])
-    if len(recordings) < 2:
-        return {}
-    tags = {
-        each: found[0]
-        for each, stem in stems.items()
-        if (found := [tag for name, tag in cuts(stem) if name in recordings])
-    }
-    usual = set(tags.values()) - {""}
-    for each, stem in stems.items():
-        if each not in tags and (found := [tag for _, tag in cuts(stem) if tag in usual]):
-            tags[each] = found[-1]
-    return tags
+def of_named_files(files: Sequence[PlannedTable]) -> list[PlannedTable]:
+    """A shell may spell `*.txt` out. Tagged files whose lines match are sets, though, and stay apart."""
+    singles, tables = _singles_and_tables(files)
+    lengths = Counter(len(each.table) for each in singles if each.table.shape == "lines" and len(each.table) > 1)
+    if sum(count for count in lengths.values() if count > 1) == len(singles):
+        return list(files)
+    folders = {each.table.sources[0].path.parent for each in singles}
+    tagged = by_tag(folders.pop(), singles) if len(folders) == 1 else []
+    return tables + tagged if tagged else list(files)

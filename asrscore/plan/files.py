@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from asrscore import limits
 from asrscore.errors import InputError, quoted
-from asrscore.plan import families, layout
+from asrscore.plan import column_names, families, layout, shards
 from asrscore.plan.folders import FolderReader
 from asrscore.plan.hints import Hint, hint_of
 from asrscore.plan.model import Decision, Plan, PlannedTable
@@ -15,6 +15,7 @@ from asrscore.read import formats, names, plain
 from asrscore.read.archives import Unpacker
 from asrscore.read.disk import StrPath, is_hidden, name_of, source_at, sources_under
 from asrscore.read.source import AUDIO_SUFFIXES, PROJECT_SUFFIX, Source
+from asrscore.read.table import Table
 
 
 @dataclass(frozen=True)
@@ -23,16 +24,14 @@ class Given:
 
     tables: Sequence[PlannedTable] = ()
     audio: Sequence[Source] = ()
-    # The id of the project's input whose place the one table takes.
-    replaces: str = ""
+    # The ids of the project's inputs whose places the tables take, one each.
+    replaces: Sequence[str] = ()
 
-    def with_audio_in(self, folder: Path | None) -> "Given":
-        if folder is None:
-            return self
-        tables = [
-            replace(each, table=replace(each.table, folders=(folder, *each.table.folders))) for each in self.tables
-        ]
-        return replace(self, tables=tables)
+    def with_audio_in(self, *folders: Path) -> "Given":
+        def looking_there(table: Table) -> Table:
+            return replace(table, folders=(*folders, *table.folders))
+
+        return replace(self, tables=[replace(each, table=looking_there(each.table)) for each in self.tables])
 
 
 def read_paths(
@@ -40,38 +39,42 @@ def read_paths(
     chosen: Plan | None = None,
     *,
     meta: StrPath | None = None,
-    ref_file: StrPath | None = None,
+    ref_files: Sequence[StrPath] = (),
     short_names: bool = False,
 ) -> Given:
-    """The tables at `paths`, each with the same choices, then that of `meta`. `ref_file` holds the references.
+    """The tables at `paths`, each with the same choices, then that of `meta`. `ref_files` hold the references.
 
     With `short_names`, a table's name does not show where on this machine it lies.
     """
-    chosen = chosen or Plan()
-    named = list(dict.fromkeys(Path(path) for path in (ref_file, *paths) if path))
+    chosen, references = chosen or Plan(), list(map(Path, ref_files))
+    named = list(dict.fromkeys([*references, *map(Path, paths)]))
     every = [*named, *([Path(meta)] if meta else [])]
     shown = {path: name_of(path, every if short_names else ()) for path in every}
     found = _files_at(shown)
-    first_folder = (
-        [shown[named[0]].removesuffix(".zip")] if len(named) > 1 and hint_of(named[0].name) >= Hint.NONE else []
-    )
-    folders = FolderReader(chosen, [source for own in found.values() for source in own], first_folder)
+    leading = references or [path for path in named[:1] if len(named) > 1 and hint_of(path.name) >= Hint.NONE]
+    sources = [source for own in found.values() for source in own]
+    folders = FolderReader(chosen, sources, [shown[path].removesuffix(".zip") for path in leading])
 
     def read(path: Path) -> list[PlannedTable]:
-        if path.is_dir() or path.suffix.lower() == ".zip":
-            name = shown[path] if path.is_dir() else shown[path][: -len(".zip")]
-            return folders.read(PurePosixPath(name), found[path])
+        if path.is_dir():
+            return folders.read(PurePosixPath(shown[path]), found[path])
+        if path.suffix.lower() == ".zip":
+            return folders.read(PurePosixPath(shown[path]).with_suffix(""), found[path])
         return [each for source in found[path] for each in layout.read_sheets(source, chosen)]
 
-    by_path = {path: read(path) for path in named}
+    tables = [each for path in references for each in _as_references(read(path))]
+    # The references may lie in a folder that is named too.
+    taken = {_place(source) for each in tables for source in each.table.sources}
+    for path in named[len(set(references)) :]:
+        own = [each for each in read(path) if not each.table.sources or {*map(_place, each.table.sources)} - taken]
+        tables += own if tables else _as_first(own)
     if named:
-        by_path[named[0]] = _as_first(by_path[named[0]], are_references=bool(ref_file))
-        by_path[named[0]] += _speakers_beside(named[0], by_path[named[0]], every, shown[named[0]])
-    if ref_file:
-        by_path = _without_repeats_of(by_path, named[0])
-    tables = families.with_shards_merged([each for own in by_path.values() for each in own])
+        tables += _speakers_beside(named[0], tables[0], every, shown[named[0]])
+    tables = shards.with_shards_merged(tables)
+    if not references and not any(path.is_dir() for path in named):
+        tables = families.of_named_files(tables)
     for each in read(Path(meta)) if meta else ():
-        tables.append(replace(each, plan=replace(each.plan, role=Decision.chosen("metadata"), arm=None)))
+        tables.append(_in_role(each, "metadata"))
     _check_choices(chosen, tables)
     return Given(tables)
 
@@ -90,38 +93,38 @@ def _files_at(shown: dict[Path, str]) -> dict[Path, list[Source]]:
     return found
 
 
-def _as_first(tables: list[PlannedTable], *, are_references: bool) -> list[PlannedTable]:
-    """A folder's files come in no order of the user's, so only one that stands out among them is first."""
-    most_files = max(len(each.table.sources) for each in tables)
-    main = [each for each in tables if len(each.table.sources) == most_files]
-    if len(main) > 1 and are_references:
-        listed = quoted(each.table.name for each in main)
+def _place(source: Source) -> tuple[Path | None, str]:
+    return source.folder, source.path.name
+
+
+def _in_role(planned: PlannedTable, role: str) -> PlannedTable:
+    return replace(planned, plan=replace(planned.plan, role=Decision.chosen(role), arm=None), is_optional=False)
+
+
+def _main_tables(tables: Sequence[PlannedTable]) -> list[PlannedTable]:
+    """Of those at one path, the ones with text that are made of the most files."""
+    with_text = [each for each in tables if column_names.text_column(each) or names.find(each.table.columns, names.REF)]
+    most_files = max(len(each.table.sources) for each in with_text or tables)
+    return [each for each in with_text or tables if len(each.table.sources) == most_files]
+
+
+def _as_first(tables: list[PlannedTable]) -> list[PlannedTable]:
+    """A folder's files are in no order of the user's, so only one that stands out among them is first."""
+    main = _main_tables(tables)
+    return [replace(each, is_first=True) if main == [each] else each for each in tables]
+
+
+def _as_references(tables: list[PlannedTable]) -> list[PlannedTable]:
+    main, *others = _main_tables(tables)
+    if others:
+        listed = quoted(each.table.name for each in (main, *others))
         raise InputError(f"--ref-file names several tables ({listed}); name one, and a workbook's with --sheet")
-    if len(main) > 1:
-        return tables
-    first = replace(main[0], is_first=True)
-    if are_references:
-        first = replace(
-            first, is_optional=False, plan=replace(first.plan, role=Decision.chosen("references"), arm=None)
-        )
-    return [first if each is main[0] else each for each in tables]
+    return [_in_role(each, "references") if each is main else each for each in tables]
 
 
-def _without_repeats_of(by_path: dict[Path, list[PlannedTable]], references: Path) -> dict[Path, list[PlannedTable]]:
-    """The references may lie in a folder that is named too."""
-    own = {(source.folder, source.path.name) for each in by_path[references] for source in each.table.sources}
-
-    def is_repeat(planned: PlannedTable) -> bool:
-        return all((source.folder, source.path.name) in own for source in planned.table.sources)
-
-    return {
-        path: [each for each in tables if path == references or not is_repeat(each)] for path, tables in by_path.items()
-    }
-
-
-def _speakers_beside(path: Path, tables: list[PlannedTable], every: Sequence[Path], name: str) -> list[PlannedTable]:
+def _speakers_beside(path: Path, first: PlannedTable, every: Sequence[Path], name: str) -> list[PlannedTable]:
     speakers = path.parent / "utt2spk"
-    if tables[0].table.format != plain.KALDI or not path.is_file() or not speakers.is_file() or speakers in every:
+    if first.table.format != plain.KALDI or not path.is_file() or not speakers.is_file() or speakers in every:
         return []
     source = source_at(speakers, str(PurePosixPath(name).with_name(speakers.name)))
     return [replace(each, is_optional=True) for each in layout.read_sheets(source, Plan())]
@@ -161,7 +164,7 @@ def read_uploads(files: Iterable[tuple[str, bytes]]) -> Given:
         elif not is_hidden(source.path.parts):
             audio.append(source)
     loose = [each for source in in_folder.pop("", []) for each in layout.read_sheets(source, Plan())]
-    tables = families.of_loose_files(families.with_shards_merged(loose))
+    tables = families.of_loose_files(shards.with_shards_merged(loose))
     folders = FolderReader(Plan(), [source for own in in_folder.values() for source in own])
     for folder, sources in in_folder.items():
         if not audio or any(map(formats.is_known, sources)):

@@ -6,16 +6,15 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from asrscore.errors import InputError
-from asrscore.plan import families, layout
-from asrscore.plan.hints import Hint, hint_of, is_paperwork, suggests_references
+from asrscore.plan import families, layout, shards
+from asrscore.plan.hints import Hint, hint_of, is_only_paperwork, is_paperwork, suggests_references
 from asrscore.plan.ids import without_tags
 from asrscore.plan.model import Plan, PlannedTable
 from asrscore.plan.resemblance import Likeness, spread
 from asrscore.read import formats, names
-from asrscore.read.cells import labels
 from asrscore.read.disk import is_hidden
 from asrscore.read.source import Source
-from asrscore.read.table import FILE, Table
+from asrscore.read.table import FILE, FOLDER, Table
 
 _NEVER_DATA = frozenset(("readme", "license", "licence", "changelog"))
 _COMPARED_FOLDERS = 6
@@ -63,7 +62,7 @@ class FolderReader:
             else:
                 below[inner[0]].append(source)
         files = self._files(own)
-        tables = families.of_folder(folder, families.with_shards_merged(files))
+        tables = families.of_folder(folder, shards.with_shards_merged(files))
         for name, inner_sources in below.items():
             tables += self._tree(folder / name, inner_sources)
         tables = families.of_clip_folders(folder, tables)
@@ -99,9 +98,7 @@ class FolderReader:
         if tables[0].shape == "files":
             is_one_set = self._holds_references(folder) or inner_names & self._parts_of_sets
             return bool(is_one_set) or not _are_arms(tables, inner_names)
-        key = names.find(tables[0].columns, names.ID + names.AUDIO)
-        ids = [each for table in tables for each in set(labels(table.columns.get(key or "", [])))]
-        return bool(key) and len(set(ids)) == len(ids)
+        return shards.continue_one_another(tables)
 
 
 def _is_worth_reading(source: Source) -> bool:
@@ -112,6 +109,8 @@ def _kind(planned: PlannedTable) -> tuple[object, ...] | None:
     """Tables of one kind can be merged. None for one that holds no transcripts, or is unlikely to."""
     table = planned.table
     texts = names.find_all(table.columns, names.TEXT + names.REF + names.HYP)
+    if table.shape == "lines" and is_only_paperwork(table.stem):
+        return None
     if table.shape == "files":
         return None if all(map(is_paperwork, table.columns[FILE])) else (table.shape,)
     if table.faults or not texts or (is_paperwork(table.stem) and not names.find(texts, names.REF + names.HYP)):
@@ -129,12 +128,17 @@ def _are_arms(tables: Sequence[Table], folder_names: Collection[str]) -> bool:
     first, *others = sorted(tables, key=len, reverse=True)[:_COMPARED_FOLDERS]
     has_arms_name = any(hint_of(name) < Hint.NONE for name in folder_names)
     for other in others:
-        keys = without_tags(first.columns[FILE], other.columns[FILE], prefixes=False)
+        keys = without_tags(_paths(first), _paths(other), prefixes=False)
         texts = dict(zip(keys.known, _texts(first), strict=True))
         pairs = [(texts[key], text) for key, text in zip(keys.wanted, _texts(other), strict=True) if key in texts]
         if pairs and (has_arms_name or Likeness.of(*zip(*spread(pairs), strict=True)).own > 0.4):
             return True
     return False
+
+
+def _paths(table: Table) -> list[str]:
+    """Each file's stem, with the subfolders that it lies in."""
+    return PlannedTable(table).keys(names.find_all(table.columns, (FOLDER, FILE)))
 
 
 def _texts(table: Table) -> Sequence[object]:

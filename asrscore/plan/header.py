@@ -9,7 +9,7 @@ from statistics import fmean
 
 from asrscore.plan import contents
 from asrscore.plan.model import Decision
-from asrscore.plan.resemblance import resemblance
+from asrscore.plan.resemblance import letters, resemblance, spread
 from asrscore.read import names
 from asrscore.read.cells import SPREADSHEET_ERRORS
 from asrscore.read.grid import Grid
@@ -22,6 +22,7 @@ _Cells = Sequence[str]
 _TOTALS = ("total", "totals", "grand total", "sum", "average", "mean")
 # An id such as `ref_001` or `output_a.wav` is no name.
 _AUDIO_OR_NUMBER = re.compile(r"_\d\d+$|\.\w{3,4}$")
+_FORM_NAMES = ("text_normalized", "text_scored", "text_lower")
 _LONGEST_NAME = 40
 _MOST_WORDS_IN_A_NAME = 4
 _COMPARED_COLUMNS = 8
@@ -93,6 +94,9 @@ def find_header(grid: Grid) -> Decision:
     # A row of data may well say "text" or "output".
     if known > 1 or (known and not is_data and (best == wide[0] or _filled(top[best]) > _filled(top[wide[0]]))):
         return Decision(str(lines[best]), "it has usual names of columns", "contents" if best else "name")
+    numbers = [cell.strip() for cell in top[0] if cell.strip()]
+    if numbers == list(map(str, range(len(numbers)))) and not all(cells[-1].strip().isdecimal() for cells in top):
+        return Decision(str(lines[0]), "it numbers the columns, as pandas does where they have no names")
     first = next(at for at in wide if _filled(top[at]) >= usual_width - 1)
     if not _is_like_the_rows_below(top[first], top[first + 1 :]) and _is_unlike_the_rows_below(
         top[first], top[first + 1 :]
@@ -102,14 +106,30 @@ def find_header(grid: Grid) -> Decision:
 
 
 def with_usual_names(table: Table) -> Table:
-    """A table with no header that has one column of text has that as `text`, and its first other as `id`."""
+    """Names for a table with no header, where its contents leave no doubt: `text`, and beside that alone, `id`.
+
+    LJ Speech and FLEURS have the text in several forms, of which the first is as written.
+    """
     columns = [column for column in table.columns if len(table.columns) <= 2 or contents.sample(table, column)]
     prose = [column for column in columns if contents.holds_prose(table, column)]
-    if len(prose) != 1 and len(columns) > 2:
+    forms = [column for column in prose[1:] if _are_mostly_equal(table, prose[0], column)]
+    if len(columns) > 2 and len(prose) != len(forms) + 1:
         return table
-    text = prose[0] if len(prose) == 1 else columns[-1]
-    usual = {text: "text"} | dict.fromkeys([column for column in columns if column != text][:1], "id")
+    text = prose[0] if len(prose) == 1 or len(columns) > 2 else columns[-1]
+    usual = {text: "text"}
+    if len(columns) == 2:
+        usual[next(column for column in columns if column != text)] = "id"
+    else:
+        usual |= zip(forms, _FORM_NAMES, strict=False)
     return replace(table, columns={usual.get(column, column): table.columns[column] for column in columns})
+
+
+def _are_mostly_equal(table: Table, first: str, second: str) -> bool:
+    """But for case and punctuation, in which they do differ."""
+    pairs = list(zip(spread(table.columns[first]), spread(table.columns[second]), strict=True))
+    return fmean(letters(one) == letters(other) for one, other in pairs) >= 0.8 and any(
+        one != other for one, other in pairs
+    )
 
 
 def without_totals(table: Table) -> Table:

@@ -25,7 +25,8 @@ def hint_of(name: str) -> Hint:
     if words & names.OUTPUT_WORDS:
         return Hint.OUTPUTS
     if words & names.REFERENCE_WORDS:
-        return Hint.REFERENCES
+        # `whisper_ref_prompt` may be either.
+        return Hint.NONE if words & (names.SYSTEM_WORDS | {"decode", "prompt"}) else Hint.REFERENCES
     if words & names.SYSTEM_WORDS:
         return Hint.A_SYSTEM
     if words & names.LIKELY_OUTPUT_WORDS:
@@ -51,10 +52,15 @@ def hint_of_path(path: str, others: Iterable[str]) -> Hint:
     shared = min((_shared_folders(parts, other.split("/")) for other in others if other != path), default=0)
     own, *folders = reversed(parts[shared:])
     # A folder called `human_eval` or `manifests` holds outputs too.
-    folders = [folder for folder in folders if names_only_references(folder) or hint_of(folder) == Hint.OUTPUTS]
+    folders = [folder for folder in folders if names_only_references(folder) or _names_outputs(folder)]
     hints = [hint for hint in map(hint_of, (own, *folders)) if hint]
     # In `reference/whisper_demo.txt`, the role outranks the system.
     return next((hint for hint in hints if hint in (Hint.REFERENCES, Hint.OUTPUTS)), hints[0] if hints else Hint.NONE)
+
+
+def _names_outputs(folder: str) -> bool:
+    """Kaldi's runs lie in `exp/…/decode…`."""
+    return hint_of(folder) == Hint.OUTPUTS or "decode" in names.words(folder)
 
 
 def _shared_folders(parts: list[str], other: list[str]) -> int:
@@ -64,7 +70,7 @@ def _shared_folders(parts: list[str], other: list[str]) -> int:
 
 def is_paperwork(stem: str) -> bool:
     """Such as `run_log` or `wer-summary-test`."""
-    return bool(names.words(stem) & names.PAPERWORK_WORDS)
+    return bool(names.words(stem) & names.PAPERWORK_WORDS) or names.canonical(stem) == "read_me"
 
 
 def is_only_paperwork(stem: str) -> bool:

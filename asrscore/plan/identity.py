@@ -101,8 +101,7 @@ def identified(planned: PlannedTable) -> PlannedTable:
     if not planned.plan.id_columns:
         planned = _with_best_key(rows)
     if not planned.plan.id_columns:
-        references = labels(planned.table.columns[str(planned.plan.ref_column)])
-        return with_colliding_arms(planned, references, by_name=True)
+        return with_colliding_arms(planned, labels(planned.table.columns[str(planned.plan.ref_column)]))
     keys = complete_keys(planned)
     if rows.are_distinct(keys):
         return planned
@@ -142,7 +141,7 @@ def _looks_like_ids(rows: _Rows, values: Sequence[str]) -> bool:
     is_coded = all(any(map(str.isdigit, value)) or "." in value or "_" in value for value in values[:50])
     first = next(iter(rows.planned.table.columns))
     is_first = labels(rows.planned.table.columns[first]) == values and not any(" " in value for value in values[:50])
-    return (is_coded or is_first) and len(set(values)) * max(rows.arm_count, 2) >= len(values) * 0.9
+    return (is_coded or is_first) and (len(set(values)) > 1 or len(values) == rows.arm_count)
 
 
 def _qualified(rows: _Rows, key: Key) -> PlannedTable | None:
@@ -174,11 +173,8 @@ def _meaning_of_repeats(planned: PlannedTable) -> Decision:
     return Decision("retries", "they are for one clip")
 
 
-def with_colliding_arms(planned: PlannedTable, utterances: Sequence[object], *, by_name: bool = False) -> PlannedTable:
-    """With a further arm column, if each of its values answers most utterances once, as two providers of a model do.
-
-    With `by_name` its name must suggest that too.
-    """
+def with_colliding_arms(planned: PlannedTable, utterances: Sequence[object]) -> PlannedTable:
+    """With a further arm column, if each of its values answers most utterances once, as two providers of a model do."""
     table, arms = planned.table, planned.arm_keys()
     if any(role.is_chosen for column, role in planned.plan.columns.items() if role.value == "arm"):
         return planned
@@ -186,13 +182,11 @@ def with_colliding_arms(planned: PlannedTable, utterances: Sequence[object], *, 
     if pairs == len(table):
         return planned
     for column in sorted(planned.spare_columns, key=lambda column: (not names.words(column) & names.ARM_WORDS, column)):
-        words = names.words(column)
-        if words & (names.RETRY_WORDS | names.CLIP_WORDS) or (by_name and not words & names.ARM_WORDS):
+        if names.words(column) & (names.RETRY_WORDS | names.CLIP_WORDS):
             continue
         values = labels(table.columns[column])
-        is_setting = contents.could_identify(table, column) or not words & names.MEASURE_WORDS
         is_ours = names.canonical(column) == "mode" and "acc" in values
-        if is_setting and not is_ours and "" not in values and _splits_into_runs(arms, values, utterances, pairs):
+        if not is_ours and "" not in values and _splits_into_runs(arms, values, utterances, pairs):
             why = Decision("arm", "it tells apart rows that would otherwise repeat", "contents")
             earlier = {name: planned.plan.columns[name] for name in planned.plan.arm_columns}
             split = planned.without(earlier).giving([column], why)
@@ -208,7 +202,8 @@ def _splits_into_runs(arms: Sequence[str], values: Sequence[str], utterances: Se
         runs[arm, value].add(utterance)
     whole = Counter(arm for arm, _ in set(zip(arms, utterances, strict=True)))
     is_crossed = all(len(own) > whole[arm] / 2 for (arm, _), own in runs.items())
-    return is_crossed and sum(map(len, runs.values())) > pairs
+    # Two retries of one utterance differ in any column that varies.
+    return is_crossed and max(whole.values()) > 1 and sum(map(len, runs.values())) > pairs
 
 
 def occurrences(*columns: Sequence[object]) -> list[int]:

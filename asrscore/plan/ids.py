@@ -76,7 +76,9 @@ def _forms(known: Sequence[str], wanted: Sequence[str], *, are_files: bool) -> I
     """From the strictest on."""
 
     def folded(ids: Sequence[str]) -> list[str]:
-        return [each.lower().removesuffix(".0") for each in ids]
+        # A spreadsheet turns 007 into 7, and pandas into 7.0.
+        lowered = (each.lower().removesuffix(".0") for each in ids)
+        return [each.lstrip("0") or "0" if each.isdecimal() else each for each in lowered]
 
     yield Keys(folded(known), folded(wanted))
     known_parts, wanted_parts = list(map(path_parts, known)), list(map(path_parts, wanted))
@@ -113,3 +115,9 @@ def positions(keys: Keys) -> list[int]:
     """Each wanted id's position among the known: the last, if it is there twice."""
     index = dict(zip(keys.known, range(len(keys.known)), strict=True))
     return [index.get(key, UNMATCHED) for key in keys.wanted]
+
+
+def most_are_among(own: Sequence[str], theirs: Sequence[str], *, are_files: bool = False) -> bool:
+    if not own or not theirs:
+        return False
+    return 2 * comparable(theirs, own, are_files=are_files).shared() > len(set(own))

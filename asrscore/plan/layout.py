@@ -5,7 +5,7 @@ from dataclasses import replace
 from os.path import commonprefix
 
 from asrscore.errors import InputError, NoRoomError
-from asrscore.plan import contents, header, text_kinds
+from asrscore.plan import contents, header, reference_rows, text_kinds
 from asrscore.plan.model import Decision, Plan, PlannedTable
 from asrscore.read import delimited, excel, formats, names, segments
 from asrscore.read.grid import Grid
@@ -110,7 +110,9 @@ def _as_stored(source: Source, wanted: Plan) -> PlannedTable:
 def _plain_kind(source: Source, asked: Decision | None) -> Decision:
     """How the text is parsed. As a transcript it is taken as it stands, unless it is in a format of its own."""
     if asked and asked.value == "transcript":
-        return text_kinds.own_format(source, source.text()) or asked
+        announced = text_kinds.own_format(source, text := source.text())
+        # One line cannot be a header.
+        return announced if announced and (announced.value != "table" or "\n" in text.strip()) else asked
     if asked and asked.value in (*formats.TEXT_READERS, "table"):
         return asked
     return text_kinds.text_kind(source)
@@ -126,6 +128,7 @@ def _from_grid(grid: Grid, wanted: Plan) -> PlannedTable:
 
 def _joined(planned: PlannedTable) -> PlannedTable:
     """With its segments joined, where that was asked for or where they have no ids that another file could share."""
+    planned = replace(planned, table=reference_rows.as_column(planned.table))
     table = planned.table
     if not planned.plan.read_as:
         if table.format == segments.SEGLST and not names.find(table.columns, names.ID):

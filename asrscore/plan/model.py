@@ -163,6 +163,11 @@ class PlannedTable:
         return self.deciding(columns={name: role for name, role in self.plan.columns.items() if name not in undecided})
 
     @property
+    def is_open_to_reading(self) -> bool:
+        """Whether the files beside it may still change how it is read."""
+        return not self.is_settled and not self.plan.is_chosen("read_as")
+
+    @property
     def free_columns(self) -> list[str]:
         return [column for column in self.table.columns if column not in self.plan.columns]
 

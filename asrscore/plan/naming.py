@@ -81,8 +81,10 @@ def _is_single(planned: PlannedTable) -> bool:
     return len(planned.plan.hyp_columns) == 1 and not planned.plan.arm_columns
 
 
-def _usual_name(planned: PlannedTable) -> Decision:
+def _usual_name(planned: PlannedTable, references: PlannedTable) -> Decision:
     plan, (column,) = planned.plan, planned.plan.hyp_columns
+    if plan.sheet and not plan.ref_column and planned.table.stem == references.table.stem and references.plan.sheet:
+        return Decision(plan.sheet.value, "it is the name of the sheet")
     is_plain = names.canonical(column) in names.TEXT or names.words(column) & (names.OUTPUT_WORDS | {"asr"})
     if plan.ref_column and not is_plain and not plan.columns[column].is_chosen:
         return Decision(column, "it is the name of the output column")
@@ -90,7 +92,7 @@ def _usual_name(planned: PlannedTable) -> Decision:
 
 
 def _of_single_arms(tables: Sequence[PlannedTable], references: PlannedTable) -> dict[PlannedTable, Decision]:
-    arms = {each: _usual_name(each) for each in tables}
+    arms = {each: _usual_name(each, references) for each in tables}
     by_name = defaultdict(list)
     for each, arm in arms.items():
         by_name[arm.value].append(each)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from os import PathLike
 from typing import Any
 
 from asrscore.errors import InputError, quoted
@@ -19,8 +18,10 @@ def _option(help: str, default: Any = None, **details: Any) -> Any:
 class Reading:
     """Each is left to the planner unless it is given. A field's metadata is what `argparse` needs."""
 
-    ref_file: str | PathLike[str] | None = _option("The file or folder of references.", metavar="FILE")
-    meta: str | PathLike[str] | None = _option("A table of metadata, joined by id or by speaker.", metavar="FILE")
+    ref_files: Sequence[StrPath] = _option(
+        "A file or folder of references.", (), metavar="FILE", action="append", flag="--ref-file"
+    )
+    meta: StrPath | None = _option("A table of metadata, joined by id or by speaker.", metavar="FILE")
     read_as: str | None = _option("How to read text files, and tables of segments.", choices=READ_AS)
     sheet: str | None = _option("The one sheet of a workbook to read.", metavar="NAME")
     header_row: int | None = _option("The line that names a table's columns, or 0 for none.", metavar="N", type=int)
@@ -62,4 +63,4 @@ class Reading:
             timestamps="speech" if self.keep_labels else None,
         )
         chosen = replace(chosen, only_chosen_outputs=bool(self.hyp_columns))
-        return read_paths(paths, chosen, meta=self.meta, ref_file=self.ref_file, short_names=short_names)
+        return read_paths(paths, chosen, meta=self.meta, ref_files=self.ref_files, short_names=short_names)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from asrscore.errors import InputError, quoted
-from asrscore.plan import column_contents, column_names, identity, matching, metadata, naming, texts
+from asrscore.plan import column_contents, column_names, identity, matching, metadata, naming, other_columns, texts
 from asrscore.plan.ids import UNMATCHED
 from asrscore.plan.matching import Pairing
 from asrscore.plan.model import Decision, PlannedTable
@@ -49,7 +49,7 @@ def in_same_set(references: PlannedTable, utterances: Utterances) -> Pairing | N
 
 def placed(planned: PlannedTable, utterances: Utterances, positions: Sequence[int] | None = None) -> PlannedTable:
     """With a role for every column, and as one of the set's tables."""
-    planned = column_contents.with_other_roles(naming.under_chosen_name(planned))
+    planned = other_columns.with_other_roles(naming.under_chosen_name(planned))
     texts.check_for_spreadsheet_errors(planned)
     if planned.plan.arm_columns and "" in (arms := planned.arm_keys()):
         raise planned.table.error(arms.index(""), f"the row has no {planned.plan.arm_columns[-1]!r}")
@@ -110,7 +110,7 @@ def _as_outputs(planned: PlannedTable, pairing: Pairing) -> PlannedTable:
         utterances = pairing.keys.wanted
     planned = identity.with_colliding_arms(planned, utterances)
     _check_for_merged_ids(planned, pairing)
-    planned = planned.deciding(role=Decision("outputs", "it has a column of outputs"))
+    planned = planned.deciding(role=Decision("outputs", "it has text that matches the references"))
     return placed(planned, pairing.utterances, pairing.positions)
 
 

@@ -15,7 +15,7 @@ _ENOUGH_TO_REFUTE = 8
 _COMPARED_LETTERS = 1_000
 _SHORT_TEXT = 60
 _NOT_A_LETTER = re.compile(r"[\s!-/:-@\[-`{-~\u2010-\u2027\u3001-\u3011\uff01\uff0c\uff1f]+")
-_TOKEN = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]|[^\s.,!?]+")
+_TOKEN = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]|[^\W_][^\s\u3001-\u9fff]*")
 _NUMBER = re.compile(r"[\d\s.,:-]+")
 _DIGIT_NAMES = {ord(digit): f" {unicodedata.name(digit).removeprefix('DIGIT ')} " for digit in "0123456789"}
 

@@ -45,17 +45,19 @@ def skipped_if_stray(planned: PlannedTable, used: Sequence[PlannedTable]) -> Pla
     if not problem or not planned.is_optional or planned.plan.is_chosen("role"):
         return planned
     why = "its name and its contents are not those of transcripts"
-    if planned.plan.hyp_columns or not _holds_paperwork(table):
+    if planned.plan.hyp_columns or not _holds_paperwork(planned):
         why = problem.parts[0].cause
         is_like_used = any(_suffixes(each.table) == _suffixes(table) for each in used)
-        is_meant = planned.plan.hyp_columns or hint_of(table.stem) <= Hint.A_SYSTEM or is_like_used
+        is_named = planned.plan.hyp_columns or hint_of(table.stem) <= Hint.A_SYSTEM
+        is_meant = is_named or is_like_used or len(table.faults) < len(table)
         if not used or isinstance(problem, NoReferencesError | WhichReferencesError) or (table.faults and is_meant):
             return planned
     return replace(planned, problem=None).deciding(role=Decision("ignored", why, "contents"), columns={})
 
 
-def _holds_paperwork(table: Table) -> bool:
-    return bool(table.sources) and all(is_paperwork(source.stem) for source in table.sources)
+def _holds_paperwork(planned: PlannedTable) -> bool:
+    stems = [planned.plan.value("sheet") or source.stem for source in planned.table.sources]
+    return bool(stems) and all(map(is_paperwork, stems))
 
 
 def _suffixes(table: Table) -> set[str]:

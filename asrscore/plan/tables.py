@@ -6,7 +6,17 @@ from functools import partial
 from pathlib import PurePosixPath
 
 from asrscore.errors import InputError, NoOutputsError, NoReferencesError, quoted, root_causes
-from asrscore.plan import claims, column_contents, column_names, naming, neighbours, placing, strays, texts
+from asrscore.plan import (
+    claims,
+    column_contents,
+    column_names,
+    naming,
+    neighbours,
+    other_columns,
+    placing,
+    strays,
+    texts,
+)
 from asrscore.plan.claims import Claim
 from asrscore.plan.hints import Hint
 from asrscore.plan.matching import Pairing
@@ -116,7 +126,7 @@ class _Sorter:
 
     def _placed(self, planned: PlannedTable) -> PlannedTable:
         if planned.plan.value("role") == "ignored":
-            return column_contents.with_other_roles(planned)
+            return other_columns.with_other_roles(planned)
         if planned.is_settled:
             return self._placed_as_settled(planned)
         if self.claim(planned):
@@ -128,7 +138,7 @@ class _Sorter:
     def _without_references(self, planned: PlannedTable) -> InputError:
         if self._failed_claim or any(each.problem and not each.is_optional for each in self._tables):
             return NoReferencesError.at(planned.table.name, None, "it waits for the references")
-        return claims.no_references([each for each in self._tables if not each.problem])
+        return claims.no_references(planned, [each for each in self._tables if not each.problem])
 
     def _placed_as_settled(self, planned: PlannedTable) -> PlannedTable:
         name = planned.plan.value("test_set")

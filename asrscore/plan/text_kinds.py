@@ -18,6 +18,8 @@ _ID = re.compile(
     r"(?=.*\d)(?=.*[A-Za-z])[\w.@/-]*\w|[^\W_]+(?:_[\w.-]+)+|\d+(?:-\d+){2,}|0\d+|\S+\.(?i:wav|flac|mp3|ogg|opus|m4a)",
     re.ASCII,
 )
+# A sentence may well have a comma and the word "text".
+_NAMES_NEEDED = {"\t": 1, "|": 1, ",": 2, ";": 2}
 _ORDINAL = re.compile(r"\d+(st|nd|rd|th|s|am|pm|mg|kg|km)", re.IGNORECASE)
 _KALDI_NAME = re.compile(r"text([._].*(?<!\.txt))?|.*\.trans\.txt")
 _SRT_START = re.compile(r"\d+\n\d\d:\d\d:\d\d,\d+ --> ")
@@ -54,8 +56,6 @@ def _is_trn(source: Source, top: list[str]) -> bool:
 def _is_table(source: Source, top: list[str]) -> bool:
     mark = separator(source, "\n".join(top))
     rows = [line.replace('"', "").split(mark) for line in top[: header.SEARCHED_ROWS]]
-    if len(rows[0]) > 1 and header.known_names(rows[0]) >= (1 if mark in "\t|" else 2):
-        return True
     if any(header.known_names(cells) > 1 for cells in rows[:5]):
         return True
     is_even = len(rows[0]) > 1 and all(len(cells) == len(rows[0]) for cells in rows)
@@ -88,6 +88,12 @@ def own_format(source: Source, start: str) -> Decision | None:
         return Decision("json", "it starts as JSON does")
     if start.startswith("WEBVTT") or _SRT_START.match(start):
         return Decision("vtt" if start.startswith("WEBVTT") else "srt", "it starts as subtitles do")
+    first_line = start[:2_000].partition("\n")[0]
+    if any(
+        mark in first_line and header.known_names(first_line.split(mark)) >= least
+        for mark, least in _NAMES_NEEDED.items()
+    ):
+        return Decision("table", "it starts with a header")
     return None
 
 
@@ -104,12 +110,16 @@ def text_kind(source: Source) -> Decision:
         return Decision.by_name("kaldi")
     if _is_trn(source, top):
         return Decision("trn", "its lines end with ids in parentheses")
+    counters = start.split("\n")[:-1:2][:_TOP_LINES]
+    if len(counters) > 1 and counters == list(map(str, range(len(counters)))):
+        return Decision("numbered", "every other line counts the transcripts")
+    has_ids = _starts_with_ids(top) and not _is_dialogue(top)
+    if not has_ids and unspoken.has_timestamps([start]):
+        return Decision("transcript", "its lines have timestamps")
     if _is_table(source, top):
         return Decision("table", "its lines are cells with one separator")
-    if _starts_with_ids(top) and not _is_dialogue(top):
+    if has_ids:
         return Decision("kaldi", "its lines start with ids")
-    if unspoken.has_timestamps([start]):
-        return Decision("transcript", "its lines have timestamps")
     return Decision("lines", "its lines have no ids")
 
 

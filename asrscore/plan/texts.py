@@ -1,6 +1,7 @@
 """A column's cells as transcripts: one text each, without what nobody spoke."""
 
 import ast
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -19,20 +20,23 @@ BETWEEN_LABELS = "; "
 
 Cell = str | Transcript | None
 
-_SAVED_BY_PYTHON = ("['", '["', "[{'", '[{"', "{'", '{"')
+_SAVED_BY_PYTHON = ("['", '["', "[{'", '[{"', "{'", '{"', "b'", 'b"')
+# NumPy writes no commas between an array's items.
+_BETWEEN_ARRAY_ITEMS = re.compile(r"""(?<=[^,\[:]['"])\s+(?=['"])""")
 _COUNTERPARTS = 2_000
 
 
 def _unpacked(cells: list[Any]) -> list[Any]:
-    """A list or a dict that was saved into a CSV is one again."""
+    """A list or a dict that Python saved into a CSV is one again, and bytes are text."""
     filled = [cell for cell in spread(cells) if cell and cell != "[]"]
     if not filled or not all(isinstance(cell, str) and cell.startswith(_SAVED_BY_PYTHON) for cell in filled):
         return cells
 
     def parsed(cell: Any) -> Any:
         with suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
-            # NumPy writes no commas between the items.
-            value = ast.literal_eval(cell.replace("' '", "', '").replace("'\n '", "', '") if cell else cell)
+            value = ast.literal_eval(_BETWEEN_ARRAY_ITEMS.sub(",", cell) if cell.startswith("[") else cell)
+            if isinstance(value, bytes):
+                return value.decode()
             return value if isinstance(value, list | dict) else cell
         return cell
 
@@ -115,7 +119,10 @@ def with_structure(planned: PlannedTable, utterances: Utterances) -> PlannedTabl
 def transcripts(planned: PlannedTable, column: str) -> Sequence[Cell]:
     """A cell is a `Transcript` only where the file holds more than its text."""
     plan, table = planned.plan, planned.table
-    labels = list(filter(None, map(str.strip, plan.value("labels").split(BETWEEN_LABELS.strip()))))
+    typed = plan.value("labels").split(BETWEEN_LABELS.strip())
+    # A name may have a comma, and a user may put commas between names.
+    parts = [part for label in typed for part in label.split(",")] if plan.is_chosen("labels") else []
+    labels = list(filter(None, map(str.strip, typed + parts)))
     cells = unspoken.spoken(_texts(planned, column), labels, timestamps=plan.value("timestamps") == "structure")
     if table.shape == "files":
         return [

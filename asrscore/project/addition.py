@@ -2,7 +2,7 @@
 
 import secrets
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import PurePosixPath
 
@@ -36,8 +36,8 @@ class Addition:
         self._number = (
             max([0, *(each.addition for each in before.inputs), *(each.addition for each in before.audio)]) + 1
         )
-        for planned in given.tables:
-            self._take_table(planned, given.replaces, replaces_namesakes)
+        for planned, replaced_id in zip(given.tables, given.replaces or [""] * len(given.tables), strict=True):
+            self._take_table(planned, replaced_id, replaces_namesakes)
         self._take_audio(given, file)
 
     def _take_table(self, planned: PlannedTable, replaced_id: str, replaces_namesakes: bool) -> None:
@@ -150,17 +150,3 @@ def _unused_file_name(name: str, taken: Collection[str]) -> str:
     suffix = PurePosixPath(name).suffix
     stems = {other.removesuffix(suffix) for other in taken if other.endswith(suffix)}
     return unused_name(name.removesuffix(suffix), stems) + suffix
-
-
-def with_members_replaced(old: Sequence[Source], folder: str, new: Sequence[Source]) -> list[Source]:
-    """A folder's files, with each of `new` in place of the one that has its stem, or else added."""
-    members = {source.name: source for source in old}
-    for source in new:
-        same = [each.name for each in old if each.path.stem == source.path.stem]
-        if len(same) > 1:
-            raise source.error(None, f"{folder} has {len(same):,} files of that name; add the whole folder again")
-        place = PurePosixPath(same[0] if same else old[0].name)
-        members.pop(str(place) if same else "", None)
-        name = str(place.with_name(source.path.name))
-        members[name] = replace(source, name=name)
-    return [members[name] for name in sorted(members)]

@@ -44,18 +44,20 @@ def removed(state: State, each: Input) -> State:
 
 
 def restored(state: State, each: Input) -> State:
-    """If another file has taken its place meanwhile, it comes back as a later run."""
+    """A file that was replaced takes its place back, so the one that stands there now is removed."""
     if each.status != "removed":
         return state
-    held = {
-        arm
-        for other in state.having("used", "waiting")
-        if other.id != each.id and other.stem == each.stem
-        for arm in other.arm_ids.values()
-    }
-    if held.intersection(each.arm_ids.values()):
-        each = replace(each, arm_ids={}, addition=max(other.addition for other in state.inputs) + 1)
-    return state.with_inputs([replace(each, status="waiting")])
+    by_id, successor = {other.id: other for other in state.inputs}, each
+    while successor.status == "removed" and successor.replaced_by in by_id:
+        successor = by_id.pop(successor.replaced_by)
+    if successor.status != "removed":
+        state = _handed_over(state, successor, each)
+    return state.with_inputs([replace(each, status="waiting", replaced_by="")])
+
+
+def _handed_over(state: State, old: Input, new: Input) -> State:
+    state = _unsettled(state, old).with_inputs([replace(old, status="removed", plan=None, replaced_by=new.id)])
+    return state.with_audio(replace(batch, references=new.id) for batch in state.audio if batch.references == old.id)
 
 
 def replaced(state: State, old: Input, new: Input) -> State:
@@ -70,12 +72,11 @@ def replaced(state: State, old: Input, new: Input) -> State:
         chosen=kept.overruled_by(new.chosen),
         arm_ids=old.arm_ids,
         is_first=old.is_first,
-        is_optional=False,
+        is_optional=old.is_optional and not old.arm_ids and not old.holds_references,
     )
-    state = removed(state, old)
+    state = _handed_over(state, old, new)
     inputs = [own for each in state.inputs for own in ((new, each) if each.id == old.id else (each,))]
-    moved = (replace(batch, references=new.id) for batch in state.audio if batch.references == old.id)
-    return replace(state.with_audio(moved), inputs=tuple(inputs))
+    return replace(state, inputs=tuple(inputs))
 
 
 def erased(state: State, ids: Collection[str]) -> State:

@@ -44,9 +44,9 @@ def load(*paths: StrPath, set: str = "", audio_root: StrPath | None = None, **re
         paths: A file named `*.asrscore`, whose saved settings `score` then uses; or else the files and folders.
         set: The test set to take, where the files hold several.
         audio_root: Where the references' audio lies, if not beside them.
-        reading: The command line's reading options, for what the names and contents do not tell: `ref_file`, `meta`,
-            `read_as`, `sheet`, `header_row`, `id_column`, `match`, `ref_column`, `hyp_columns` (a list), `arm_column`
-            and `keep_labels`.
+        reading: The command line's reading options, for what the names and contents do not tell: `ref_files` (a list),
+            `meta`, `read_as`, `sheet`, `header_row`, `id_column`, `match`, `ref_column`, `hyp_columns` (a list),
+            `arm_column` and `keep_labels`.
 
     Raises:
         InputError: With a line for each problem, naming the file, the line and the cause.

@@ -13,9 +13,8 @@ from asrscore.corpus.audio import Audio, Clip
 from asrscore.errors import InputError, NoOutputsError, root_causes
 from asrscore.plan import Plan
 from asrscore.plan.files import Given
-from asrscore.plan.layout import read_files, read_sheets
-from asrscore.project import corrections, settling
-from asrscore.project.addition import Addition, with_members_replaced
+from asrscore.project import corrections, replacements, settling
+from asrscore.project.addition import Addition
 from asrscore.project.file import ProjectFile
 from asrscore.project.reader import Reader
 from asrscore.project.state import Input, Merge, State
@@ -121,26 +120,21 @@ class Project:
 
         return self._take(given, finish, replaces_namesakes=merge == "replace")
 
-    def receive(self, given: Given) -> list[str]:
-        """Store files at once, to wait for `settle`. Returns notices."""
+    def receive(self, given: Given, set_on_show: str = "") -> list[str]:
+        """Store files at once, to wait for `settle`, and return notices. Audio alone prefers the set on show."""
         notices = self._take(given, lambda addition: addition.state)
         if given.audio and not self.state().is_untried:
-            self._change(lambda state: settling.with_audio_in_sets(state, self.reader))
+            self._change(lambda state: settling.with_audio_in_sets(state, self.reader, set_on_show))
         return notices
 
     def replacement(self, input_id: str, files: Sequence[Source]) -> Given:
-        """Uploads that take an input's place. For a folder, each takes the place of the file with its stem."""
-        old = _input(self.state(), input_id)
-        sources = self.file.sources(old)
-        if len(sources) > 1 or sources[0].name.startswith(f"{old.name}/"):
-            read = read_files(old.name, old.stem, with_members_replaced(sources, old.name, files), old.found)
-        elif len(files) == 1:
-            read = read_sheets(files[0], old.found)[0]
-        else:
-            raise InputError(f"one file takes the place of {old.name}, not {len(files):,}")
-        # On a host, an uploaded file must not lead to any of the server's.
-        folders = tuple(map(self.reader.folder, old.folders)) if self.file.path else ()
-        return Given([replace(read, table=replace(read.table, folders=folders))], replaces=input_id)
+        """Uploads that take an input's place, to `receive`."""
+        state = self.state()
+        given = replacements.read(state, _input(state, input_id), self.file, files)
+        if not self.file.path:
+            # On a host, an uploaded file must not lead to any of the server's.
+            return given
+        return given.with_audio_in(*map(self.reader.folder, _input(state, input_id).folders))
 
     def settle(self, progress: Progress | None = None) -> None:
         """Bring into use the waiting files that can be scored."""

@@ -114,8 +114,8 @@ class Reader:
 
     def audio(self, corpus: Corpus, batches: Sequence[AudioBatch]) -> Audio:
         def matched() -> Audio:
-            uploads = [Upload(batch.id, name) for batch in batches for name in self._file.audio_index(batch.id)]
-            return match_audio(corpus, uploads)
+            uploads = [[Upload(batch.id, name) for name in self._file.audio_index(batch.id)] for batch in batches]
+            return match_audio(corpus, *uploads)
 
         return self._cache.get("audio", (corpus, *(batch.id for batch in batches)), matched, keep=_STATES)
 

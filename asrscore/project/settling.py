@@ -103,8 +103,8 @@ def _with_distinct_names(state: State, live_before: set[str]) -> State:
     return state.with_arms(renamed)
 
 
-def with_audio_in_sets(state: State, reader: Reader) -> State:
-    """Audio that is in no set yet goes to the one that it came with, or else to the one that it matches best."""
+def with_audio_in_sets(state: State, reader: Reader, preferred: str = "") -> State:
+    """Audio that is in no set yet goes to the one that it came with, or to the preferred one, or else where it fits."""
     first_references = {each.set_name: each for each in reversed(state.having("used")) if each.holds_references}
 
     def placed(batch: AudioBatch) -> AudioBatch:
@@ -112,7 +112,7 @@ def with_audio_in_sets(state: State, reader: Reader) -> State:
             references = first_references[name]
             matched = reader.audio(replace(reader.corpus(state, name), audio_roots=()), [batch]).clips
             came_with_it = references.addition == batch.addition and references.name.startswith(batch.name)
-            return came_with_it and bool(matched), len(matched)
+            return bool(matched) and (came_with_it or name == preferred), len(matched)
 
         best = max(state.sets, key=fit)
         return replace(batch, references=first_references[best].id) if fit(best)[1] else batch

@@ -39,6 +39,8 @@ class Input:
     is_optional: bool = False
     is_first: bool = False
     skipped: dict[str, str] = field(default_factory=dict)
+    # For a removed one, the id of the input that took its place.
+    replaced_by: str = ""
     # Where audio may be looked for. An upload has none.
     folders: tuple[str, ...] = ()
 

@@ -39,4 +39,4 @@ def seconds(value: Any, column: str = "") -> float | None:
         return None
     if not math.isfinite(total):
         return None
-    return total / 1000 if column.lower().endswith("ms") else total
+    return total / 1000 if column.lower().rstrip(")]").endswith("ms") else total

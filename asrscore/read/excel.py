@@ -1,6 +1,7 @@
 """Excel workbooks, with each cell as Excel shows it."""
 
 import io
+import re
 import warnings
 import zipfile
 from typing import Any
@@ -11,18 +12,36 @@ from asrscore.read.source import Source
 
 SUFFIXES = (".xlsx", ".xlsm", ".xls")
 
+_MERGED_DOWN = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):\1(\d{1,7})"')
 
-def _rows(sheet: Any) -> Rows:
+
+def _merged_spans(archive: zipfile.ZipFile, sheet: Any) -> dict[tuple[int, int], int]:
+    """The last row of each cell that spans several rows, by its row and column.
+
+    openpyxl tells them only if it builds the whole sheet in memory, so they are taken from its XML.
+    """
+    from openpyxl.utils import column_index_from_string
+
+    spans = _MERGED_DOWN.findall(archive.read(sheet._worksheet_path))
+    return {(int(first), column_index_from_string(column.decode()) - 1): int(last) for column, first, last in spans}
+
+
+def _rows(sheet: Any, spans: dict[tuple[int, int], int]) -> Rows:
     from asrscore.read.number_formats import shown
 
     sheet.reset_dimensions()
     rows = []
+    # A merged cell stands for each of its rows: its last row and its text, by column.
+    carried: dict[int, tuple[int, str]] = {}
     for line, cells in enumerate(sheet.iter_rows(), start=1):
         values = [cell.value for cell in cells]
         for at, value in enumerate(values):
             values[at] = value.strip() if isinstance(value, str) else shown(value, cells[at].number_format or "")
+            if spans and (line, at) in spans:
+                carried[at] = spans[line, at], values[at]
         if any(values):
-            rows.append((line, values))
+            filled = {at: text for at, (last, text) in carried.items() if line <= last}
+            rows.append((line, [filled.get(at, value) for at, value in enumerate(values)] if filled else values))
     width = max((len(values) for _, values in rows), default=0)
     return [(line, values + [""] * (width - len(values))) for line, values in rows]
 
@@ -30,12 +49,11 @@ def _rows(sheet: Any) -> Rows:
 def _sheets(source: Source, only: str | None) -> dict[str, Rows]:
     import openpyxl
 
-    with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
+    with zipfile.ZipFile(io.BytesIO(source.data)) as archive, warnings.catch_warnings(action="ignore"):
         source.check_unpacked_size(sum(member.file_size for member in archive.infolist()))
-    with warnings.catch_warnings(action="ignore"):
         sheets = openpyxl.load_workbook(io.BytesIO(source.data), read_only=True, data_only=True).worksheets
         wanted = [sheet for sheet in sheets if sheet.title == only] or sheets
-        return {sheet.title: _rows(sheet) for sheet in wanted}
+        return {sheet.title: _rows(sheet, _merged_spans(archive, sheet)) for sheet in wanted}
 
 
 def read(source: Source, only: str | None = None) -> dict[str, Grid]:

@@ -28,6 +28,7 @@ TEXT_READERS: dict[str, Reader] = {
     "trn": sclite.read_trn,
     "lines": plain.read_lines,
     "transcript": plain.read_transcript,
+    "numbered": plain.read_numbered,
     "icefall": plain.read_icefall,
     "json": json_rows.read,
     "srt": subtitles.read_srt,

@@ -23,6 +23,9 @@ class Grid:
     @classmethod
     def of(cls, source: Source, format: str, rows: Rows) -> "Grid":
         filled = [row for row in rows if any(map(str.strip, row[1]))]
+        if format == "CSV" and all(len(cells) == 1 for _, cells in filled):
+            # In a single column, `""` is an empty transcript that holds its place.
+            filled = [row for row in rows if list(row[1]) == [""] or any(map(str.strip, row[1]))] if filled else []
         if not filled:
             raise source.error(None, "the file is empty")
         return cls(source, format, filled)
@@ -31,6 +34,11 @@ class Grid:
         """The rows below the header. With no header, `header_line` is 0."""
         header = self._header(header_line) if header_line else self._names_for_no_header()
         body = [row for row in self.rows if row[0] > header_line]
+        # Appending to a file often writes the header again.
+        written = next((cells for line, cells in self.rows if line == header_line and len(cells) > 1), None)
+        repeats = [line for line, cells in body if cells == written]
+        if repeats:
+            body = [row for row in body if row[1] != written]
         fewest = max(number for number, name in enumerate(header, start=1) if name)
         if self.format == "TSV":
             # An editor may trim the tab before an empty last cell.
@@ -46,7 +54,8 @@ class Grid:
             values = [cells[index] if index < len(cells) else "" for _, cells in body]
             if name or any(values):
                 columns[unused_name(name or f"column{index + 1}", columns)] = values
-        return Table.of(self.source, self.format, columns, [line for line, _ in body])
+        table = Table.of(self.source, self.format, columns, [line for line, _ in body])
+        return table.noting(f"left out the header again on {counted(len(repeats), 'line')}") if repeats else table
 
     def _header(self, header_line: int) -> list[str]:
         cells = next((cells for line, cells in self.rows if line == header_line), None)

@@ -4,9 +4,11 @@ import json
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from asrscore.read import leaderboard, lhotse, names, segments
+from asrscore.read import leaderboard, lhotse, names, nested, segments
 from asrscore.read.source import Source
 from asrscore.read.table import Columns, Table, check_row_count, stack, to_columns
 
@@ -36,15 +38,7 @@ def _columns(source: Source, rows: list[Any], lines: Sequence[int]) -> Columns:
     if set(map(type, rows)) - {dict}:
         line = next(line for line, row in zip(lines, rows, strict=True) if not isinstance(row, dict))
         raise source.error(line, 'a row must be an object, such as {"id": "a1", "ref": "some words"}')
-    return with_audio_paths(to_columns(rows))
-
-
-def with_audio_paths(columns: Columns) -> Columns:
-    """Hugging Face keeps audio as a struct of its bytes and its path, of which the path names the clip."""
-    for name in names.find_all(columns, names.AUDIO):
-        if isinstance(columns[name][0], dict):
-            columns[name] = [cell.get("path") if isinstance(cell, dict) else cell for cell in columns[name]]
-    return columns
+    return nested.with_audio_paths(to_columns(rows))
 
 
 def _read_lines(source: Source, lines: list[str]) -> Table:
@@ -77,29 +71,7 @@ def _table(source: Source, format: str, columns: Columns, lines: Sequence[int]) 
     for read_toolkit in (lhotse.read, leaderboard.read, segments.read_seglst):
         if (toolkit_table := read_toolkit(table)) is not None:
             return toolkit_table
-    return table
-
-
-def _rows_of(document: dict[str, Any]) -> list[Any]:
-    values = list(document.values())
-    lists = [value for value in values if isinstance(value, list)]
-    if (
-        len(lists) == 1
-        and lists[0]
-        and isinstance(lists[0][0], dict)
-        and not names.find(document, names.TEXT + names.REF + names.HYP)
-    ):
-        return lists[0]
-    if not any(names.canonical(key) in names.KNOWN for key in document):
-        return [
-            {"id": key, **value} if isinstance(value, dict) else {"id": key, "text": value}
-            for key, value in document.items()
-        ]
-    if len(lists) == len(values) and len(set(map(len, lists))) == 1:
-        return [dict(zip(document, row, strict=True)) for row in zip(*lists, strict=True)]
-    if all(isinstance(value, dict) for value in values):
-        return [{name: column.get(key) for name, column in document.items()} for key in values[0]]
-    return [document]
+    return replace(table, columns=nested.flattened(columns, partial(_response, source)))
 
 
 def read(source: Source) -> Table:
@@ -118,7 +90,7 @@ def read(source: Source) -> Table:
         return response
     if not isinstance(document, dict | list):
         raise source.error(1, "expected a list of rows, or an object of id: text")
-    rows = document if isinstance(document, list) else _rows_of(document)
+    rows = document if isinstance(document, list) else nested.rows_of(document)
     lines_of_rows = _row_lines(text, len(rows))
     return _table(source, "JSON", _columns(source, rows, lines_of_rows), lines_of_rows)
 

@@ -12,6 +12,10 @@ def _names(text: str) -> tuple[str, ...]:
     return tuple(text.split())
 
 
+def _times(text: str) -> tuple[str, ...]:
+    return tuple(name + unit for name in text.split() for unit in ("", "_s", "_sec", "_secs", "_seconds", "_ms"))
+
+
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
@@ -26,9 +30,9 @@ ARM = _names("arm system model model_name engine")
 SPEAKER = _names("speaker speaker_id spk spk_id client_id talker")
 RECORDING = _names("recording recording_id call call_id session session_id conversation conversation_id")
 LANGUAGE = _names("language lang locale")
-START = _names("offset start start_time begin begin_time start_s start_sec start_seconds start_ms")
-END = _names("end end_time stop end_s end_sec end_seconds end_ms")
-DURATION = _names("duration duration_s duration_sec duration_seconds duration_ms")
+START = _times("offset start start_time begin begin_time")
+END = _times("end end_time stop")
+DURATION = _times("duration")
 
 KNOWN = frozenset((*ID, *AUDIO, *REF, *HYP, *TEXT, *ARM, *SPEAKER))
 
@@ -60,26 +64,28 @@ MEASURE_WORDS = _words(
     rtfx len length count num samples rate snr cost price size start end offset timestamp timestamps"""
 )
 # Two rows that differ in one of these are two recordings, though their ids and references may be the same.
-CLIP_WORDS = _words("speaker spk talker client gender sex age accent samples")
+CLIP_WORDS = _words("speaker spk talker client participant subject user reader voice gender sex age accent samples")
 FIELD_WORDS = _words(
     """id lang language locale audio path file filename dir folder url status mode model engine system source name
     version type format intent error"""
 )
 ARM_WORDS = _words(
-    "asr provider vendor service api backend config checkpoint variant version run experiment method mode"
+    "asr provider supplier vendor service api backend config checkpoint variant version run experiment method mode"
 )
 RETRY_WORDS = _words("attempt attempts retry retries try status error date")
 PAPERWORK_WORDS = _words(
-    """readme license licence notice changelog notes todo log logs config settings summary report metadata metrics
-    stats errs requirements"""
+    """readme instructions license licence notice changelog notes todo log logs config settings summary report
+    metadata metrics stats errs requirements"""
 )
 
+_PUNCTUATION = re.compile(r"[-()\[\]]")
 _WORD = re.compile(r"[Ww]av2[Vv]ec|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\da-zA-Z_]+")
 
 
+@lru_cache(maxsize=1024)
 def canonical(name: str) -> str:
-    """ "Utterance ID" as `utterance_id`."""
-    return "_".join(name.lower().replace("-", " ").split())
+    """ "Utterance ID" as `utterance_id`, and "Start (s)" as `start_s`."""
+    return "_".join(_PUNCTUATION.sub(" ", name.lower()).split())
 
 
 @lru_cache(maxsize=1024)

@@ -1,6 +1,6 @@
 """Parquet tables."""
 
-from asrscore.read.json_rows import with_audio_paths
+from asrscore.read.nested import with_audio_paths
 from asrscore.read.source import Source
 from asrscore.read.table import Columns, Table, check_row_count, stack
 

@@ -66,6 +66,13 @@ def read_lines(source: Source) -> Table:
     return Table.of(source, "plain lines", {"text": lines}, range(1, len(lines) + 1), shape="lines")
 
 
+def read_numbered(source: Source) -> Table:
+    """Hugging Face's evaluation scripts write each transcript's number on a line above it."""
+    lines = source.text().removesuffix("\n").split("\n")
+    texts = [*lines[1::2], ""][: len(lines[::2])]
+    return Table.of(source, "numbered lines", {"id": lines[::2], "text": texts}, range(1, len(lines) + 1, 2))
+
+
 def read_transcript(source: Source) -> Table:
     """Its line breaks stay, since speaker labels and timestamps are known by them."""
     return Table.of_transcript(source, "text", source.text().strip())

@@ -13,6 +13,9 @@ from asrscore.read.transcript import Transcript, Turn
 
 SEGLST = "SegLST"
 
+# What puts segments in order, where they have no start.
+_PLACES = ("timestamp", "chunk", "chunk_id", "chunk_index", "turn", "turn_id", "segment", "segment_id", "segment_index")
+
 
 def is_whisper_tsv(table: Table) -> bool:
     """Its times are in milliseconds."""
@@ -34,10 +37,23 @@ def text_column(table: Table) -> str | None:
     return found[0] if len(found) == 1 and not names.find(table.columns, names.ARM) else None
 
 
+def _recording_column(table: Table) -> str | None:
+    return names.find(table.columns, names.RECORDING + names.AUDIO + names.ID)
+
+
+def recordings(table: Table) -> list[str]:
+    """Each row's recording."""
+    return labels(table.columns[str(_recording_column(table))])
+
+
 def are_of_recordings(table: Table) -> bool:
-    """Whether its rows are segments that name their recordings."""
+    """Whether its rows may be segments: they name their recordings, and have times or share some."""
+    if table.shape != "rows" or not _recording_column(table) or not text_column(table):
+        return False
     is_timed = table.format == SEGLST or names.find(table.columns, names.START)
-    return bool(is_timed and names.find(table.columns, names.RECORDING + names.AUDIO) and text_column(table))
+    if is_timed and names.find(table.columns, names.RECORDING + names.AUDIO):
+        return True
+    return len(set(recordings(table))) < len(table)
 
 
 def as_transcript(table: Table) -> Table:
@@ -56,14 +72,16 @@ def as_transcript(table: Table) -> Table:
 
 def by_recording(table: Table) -> Table:
     """A row per recording, with the fields that each recording's segments agree on."""
-    key = names.find_all(table.columns, names.RECORDING + names.AUDIO)[0]
+    key = _recording_column(table)
     groups = defaultdict(list)
-    for row, recording in enumerate(labels(table.columns[key])):
+    for row, recording in enumerate(recordings(table)):
         if not recording:
             raise table.error(row, f"the row has no {key!r}")
         groups[recording].append(row)
     columns: Columns = {"id": list(groups), text_column(table) or "text": _joined(table, list(groups.values()))}
-    about_segments = names.find_all(table.columns, (*names.ID, *names.START, *names.END, *names.DURATION, "words"))
+    about_segments = names.find_all(
+        table.columns, (*names.ID, *names.START, *names.END, *names.DURATION, *_PLACES, "words")
+    )
     for name, cells in table.columns.items():
         is_field = name not in (*columns, key, *about_segments)
         if is_field and all(cells[row] == cells[rows[0]] for rows in groups.values() for row in rows):
@@ -72,16 +90,17 @@ def by_recording(table: Table) -> Table:
 
 
 def _joined(table: Table, groups: Sequence[Sequence[int]]) -> list[Transcript]:
-    """A transcript for each group of rows, which are put in time order if all of them have times."""
+    """A transcript for each group of rows, which are put in order if all of them have times or numbers."""
     column = text_column(table)
     if not column:
         raise InputError.at(table.name, None, "its rows cannot be joined, since it has no one column of text")
     turns, cells = _turns(table, column), table.columns[column]
     word_lists = table.columns.get("words", [None] * len(table))
+    places = _times(table, names.START + _PLACES)
     transcripts = []
     for rows in groups:
-        if all(turns[row].start is not None for row in rows):
-            rows = sorted(rows, key=lambda row: turns[row].start or 0)
+        if all(places[row] is not None for row in rows):
+            rows = sorted(rows, key=lambda row: places[row] or 0)
         words = [word for row in rows if isinstance(word_lists[row], list) for word in word_lists[row]]
         transcript = Transcript.of_segments((turns[row] for row in rows), words)
         if any(isinstance(cells[row], Transcript) and cells[row].alternatives for row in rows):

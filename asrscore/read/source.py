@@ -11,6 +11,7 @@ from asrscore.errors import InputError
 PROJECT_SUFFIX = ".asrscore"
 AUDIO_SUFFIXES = (".wav", ".flac", ".mp3", ".ogg", ".opus", ".m4a", ".aac", ".webm")
 
+_SECOND_SUFFIX = re.compile(r"\.(trans|seglst)$|(?<=\d)\.(original|normalized)$")
 SHARD = re.compile(r"-\d{5}-of-\d{5}(-[0-9a-f]{16})?")
 
 
@@ -33,7 +34,7 @@ class Source:
     @property
     def stem(self) -> str:
         """Without a shard's number or a second suffix."""
-        return SHARD.sub("", self.path.stem).removesuffix(".trans").removesuffix(".seglst") or self.path.stem
+        return _SECOND_SUFFIX.sub("", SHARD.sub("", self.path.stem)) or self.path.stem
 
     def text(self) -> str:
         """The contents, with every line ended by a line feed alone."""

@@ -93,7 +93,7 @@ class Visit:
         notices: list[str] = []
 
         def receive(project: Project) -> None:
-            notices.extend(project.receive(given))
+            notices.extend(project.receive(given, self.set_name))
 
         def begin(project: Project) -> None:
             project.save_settings(**asdict(self.settings))

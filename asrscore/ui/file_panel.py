@@ -16,6 +16,10 @@ from asrscore.project import AudioBatch, Input, Project
 from asrscore.server.visit import Visit
 from asrscore.ui import display, reading_form, steps
 
+_AUDIO_RULE = (
+    "A file plays for the one utterance with its name, or for several that have start times, if no earlier upload does."
+)
+
 
 def _button(visit: Visit, label: str, of: str, icon: str | None, change: Callable[[Project], object]) -> None:
     steps.button(label, partial(steps.edit, visit, change), of, icon)
@@ -40,6 +44,8 @@ def _summary(name: str, planned: PlannedTable, *, is_waiting: bool, has_sets: bo
     facts = [table.format, counted(len(table), "file" if table.shape == "files" else "row")] if len(table) else []
     if has_sets and plan.test_set:
         facts.append(f"set {plan.test_set.value}")
+    if len(table.sources) == 1 and table.files:
+        facts.insert(0, table.sources[0].path.name)
     pieces.append(Markup("<small>{}</small>").format(markup.text(" · ".join(facts))))
     return Markup("<p>{}</p>{}").format(markup.join(pieces, " "), _about(planned))
 
@@ -106,15 +112,17 @@ def _audio_name(batch: AudioBatch) -> Markup:
 def _audio(visit: Visit, batch: AudioBatch) -> None:
     state = visit.state
     own_set = next((name for name in state.sets if batch in state.audio_in_use(name)), "")
-    said = "None of it matches an utterance yet."
+    said = f"None of it is matched yet. {_AUDIO_RULE}"
     if own_set:
         files = visit.project.audio(state, own_set).unmatched
         unmatched = [file.name for file in files if isinstance(file, Upload) and file.batch == batch.id]
         said = (
-            f"{len(unmatched):,} of them cannot be matched: {quoted(unmatched, 5)}."
+            f"Not matched: {len(unmatched):,} ({quoted(unmatched, 5)}). {_AUDIO_RULE}"
             if unmatched
             else "All of it is matched."
         )
+        if len(state.sets) > 1:
+            said = f"It is for the set {own_set!r}. {said}"
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         with st.container(width="stretch", key=f"about_audio_{batch.id}"):
             display.show(_audio_name(batch), markup.note(said))
@@ -147,10 +155,17 @@ def files(visit: Visit) -> None:
         _audio(visit, batch)
 
 
+def _removed_name(each: Input, name: str) -> Markup:
+    facts = f"{each.size:,} bytes"
+    if each.replaced_by:
+        facts += " · replaced, and restoring it undoes that"
+    return Markup("<p>{} <small>{}</small></p>").format(markup.text(name), facts)
+
+
 def removed_files(visit: Visit) -> None:
     state, inputs = visit.state, visit.state.having("removed")
     removed = [
-        (each.id, markup.text(name), partial(Project.restore, input_id=each.id))
+        (each.id, _removed_name(each, name), partial(Project.restore, input_id=each.id))
         for each, name in zip(inputs, _shown_names(inputs), strict=True)
     ]
     removed += (
@@ -165,4 +180,6 @@ def removed_files(visit: Visit) -> None:
             with st.container(width="stretch", key=f"about_removed_{own_id}"):
                 display.show(name)
             _button(visit, "Restore", own_id, "undo", restore)
-            _button(visit, "Erase for good", own_id, "delete_forever", partial(Project.erase, ids=[own_id]))
+            with st.popover("Erase", icon=":material/delete_forever:", type="tertiary", key=f"erase_{own_id}"):
+                display.show(markup.note("This cannot be undone."))
+                _button(visit, "Erase for good", own_id, None, partial(Project.erase, ids=[own_id]))

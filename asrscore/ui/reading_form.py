@@ -12,7 +12,7 @@ from asrscore.plan import Plan, PlannedTable, account, contents
 from asrscore.plan.model import COLUMN_ROLES, TABLE_ROLES
 from asrscore.present import markup
 from asrscore.project import Input, Project
-from asrscore.read import excel, formats, segments
+from asrscore.read import excel, formats, names, segments
 from asrscore.read.cells import labels
 from asrscore.read.source import numbered_lines
 from asrscore.server.visit import Visit
@@ -122,7 +122,10 @@ class _Form:
         self._fields.append(field)
         found = self._planned.plan.value(field)
         placeholder = f"Automatic: {found}" if found and not self._chosen.value(field) else "Automatic"
-        value = self._chosen.value(field) or ("none" if field == "labels" and self._chosen.labels else "")
+        value = self._chosen.value(field)
+        if field == "labels":
+            # They are a list to add to.
+            value = (value or "none") if self._chosen.labels else found
         st.text_input(
             label, value, key=f"{field}_{self._suffix}", placeholder=placeholder, help=help, width=_CONTROL_WIDTH
         )
@@ -146,10 +149,15 @@ class _Form:
             raise InputError("the header's line is a whole number, or 0 for no header")
         if (values.get("labels") or "").lower() == "none":
             values["labels"] = ""
+        elif "labels" in values and not self._chosen.labels and values["labels"] == self._planned.plan.value("labels"):
+            values["labels"] = None
         roles = {
             name: st.session_state[f"column_{number}_{self._suffix}"] for number, name in enumerate(self._columns, 1)
         }
-        kept = replace(self._chosen, columns={}, **dict.fromkeys(values))  # type: ignore[arg-type]
+        # A choice for a column that another header hides comes back with that column.
+        shown = set(map(names.canonical, self._columns))
+        hidden = {name: role for name, role in self._chosen.columns.items() if names.canonical(name) not in shown}
+        kept = replace(self._chosen, columns=hidden, **dict.fromkeys(values))  # type: ignore[arg-type]
         plan = kept.overruled_by(Plan.chosen({name: role for name, role in roles.items() if role}, **values))
         return replace(plan, only_chosen_outputs=self._chosen.only_chosen_outputs)
 
@@ -181,8 +189,15 @@ def _table_controls(form: _Form, planned: PlannedTable) -> None:
 def draw(visit: Visit, each: Input, planned: PlannedTable) -> None:
     form = _Form(each, planned)
 
+    def correct(project: Project) -> None:
+        project.correct(each.id, form.chosen())
+        # The set on show stays on show under a new name.
+        renamed = next(other.set_name for other in project.state().inputs if other.id == each.id)
+        if each.holds_references and visit.view.set == each.set_name != renamed:
+            steps.step(set=renamed)
+
     def apply() -> None:
-        steps.edit(visit, lambda project: project.correct(each.id, form.chosen()))
+        steps.edit(visit, correct)
 
     display.show(_decisions(planned), _top_lines(planned))
     with st.form(f"file_{each.id}", border=False):

@@ -83,6 +83,7 @@ function listen() {
   document.addEventListener("input", onTyping);
   for (const type of ["dragover", "dragleave", "drop"]) document.addEventListener(type, onDrag);
   document.addEventListener("change", onChosen);
+  document.addEventListener("click", dismissNotice);
   redrawOnReconnection();
 }
 

@@ -21,6 +21,12 @@ function say(text, { isError = false, lasting = true } = {}) {
   if (lasting) status.lastChild.onclick = () => status.remove();
 }
 
+// What was said of one step is not about the next.
+function dismissNotice({ target }) {
+  const notice = document.querySelector(".bars .status:not(.error):has(button)");
+  if (notice && target.closest?.("button, a") && !notice.contains(target)) notice.remove();
+}
+
 async function request(url, options = {}) {
   const response = await fetch(url, { headers: APP_HEADER, ...options }).catch(() => {
     throw new Error("the server did not answer");

@@ -24,7 +24,7 @@ def _finding(visit: Visit, scores: Scores | None) -> Markup:
         advice = "Drop in another run to add it."
         if len(sets := visit.state.sets) > 1:
             advice = (
-                f"That is {visit.set_name!r}, one of {len(sets):,} test sets; the box above shows another. {advice}"
+                f"That is {visit.set_name!r}, one of {len(sets):,} test sets; choose another in the box above. {advice}"
             )
         return markup.finding(loaded, f"{advice} {kept}")
     if visit.state.inputs or visit.state.audio:
@@ -62,7 +62,12 @@ def _waiting(visit: Visit) -> None:
         return
     problems = [each.problem for each in visit.project.reader.planning(state.having("used", "waiting")).tables]
     if any(isinstance(problem, WhichReferencesError) for problem in problems):
-        display.show(markup.callout("Which file holds the references? No name says so. Choose it below.", "warning"))
+        display.show(
+            markup.callout(
+                "Which file holds the references? Choose it below, or give its column the role Reference.",
+                "warning",
+            )
+        )
     advice = "Add, replace or correct files below." + (" Until then, the pages show the others." if state.sets else "")
     asked = {problem.problem for problem in problems if isinstance(problem, WhichReferencesError)}
     if causes := [f"{cause}." for cause in state.problem.split("\n") if cause not in asked]:
