@@ -6,6 +6,8 @@ import random
 import zipfile
 from csv import writer
 
+import openpyxl
+
 import asrscore
 from asrscore.corpus import join
 from asrscore.plan import plan_tables
@@ -105,6 +107,23 @@ def wers(corpus):
     return {arm: round(scores.wer(arm), 1) for arm in scores.arms}
 
 
+def encoded(files):
+    return [(name, data if isinstance(data, bytes) else data.encode()) for name, data in files.items()]
+
+
 def uploaded(files, set_name=""):
-    given = read_uploads((name, data if isinstance(data, bytes) else data.encode()) for name, data in files.items())
+    given = read_uploads(encoded(files))
     return join(plan_tables(given.tables), set_name)
+
+
+def workbook(formats=(), **sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, columns in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in [list(columns), *zip(*columns.values(), strict=True)]:
+            sheet.append(row)
+    for cell, number_format in dict(formats).items():
+        sheet[cell].number_format = number_format
+    book.save(data := io.BytesIO())
+    return data.getvalue()

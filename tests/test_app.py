@@ -223,3 +223,11 @@ def test_projects_are_renamed_and_deleted(tab):
     (project,) = SITE.listed(tab.visitor)
     assert "no projects yet" in tab.press("Delete for good")
     assert "This project is gone" in tab.open("overview", project=project.id)
+
+
+def test_a_label_is_added_to_those_that_were_found():
+    tab = Tab(t=[{"ref": "Doctor: red fox", "hyp": "red fox"}, {"ref": "Zed: big dog", "hyp": "big dog"}])
+    tab.open("data", file=SITE.listed(tab.visitor)[0].state.inputs[0].id)
+    tab.widget("Speaker labels").set_value(tab.widget("Speaker labels").value + ", Zed")
+    tab.press("Apply", 1)
+    assert "t scores 0.00% WER" in tab.open("overview")

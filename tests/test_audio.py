@@ -62,6 +62,7 @@ def test_audio_matches_as_transcripts_do(write):
         {"offset": 62, "duration": 1.5},
         {"start": 62, "end": 63.5},
         {"start_ms": 62000, "end_ms": 63500},
+        {"Start (s)": 62, "End (s)": 63.5},
         {"Start time": "1:02", "End time": "1:03.5"},
     ],
 )
@@ -131,4 +132,10 @@ def test_a_sets_audio_goes_with_it(project):
 
 def test_each_set_plays_the_audio_that_came_with_it(project):
     upload(project, {"other.jsonl": OTHER, "u0.wav": b"other sound"})
+    assert [sound(project, name) for name in ("manifest", "other")] == [b"first sound", b"other sound"]
+
+
+def test_audio_that_fits_two_sets_goes_to_the_one_on_show(project):
+    upload(project, {"other.jsonl": OTHER})
+    project.receive(read_uploads([("later/u0.wav", b"other sound")]), "other")
     assert [sound(project, name) for name in ("manifest", "other")] == [b"first sound", b"other sound"]

@@ -3,9 +3,9 @@
 import datetime
 import io
 
-import openpyxl
+import pandas as pd
 import pytest
-from samples import SAID, WRONG, csv, lines, table, wers
+from samples import SAID, WRONG, csv, lines, table, wers, workbook
 
 from asrscore import InputError
 
@@ -174,19 +174,6 @@ def test_a_table_may_be_named_txt(loaded, separator):
     assert wers(loaded({"t.txt": table({"id": IDS, "ref": SAID, "hyp": WRONG}, separator)})) == {"t": 20}
 
 
-def workbook(formats=(), **sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for title, columns in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in [list(columns), *zip(*columns.values(), strict=True)]:
-            sheet.append(row)
-    for cell, number_format in dict(formats).items():
-        sheet[cell].number_format = number_format
-    book.save(data := io.BytesIO())
-    return data.getvalue()
-
-
 def test_excel_cells_are_read_as_shown(loaded):
     rows = {"ref": [0.5, 20, datetime.time(7, 45)], "hyp": ["50%", "$20", "7:45"]}
     corpus = loaded({"t.xlsx": workbook({"A2": "0%", "A3": '"$"#,##0', "A4": "h:mm"}, data=rows)})
@@ -221,3 +208,78 @@ def test_one_sheet_can_be_picked(loaded):
     assert (wers(loaded(files)), wers(loaded(files, sheet="new"))) == ({"old": 0, "new": 20}, {"t": 20})
     with pytest.raises(InputError, match="no file has a sheet 'third'; the sheets are 'old', 'new'"):
         loaded(files, sheet="third")
+
+
+def test_a_merged_cell_stands_for_each_of_its_rows(loaded):
+    rows = pd.DataFrame({"model": list("aaaabbbb"), "id": IDS * 2, "ref": SAID * 2, "hyp": WRONG + SAID})
+    rows.set_index(["model", "id"]).to_excel(data := io.BytesIO())
+    assert wers(loaded({"t.xlsx": data.getvalue()})) == {"a": 20, "b": 0}
+
+
+@pytest.mark.parametrize(
+    ("columns", "expected"),
+    [
+        (
+            {
+                "transcript": SAID,
+                "target": ["nimm zwei Pillen", "ruf um fünf an", "es ist offen", "schick es mir"],
+                "asr_output": WRONG,
+            },
+            {"t": 20},
+        ),
+        ({"text": SAID, "pseudo_label": WRONG}, {"pseudo_label": 20}),
+        ({"y_pred": WRONG, "y_true": SAID}, {"t": 20}),
+        (
+            {"clean": WRONG, "reference": SAID, "with_reference_prompt": WRONG},
+            {"clean": 20, "with_reference_prompt": 20},
+        ),
+        ({"text": SAID, "model": WRONG, "baseline": SAID}, {"model": 20, "baseline": 0}),
+        ({"ref": SAID, "hyp": [text.encode() for text in WRONG]}, {"t": 20}),
+        (
+            {
+                "label": ["go", "stop", "left", "right"],
+                "cnn": ["go", "stop", "left", "go"],
+                "rnn": ["stop", "go", "right", "left"],
+            },
+            {"cnn": 25, "rnn": 100},
+        ),
+    ],
+    ids=lambda value: " ".join(value),
+)
+def test_a_name_that_could_mislead_answers_to_the_contents(loaded, columns, expected):
+    assert wers(loaded({"t.csv": table({"path": [f"go/{key}.wav" for key in IDS], **columns})})) == expected
+
+
+def test_an_edited_text_may_be_the_references_or_an_arm(loaded):
+    with pytest.raises(InputError, match="'corrected_transcript', 'transcript' holds the references"):
+        loaded({"t.csv": csv(transcript=WRONG, corrected_transcript=SAID)})
+
+
+@pytest.mark.parametrize("key", [{"id": IDS * 2}, {"Recording": IDS * 2}, {}])
+def test_a_setting_that_each_utterance_has_every_value_of_names_arms(loaded, key):
+    rows = table(key | {"beam_size": [1] * 4 + [5] * 4, "ref": SAID * 2, "hyp": WRONG + SAID})
+    assert wers(loaded({"t.csv": rows})) == {"beam_size=1": 20, "beam_size=5": 0}
+
+
+def test_the_references_may_be_the_rows_of_one_arm(loaded):
+    rows = {"id": IDS * 2, "system": ["acme"] * 4 + ["Reference"] * 4, "text": WRONG + SAID}
+    assert wers(loaded({"t.csv": table(rows)})) == {"acme": 20}
+    with pytest.raises(InputError, match="no arm has a row for 'u1'"):
+        loaded({"t.csv": table({name: cells[1:] for name, cells in rows.items()})})
+
+
+def test_what_pandas_writes_for_one_column(loaded):
+    sides = {"ref.csv": [*SAID, "", "red fox"], "hyp.csv": [*WRONG, "", ""]}
+    corpus = loaded({name: pd.Series(texts).to_csv(index=False) for name, texts in sides.items()})
+    assert (list(corpus.refs), list(corpus.outputs["hyp"])) == tuple(sides.values())
+
+
+def test_a_header_that_was_appended_again_is_no_row(loaded):
+    corpus = loaded({"t.csv": csv(ref=SAID[:2], hyp=WRONG[:2]) + csv(ref=SAID[2:], hyp=WRONG[2:])})
+    assert (wers(corpus), "the header again on 1 line" in said(corpus)) == ({"t": 20}, True)
+
+
+def test_a_text_in_two_forms_with_no_header_is_one_text(loaded):
+    refs = lines(*(f"{key}|{text.title()}.|{text}" for key, text in zip(IDS, SAID, strict=True)))
+    corpus = loaded({"metadata.csv": refs, "h.csv": csv(id=IDS, hyp=WRONG)})
+    assert (corpus.refs[0], wers(corpus)) == ("Take Two Tablets.", {"h": 20})

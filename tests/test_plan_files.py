@@ -251,3 +251,40 @@ def test_inspect_shows_what_it_can_of_files_that_cannot_be_scored(write, capsys)
     assert main(["inspect", write("ref.csv", csv(id=IDS, ref=SAID)), write("h.jsonl", "{")]) == 2
     out, err = capsys.readouterr()
     assert ('"column": "ref", "role": "reference"' in out, "h.jsonl, line 1" in err) == (True, True)
+
+
+def test_arms_that_each_have_the_speakers_folders(loaded):
+    files = clips("runs/one/{}.txt", WRONG, NESTED) | clips("runs/two/{}.txt", SAID, NESTED)
+    for order in (files | clips("ref/{}.txt", SAID, NESTED), clips("ref/{}.txt", SAID, NESTED) | files):
+        assert wers(loaded(order)) == {"one": 20, "two": 0}
+
+
+def test_untagged_files_beside_a_systems_are_the_references(loaded):
+    assert wers(loaded(clips("all/{}.txt", SAID) | clips("all/{}.whisper.txt", WRONG))) == {"whisper": 20}
+
+
+def test_tagged_files_that_a_shell_spelled_out(loaded):
+    assert wers(loaded(clips("{}_acme.txt", WRONG) | clips("{}_truth.txt", SAID))) == {"acme": 20}
+
+
+def test_a_clip_may_have_a_word_for_references_in_its_name(loaded):
+    ids = ["gold_prices", "gold_rush", "human_rights", "the_truth"]
+    assert wers(loaded(clips("ref/{}.txt", SAID, ids) | clips("acme/{}.txt", WRONG, ids))) == {"acme": 20}
+
+
+def test_a_broken_file_of_an_arm_is_an_error_whatever_the_other_arms_are(loaded):
+    files = (
+        clips("set/ref/{}.txt", SAID)
+        | clips("set/one/{}.txt", SAID)
+        | clips("set/two/{}.json", ['{"text": "a"}', "{"] * 2)
+    )
+    with pytest.raises(InputError) as error:
+        loaded(files)
+    assert [part.file for part in error.value.parts] == ["set/two/u2.json", "set/two/u4.json"]
+
+
+def test_several_files_of_references_can_be_named(write):
+    sets = {"dev": (["d1", "d2"], SAID[:2]), "test": (IDS, SAID)}
+    references = [write(f"{name}/text", lines(*map("{} {}".format, *sets[name]))) for name in sets]
+    outputs = [write("a.csv", csv(id=["d1", "d2"], text=SAID[:2])), write("b.csv", csv(id=IDS, text=WRONG))]
+    assert wers(load(*outputs, ref_files=references, set="test")) == {"b": 20}

@@ -212,3 +212,29 @@ def test_numbers_that_may_be_ids_or_speech_are_refused(loaded):
         "2",
         "3",
     )
+
+
+def test_ids_that_lost_their_zeros_match(loaded):
+    files = {"r.csv": csv(id=["001", "002", "003", "004"], ref=SAID), "h.csv": csv(id=[4, 3, 2], hyp=WRONG[:0:-1])}
+    assert loaded(files).outputs == {"h": (None, *WRONG[1:])}
+
+
+def test_a_number_on_the_line_above_is_an_id(loaded):
+    sides = {"log_targets.txt": SAID, "log_predictions.txt": WRONG}
+    files = {name: lines(*(f"{at}\n{text}" for at, text in enumerate(texts))) for name, texts in sides.items()}
+    assert wers(loaded(files)) == {"log_predictions": 20}
+
+
+def test_the_files_of_a_runs_ranks_are_one_arm_and_a_models_ranks_are_arms(loaded):
+    ids, said = [f"u{at}" for at in range(15)], sentences(15)
+    padded = [*range(15), 0]
+    ranks = {
+        f"preds_rank{rank}.csv": csv(id=[ids[at] for at in padded[rank::2]], text=[said[at] for at in padded[rank::2]])
+        for rank in (0, 1)
+    }
+    models = {f"lora_rank{rank}.csv": csv(id=ids, text=said) for rank in (8, 16)}
+    assert wers(loaded({"ref.csv": csv(id=ids, text=said), **ranks, **models})) == {
+        "preds": 0,
+        "lora_rank8": 0,
+        "lora_rank16": 0,
+    }

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 import pytest
-from samples import SAID, WRONG, csv, lines, wers
+from samples import SAID, WRONG, csv, encoded, lines, wers, workbook
 
-from asrscore import load
+from asrscore import InputError, load
 from asrscore.cli import main
 from asrscore.plan import Plan
 from asrscore.plan.files import read_uploads, unpacked_uploads
@@ -21,7 +21,7 @@ class Saved:
         self.upload(files)
 
     def upload(self, files):
-        self.project.receive(read_uploads((name, text.encode()) for name, text in files.items()))
+        self.project.receive(read_uploads(encoded(files)))
         self.project.settle()
 
     def id(self, name, *statuses):
@@ -33,7 +33,7 @@ class Saved:
         self.project.correct(self.id(name), Plan.chosen(columns, **choices))
 
     def replace(self, name, files):
-        sources = list(unpacked_uploads((name, text.encode()) for name, text in files.items()))
+        sources = list(unpacked_uploads(encoded(files)))
         self.project.receive(self.project.replacement(self.id(name), sources))
         self.project.settle()
 
@@ -154,3 +154,18 @@ def test_a_later_run_with_an_earlier_files_name_is_called_by_its_folder(saved):
     for run in ("ckpt3", "ckpt4"):
         project.upload({f"{run}/decode/hyp.csv": csv(id=IDS, text=WRONG if run == "ckpt3" else SAID)})
     assert project.wers() == {"decode": 20, "ckpt4/decode": 0}
+
+
+def test_a_workbook_is_replaced_with_all_its_sheets(saved):
+    def book(*outputs):
+        sheets = {
+            name: {"id": IDS, "text": texts}
+            for name, texts in zip(("Truth", "Acme", "Zenith"), (SAID, *outputs), strict=False)
+        }
+        return {"t.xlsx": workbook(**sheets)}
+
+    project = saved(book(WRONG, WRONG))
+    with pytest.raises(InputError, match="no sheet 'Zenith'"):
+        project.replace("t.xlsx [Acme]", book(SAID))
+    project.replace("t.xlsx [Acme]", book(SAID, SAID))
+    assert project.wers() == {"Acme": 0, "Zenith": 0}

@@ -144,3 +144,52 @@ def test_hugging_faces_audio_struct_names_the_clip(loaded):
     }
     corpus = loaded(shards | {"h.csv": csv(file=[f"/tmp/{at}.wav" for at in range(4)], hyp=WRONG)})
     assert (corpus.name, wers(corpus), corpus.audio[0]) == ("test", {"h": 20}, "0.wav")
+
+
+@pytest.mark.parametrize(
+    "order",
+    [{"chunk": [1, 0] * 4}, {"timestamp": ["0:10", "0:09"] * 4}, {"start": [10, 9] * 4}, {"segment_id": [1, 0] * 4}],
+)
+@pytest.mark.parametrize("cut", ["ref.csv", "hyp.csv"])
+def test_rows_that_add_up_to_the_other_sides_text_are_its_segments(loaded, order, cut):
+    clips, sides = [f"{name}.wav" for name in "abcd"], {"ref.csv": SAID, "hyp.csv": WRONG}
+    files = {name: csv(file=clips, text=texts) for name, texts in sides.items()}
+    halves = [half for words in map(str.split, sides[cut]) for half in (" ".join(words[2:]), " ".join(words[:2]))]
+    files[cut] = csv(file=sorted(clips * 2), **order, text=halves)
+    assert wers(loaded(files)) == {"hyp": 20}
+
+
+IDS = ["u1", "u2", "u3", "u4"]
+
+
+def deepgram(text):
+    return {"results": {"channels": [{"alternatives": [{"transcript": text}]}]}}
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        {"acme": dict(zip(IDS, WRONG, strict=True))},
+        {"columns": ["id", "hyp"], "index": [0, 1, 2, 3], "data": list(zip(IDS, WRONG, strict=True))},
+        {"wer": 0.2, "predictions": WRONG, "references": SAID},
+        [{"id": key, "outputs": {"acme": {"text": text, "latency": 1}}} for key, text in zip(IDS, WRONG, strict=True)],
+        [{"id": key, "response": deepgram(text)} for key, text in zip(IDS, WRONG, strict=True)],
+    ],
+    ids=["by arm", "split", "lists", "nested outputs", "a response a row"],
+)
+def test_json_that_is_no_flat_list_of_rows(loaded, document):
+    assert wers(loaded({"ref.csv": csv(id=IDS, text=SAID), "acme.json": json.dumps(document)})) == {"acme": 20}
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        lambda text: [{"text": text, "score": -1}, {"text": f"{text} now", "score": -2}],
+        lambda text: {"id": "chat-1", "choices": [{"message": {"content": text}}]},
+        lambda text: {"candidates": [{"content": {"parts": [{"text": "Listening", "thought": True}, {"text": text}]}}]},
+    ],
+    ids=["hypotheses", "chat completion", "Gemini"],
+)
+def test_a_json_file_a_clip(loaded, document):
+    files = {f"acme/{key}.json": json.dumps(document(text)) for key, text in zip(IDS, WRONG, strict=True)}
+    assert loaded({"ref.csv": csv(id=IDS, text=SAID), **files}).outputs == {"acme": tuple(WRONG)}

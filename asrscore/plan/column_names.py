@@ -198,7 +198,7 @@ def by_names(planned: PlannedTable) -> PlannedTable:
 
 
 def _holds_outputs(planned: PlannedTable, column: str) -> bool:
-    table, reference = planned.table, planned.plan.ref_column
+    table, reference = planned.table, planned.plan.ref_column or names.find(planned.table.columns, names.TEXT)
     if names.canonical(column) == "arm":
         return False
     if reference and likeness(table, reference, column).own > 0.5:

@@ -31,7 +31,9 @@ def holds_records(table: Table, column: str) -> bool:
     """Whether its cells are structures of some kind, and neither texts nor lists of texts."""
     for cell in spread(table.columns[column]):
         first = cell[0] if isinstance(cell, list) and cell else cell
-        if isinstance(first, bytes | bool | list) or (isinstance(first, dict) and not names.find(first, names.TEXT)):
+        if isinstance(first, bytes | bool | list) or (
+            isinstance(first, dict) and not names.find(first, names.TEXT + names.HYP)
+        ):
             return True
     return False
 

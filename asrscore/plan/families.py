@@ -9,13 +9,14 @@ from asrscore.plan import contents, layout, text_kinds
 from asrscore.plan.hints import is_only_paperwork, is_paperwork, names_only_references, suggests_references
 from asrscore.plan.model import Decision, PlannedTable
 from asrscore.plan.tags import tags_of
-from asrscore.read import formats, names
+from asrscore.read import formats, names, segments
 from asrscore.read.table import Table
 
 ONE_OF_MANY = Decision("transcript", "it is one of a folder's transcripts")
 
 # Of several files with one recording's transcript, the one with the most detail is read.
 _PREFERRED_SUFFIXES = (".json", ".jsonl", ".nlp", ".txt", ".srt", ".vtt", ".tsv")
+_MOST_HYPOTHESES = 10
 
 
 def _could_be_transcript(planned: PlannedTable) -> bool:
@@ -28,7 +29,12 @@ def _could_be_transcript(planned: PlannedTable) -> bool:
         # One line that starts with "B12" or holds a tab is speech.
         return len(table) <= 1 and not text_kinds.has_kaldi_name(source) and len(table.columns) <= 2
     has_text = bool(names.find(table.columns, names.TEXT + names.REF + names.HYP))
-    return source.suffix == ".json" and (not len(table) or (len(table) == 1 and has_text))
+    is_list_of_hypotheses = (
+        segments.text_column(table) and not contents.named_ids(table) and len(table) <= _MOST_HYPOTHESES
+    )
+    return source.suffix == ".json" and (
+        not len(table) or (len(table) == 1 and has_text) or bool(is_list_of_hypotheses)
+    )
 
 
 def _singles_and_tables(files: Sequence[PlannedTable]) -> tuple[list[PlannedTable], list[PlannedTable]]:

@@ -7,7 +7,9 @@ from enum import IntEnum
 from asrscore.read import names
 
 _SUFFIX = re.compile(r"(\.[a-z]\w{1,6})+$", re.IGNORECASE)
-_NEUTRAL_WORDS = names.TEXT_WORDS | names.FORM_WORDS | {"ground", "standard", "test", "dev", "val", "all", "final", "v"}
+_NEUTRAL_WORDS = (
+    names.TEXT_WORDS | names.FORM_WORDS | {"ground", "standard", "test", "dev", "val", "all", "final", "v", "y", "str"}
+)
 
 
 class Hint(IntEnum):

@@ -126,6 +126,12 @@ def _from_grid(grid: Grid, wanted: Plan) -> PlannedTable:
     return PlannedTable(segments.read_seglst(table) or table, replace(wanted, header=found))
 
 
+def _is_a_list(planned: PlannedTable) -> bool:
+    """A folder's JSON file may be a bare list of texts for one clip."""
+    table = planned.table
+    return table.format == "JSON" and bool(segments.text_column(table)) and not contents.named_ids(table)
+
+
 def _joined(planned: PlannedTable) -> PlannedTable:
     """With its segments joined, where that was asked for or where they have no ids that another file could share."""
     planned = replace(planned, table=reference_rows.as_column(planned.table))
@@ -140,7 +146,7 @@ def _joined(planned: PlannedTable) -> PlannedTable:
         return replace(planned, table=segments.by_recording(table))
     if table.shape == "files":
         return planned
-    if read_as == "transcript" and (len(table) <= 1 or contents.is_one_recording(table)):
+    if read_as == "transcript" and (len(table) <= 1 or contents.is_one_recording(table) or _is_a_list(planned)):
         return replace(planned, table=segments.as_transcript(table))
     # The command line's choice is for all its files, and does not fit this one.
     if read_as in ("recordings", "transcript"):

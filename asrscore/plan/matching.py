@@ -214,6 +214,8 @@ def best_pairing(planned: PlannedTable, utterances: Utterances) -> Pairing:
         # Where the usual ids fail, only the text can vouch for another way.
         if errors and not pairing.likeness.own > max(ALIKE, pairing.likeness.chance):
             continue
+        if pairing.keys and pairing.strength == Strength.ROW_NUMBER and not pairing.likeness.is_alike:
+            continue
         if champion is None:
             champion = pairing
         elif (lead := _lead(champion, pairing)) is None:

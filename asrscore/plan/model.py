@@ -190,8 +190,15 @@ class PlannedTable:
         return keys
 
     def arm_keys(self) -> list[str]:
-        """Each row's arm, as the table calls it, or "" throughout."""
-        return self.keys(self.plan.arm_columns) if self.plan.arm_columns else [""] * len(self.table)
+        """Each row's arm, as the table calls it, or "" throughout. A setting's number is named, as in `beam=5`."""
+        parts = []
+        for column in self.plan.arm_columns:
+            cells = labels(self.table.columns[column])
+            is_setting = names.canonical(column) not in names.ARM and not any(map(str.isalpha, cells[0]))
+            parts.append([f"{column}={cell}" if cell else "" for cell in cells] if is_setting else cells)
+        if len(parts) > 1:
+            return ["/".join(cells) if all(cells) else "" for cells in zip(*parts, strict=True)]
+        return parts[0] if parts else [""] * len(self.table)
 
     def arm_name(self, key: str, column: str) -> str:
         """The arm of one output column, on the rows with one of `arm_keys`."""

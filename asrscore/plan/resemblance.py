@@ -29,6 +29,8 @@ def spread(items: Sequence[_Item], count: int = SAMPLE_ROWS) -> Sequence[_Item]:
 
 def text_of(cell: Any) -> str:
     """The start of a cell. A bare number is spelled digit by digit, to resemble the same in words."""
+    if isinstance(cell, dict):
+        cell = cell.get("text", cell)
     text = "" if cell is None else str(cell)[: 2 * _COMPARED_LETTERS]
     return text.translate(_DIGIT_NAMES) if _NUMBER.fullmatch(text) else text
 

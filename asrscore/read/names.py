@@ -36,9 +36,11 @@ DURATION = _times("duration")
 
 KNOWN = frozenset((*ID, *AUDIO, *REF, *HYP, *TEXT, *ARM, *SPEAKER))
 
-REFERENCE_WORDS = _words("ref refs reference references truth truths groundtruth gold golden gt expected")
+REFERENCE_WORDS = _words(
+    "ref refs reference references truth truths groundtruth gold golden gt expected referenz referencia"
+)
 # These yield to the former: beside `expected`, `actual` is the output, and beside `reference`, `human` is an arm.
-LIKELY_REFERENCE_WORDS = _words("human manual target targets label labels actual correct true")
+LIKELY_REFERENCE_WORDS = _words("human manual target targets tgt label labels actual correct true")
 REFERENCE_FILE_WORDS = _words("manifest manifests supervision supervisions cuts")
 OUTPUT_WORDS = _words(
     "hyp hyps hypothesis hypotheses pred preds prediction predictions predicted output outputs recognized decoded"

@@ -55,6 +55,10 @@ def with_audio_paths(columns: Columns) -> Columns:
     return columns
 
 
+def _could_be_text(value: Any) -> bool:
+    return isinstance(value, str | None) or (isinstance(value, dict) and bool(names.find(value, _TEXTS)))
+
+
 def flattened(columns: Columns, read_response: Callable[[Any], Table | None]) -> Columns:
     """A column of recognizers' responses becomes their transcripts, and one of flat objects a column for each key."""
     flat: Columns = {}
@@ -67,7 +71,7 @@ def flattened(columns: Columns, read_response: Callable[[Any], Table | None]) ->
             flat[name] = [
                 each.columns["text"][0] if each else cell for each, cell in zip(responses, cells, strict=True)
             ]
-        elif all(isinstance(value, str | None) for value in first.values()) and len(first) <= _MOST_KEYS:
+        elif all(map(_could_be_text, first.values())) and len(first) <= _MOST_KEYS:
             for key in first:
                 own = [cell.get(key) if isinstance(cell, dict) else None for cell in cells]
                 flat[unused_name(key, {**columns, **flat})] = own

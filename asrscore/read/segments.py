@@ -63,6 +63,9 @@ def as_transcript(table: Table) -> Table:
     columns: Columns = {FILE: [table.stem]}
     if len(table) == 1 and not names.find(table.columns, names.START):
         columns |= {unused_name(name, columns): cells for name, cells in table.columns.items()}
+    elif len(table) and not names.find(table.columns, names.START + names.SPEAKER):
+        # The planner tells whether these are hypotheses or parts.
+        columns["text"] = [table.columns[str(text_column(table))]]
     elif len(table):
         columns["text"] = _joined(table, [range(len(table))])
     else:

@@ -37,7 +37,7 @@ class Transcript:
     """
 
     text: str
-    word_list: Sequence[Any] = ()
+    word_list: Sequence[Any] = field(default=(), hash=False)
     alternatives: Alternatives = ()
     segments: tuple[Turn, ...] = ()
 
