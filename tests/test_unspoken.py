@@ -1,5 +1,7 @@
 """Labels and timestamps become structure, and speech that looks like them stays."""
 
+import subprocess
+import sys
 import time
 
 import pytest
@@ -88,6 +90,21 @@ def test_whispers_notice_for_silence():
         "muffled: muffled: muffled: muffled:",
         "speaker 1",
         "x >> 2",
+        "1.5 2.5 and 3.5 are the doses\n",
+        "1.5 2.5 and 3.5 are the doses\n2.5 3.5 and 4.5 were before",
+        "1.5 2.5 red\n2.5 3.5 fox\n3.5 4.5 hen\nare the doses\nthat we gave",
+        "2.5 1.5 red\n3.5 2.5 fox\n4.5 3.5 hen",
+        "0 46797 is the code",
+        "1. red\n2. fox",
+        "1. red\n2. fox\n5. hen",
+        "Do this.\n1. red\n2. fox\n3. hen\nThat is all.",
+        "A. Lincoln was there\nA. Johnson came next\nA. Jackson did not",
+        "Yes\nred fox\nYes\na hen\nYes\nan owl",
+        "Yes\nred fox\n\nNo\na hen\n\nYes\nan owl\n\nNo\nthe end",
+        "Stop\nGo\nLeft\nStop\nStop\nLeft\nLeft\nGo",
+        "Doctor\nNurse\nPatient\nDoctor",
+        "Paris\nis far\nand large\nRome\nis old\nParis\nagain\nRome\ntoo",
+        "Red\tfox\nOld\then\nWise\towl",
     ],
 )
 def test_speech_stays(text):
@@ -145,6 +162,92 @@ def test_labels(form, one, other, between):
 )
 def test_turns(text, turns):
     assert [each[:2] for each in cleaned(text)[0].segments] == turns
+
+
+SAID = ["Red fox", "Yes", "1.5 2.5 and 3.5", "A. Lincoln was"]
+
+
+def dialogue(form, one="", other="", between="\n"):
+    turns = enumerate(zip([one, other] * 2, SAID, strict=True))
+    return between.join(form.format(at=at, to=at + 1, name=name, said=said) for at, (name, said) in turns) + between
+
+
+@pytest.mark.parametrize("between", ["\n", "\r\n", "\n\n"])
+@pytest.mark.parametrize(
+    ("form", "one", "other"),
+    [
+        ("{at}.00 {to}.00 {name} {said}", "SPEAKER_00", "SPEAKER_01"),
+        ("{at}.00 {to}.00 {name}: {said}", "A", "B"),
+        ("{at}.0\t{to}.0\t{name}\t{said}", "Ann", "Bo"),
+        ("{at}.000000\t{to}.000000\t{said}", None, None),
+        ("{at}.0 {to}.0 {said}", None, None),
+    ],
+)
+def test_start_and_end_in_seconds(form, one, other, between):
+    assert cleaned(dialogue(form, one, other, between))[0].segments == (
+        (one, SAID[0], 0, 1),
+        (other, SAID[1], 1, 2),
+        (one, SAID[2], 2, 3),
+        (other, SAID[3], 3, 4),
+    )
+
+
+@pytest.mark.parametrize("between", ["\n", "\r\n", "\n\n"])
+@pytest.mark.parametrize(
+    ("form", "one", "other", "starts"),
+    [
+        ("{name}: {said} #00:00:0{at}-5#", "I", "B", [None, 0.5, 1.5, 2.5]),
+        ("00:00:0{at} - {name} - {said}", "Ann Lee", "Dr. Bo Li", [0, 1, 2, 3]),
+        ("{name}\t{said}", "Ann Lee", "Dr. Bo Li", [None] * 4),
+        ("*{name}:\t{said}", "PAR", "INV", [None] * 4),
+        ("{name}\n{said}", "AGENT", "CUSTOMER", [None] * 4),
+        ("{name}\n{said}", "Ann", "Bo Li", [None] * 4),
+        ("{name}. {said}", "Q", "A", [None] * 4),
+        ("{to}. {name}: {said}", "Ann", "Bo", [None] * 4),
+        ("{to}. {said}", None, None, [None] * 4),
+    ],
+)
+def test_layouts(form, one, other, starts, between):
+    text = dialogue(form, one, other, between)
+    assert find_labels([text]) == sorted(filter(None, [one, other]))
+    assert [each[:3] for each in cleaned(text)[0].segments] == list(zip([one, other] * 2, SAID, starts, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("4.000000\t7.000000\tred fox", "red fox"),
+        ("4.00 7.00 SPEAKER_01 red fox\n", "red fox"),
+        ("[SPEAKER_00] red fox", "red fox"),
+        ("Agent\nred\nfox\nCustomer\nYes\nAgent\nhen\nYes", "red fox Yes hen Yes"),
+        ("Ann\nred\nfox\n\nBo\nParis\n\nAnn\nhen\n\nBo\nowl\nParis", "red fox Paris hen owl Paris"),
+        ("0:01 - Well - red\n0:03 - Fox - hen", "Well - red Fox - hen"),
+    ],
+)
+def test_short_and_uneven_layouts(text, said):
+    assert cleaned(text)[0].text == said
+
+
+def test_a_layout_loses_only_the_chosen_labels():
+    assert spoken(["Q. red\nA. fox\nQ. hen"], ["q"], timestamps=False)[0].text == "red A. fox hen"
+    assert cleaned("Q. red\nA. fox\nQ. hen", "A. Lincoln was\nthere")[1] == "A. Lincoln was\nthere"
+
+
+def test_sample_ranges():
+    assert cleaned("0 46797 Red fox.\n", None, "0 30105 A hen.", "") == ["Red fox.", None, "A hen.", ""]
+    assert not has_timestamps(["0 46797 red fox", "0 30105 a hen", "an owl"])
+    assert not has_timestamps(["0 800 is free", "0 900 is not"])
+
+
+def test_prose_compiles_no_names():
+    script = """
+import re
+from asrscore.plan.unspoken import find_labels, has_timestamps
+cells = ["red fox", "He said: go", "at 7:45", "a hen [laughs] [1]", "two\\nlines"]
+assert (find_labels(cells), has_timestamps(cells)) == ([], False)
+print(sum("Prof|" in str(key) for key in re._cache))
+"""
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "0\n"
 
 
 def test_recurrence_across_cells():
@@ -205,7 +308,9 @@ PIECES = [
     "**",
     ".",
 ]
-texts = st.lists(st.sampled_from([*PIECES, "WEBVTT", "1", "<|0.00|>"]), max_size=14).map("".join)
+texts = st.lists(st.sampled_from([*PIECES, "WEBVTT", "1", "<|0.00|>", "\t", "0.0 1.0", "Q. ", "2. "]), max_size=14).map(
+    "".join
+)
 
 
 @given(st.lists(texts, max_size=4), st.lists(texts, max_size=2))
@@ -214,7 +319,9 @@ def test_any_cells_in_any_order(cells, typed):
     assert len(spoken(cells, typed, timestamps=True)) == len(cells)
 
 
-@pytest.mark.parametrize("piece", [*PIECES, "1", "A ", "A: ", "0:03\n", "<rt>", "<v "])
+@pytest.mark.parametrize(
+    "piece", [*PIECES, "1", "A ", "A: ", "0:03\n", "<rt>", "<v ", "\t", "A\n", "A\t", "Q. \n", "1.0 "]
+)
 def test_long_runs_take_linear_time(piece):
     start = time.process_time()
     cleaned("Doctor: 0:03 " + piece * 20_000 + "x", "WEBVTT\n\n00:01.000 --> 00:02.000\n" + piece * 20_000)

@@ -9,6 +9,8 @@ Cell = str | Transcript | None
 
 # So many cells fit the processor's cache when joined.
 _BATCH = 256
+# The share of a transcript's lines or turns that show its layout: it may have a title, or a line that wraps.
+MOST = 0.8
 
 
 def text_of(cell: Cell) -> str:
@@ -16,6 +18,10 @@ def text_of(cell: Cell) -> str:
     if isinstance(cell, Transcript):
         return "" if cell.alternatives else cell.text
     return cell or ""
+
+
+def written_lines(text: str) -> list[str]:
+    return [stripped for line in text.split("\n") if (stripped := line.strip())]
 
 
 def holding(cells: Sequence[Cell], characters: Iterable[str]) -> list[int]:

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
+from asrscore.plan.unspoken.patterns import lazy
+
 # Broadcast captions mark a change of speaker, and name nobody.
 CHANGE = ">>"
 
@@ -19,6 +21,7 @@ NAME = (
     rf"(?:{_CAPITALIZED}(?: (?:{_PARTICLE}){{0,2}}{_CAPITALIZED}){{0,3}}|(?i:speaker [a-z])|{_WORD})"
     r"(?: #?\d{1,3})?(?: \([^\W\d][^()\n]{0,30}\))?"
 )
+WHOLE_NAME = lazy(NAME)
 
 _SPEAKER = (
     "speaker|spkr?|participant|sprecher|locuteur|hablante|orador|falante|parlante|spreker|спикер|говорящий"
@@ -29,13 +32,14 @@ _ROLE = (
     "|respondent|moderator|host|guest|narrator|speaker|unknown speaker|医生|醫生|患者|病人|客服|客户|医師|의사|환자"
 )
 # Speaker 1 · SPEAKER_00 · Speaker A · spk0 · Caller 2
-NUMBERED = re.compile(rf"(?:{_SPEAKER}|{_ROLE})(?:[ _-]?#?\d{{1,3}}|[ _-][a-z])", re.IGNORECASE)
-ROLE = re.compile(_ROLE, re.IGNORECASE)
+NUMBERED_NAME = rf"(?:{_SPEAKER}|{_ROLE})(?:[ _-]?#?\d{{1,3}}|[ _-][a-z])"
+NUMBERED = lazy(NUMBERED_NAME, re.IGNORECASE)
+ROLE = lazy(_ROLE, re.IGNORECASE)
 
 # What may come between the start of a line and its label: ">> " · "- " · a timestamp that is being kept
-_LINE_START = re.compile(r"(?:^|>>|\|>|\d[\])]|\d:\d\d(?:[.,]\d++)?)[ \t]*+(?:[-–—][ \t]*+)?\Z", re.MULTILINE)
+_LINE_START = lazy(r"(?:^|>>|\|>|\d[\])]|\d:\d\d(?:[.,]\d++)?)[ \t]*+(?:[-–—][ \t]*+)?\Z", re.MULTILINE)
 # Hello. · "Hello?" · [laughs] · and then—
-_SENTENCE_END = re.compile(r"(?:[.?!…。？！।؟\]—]|--)[\"'”’»」)]?\s*+(?:[-–] )?\Z")
+_SENTENCE_END = lazy(r"(?:[.?!…。？！।؟\]—]|--)[\"'”’»」)]?\s*+(?:[-–] )?\Z")
 _LOOK_BACK = 24
 
 
@@ -58,22 +62,27 @@ class Site(NamedTuple):
     is_bare: bool = False
 
 
-def label_pattern(name: str) -> re.Pattern[str]:
-    """Finds "Ann:", "**Ann:**", "[Ann]:" and "[Ann]", and a bare "Ann" alone on a line or before a timestamp."""
-    return re.compile(
-        rf"(?<![\w'’])(?P<bold>\*\*|__)?(?P<bracket>\[)?(?P<name>{name})(?(bracket)\])(?(bold)(?:\*\*|__)?)"
+def is_usual(name: str) -> bool:
+    """Whether it is a role or a numbered speaker."""
+    return bool(ROLE().fullmatch(name) or NUMBERED().fullmatch(name))
+
+
+def label_pattern(name: str) -> str:
+    """Finds "Ann:", "**Ann:**", "*ANN:", "[Ann]:", "[Ann]", and a bare "Ann" alone on a line or before a timestamp."""
+    return (
+        r"(?m)(?<![\w'’])(?:(?P<bold>\*\*|__)|^\*(?=\w{1,8}:\s))?"
+        rf"(?P<bracket>\[)?(?P<name>{name})(?(bracket)\])(?(bold)(?:\*\*|__)?)"
         # The colons of "John 3:16" and "https://" end no label.
         r"(?:(?P<colon>[ \xa0]?(?:：|(?<!\d):(?!//)|:(?!\d)))(?(bold)(?:\*\*|__)?)"
-        r"|(?(bracket)|(?P<bare>(?=[ \t\r]*+$|(?:[ \t]{2,}+|\t| [(\[]| (?=0))\d{1,3}:\d\d))))",
-        re.MULTILINE,
+        r"|(?(bracket)|(?P<bare>(?=[ \t\r]*+$|(?:[ \t]{2,}+|\t| [(\[]| (?=0))\d{1,3}:\d\d))))"
     )
 
 
 def _place(text: str, start: int) -> Place:
     earliest = max(start - _LOOK_BACK, 0)
-    if start == 0 or text[start - 1] == "\n" or _LINE_START.search(text, earliest, start):
+    if start == 0 or text[start - 1] == "\n" or _LINE_START().search(text, earliest, start):
         return Place.LINE
-    return Place.SENTENCE if _SENTENCE_END.search(text, earliest, start) else Place.WORD
+    return Place.SENTENCE if _SENTENCE_END().search(text, earliest, start) else Place.WORD
 
 
 def sites(pattern: re.Pattern[str], text: str) -> Iterator[Site]:

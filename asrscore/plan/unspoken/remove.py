@@ -6,14 +6,16 @@ from typing import NamedTuple
 
 from asrscore.plan.unspoken.cells import Cell, holding
 from asrscore.plan.unspoken.labels import NUMBERED, Place, Site, label_pattern, sites
-from asrscore.plan.unspoken.timestamps import MARKS, as_turns, without_timestamps
+from asrscore.plan.unspoken.layouts import layout_of
+from asrscore.plan.unspoken.patterns import lazy
+from asrscore.plan.unspoken.timestamps import MARKS, as_turns, without_sample_ranges, without_timestamps
 from asrscore.read.transcript import Transcript, Turn
 
 _NOTHING = "(?!)"
-_LETTER = re.compile(r"\w")
-_FULL_STOP = re.compile(r"[.?!]")
+_LETTER = lazy(r"\w")
+_FULL_STOP = lazy(r"[.?!]")
 # The dash of "- Ann: text", which goes with its label
-_DASH = re.compile(r"(?<!\S)[-–—] ?\Z")
+_DASH = lazy(r"(?<!\S)[-–—] ?\Z")
 
 
 class _Labels(NamedTuple):
@@ -35,13 +37,13 @@ def _name(label: str) -> str:
 
 def _compiled(labels: Collection[str]) -> _Labels:
     typed = sorted({name for label in labels if (name := _name(label))}, key=lambda name: (-len(name), name))
-    names = [name for name in typed if _LETTER.search(name)]
-    signs = [name for name in typed if not _LETTER.search(name)]
+    names = [name for name in typed if _LETTER().search(name)]
+    signs = [name for name in typed if not _LETTER().search(name)]
     any_name = "|".join(map(re.escape, names)) or _NOTHING
     any_sign = "|".join(f"{re.escape(sign)}{re.escape(sign[-1])}*+" for sign in signs) or _NOTHING
     return _Labels(
         frozenset(names),
-        label_pattern(f"(?i:{any_name})"),
+        re.compile(label_pattern(f"(?i:{any_name})")),
         re.compile(rf"(?<!\S)(?:{any_sign})(?:(?!\S)|(?<=>>))"),
         frozenset([*":：[\n", *(sign[0] for sign in signs)]),
     )
@@ -50,10 +52,10 @@ def _compiled(labels: Collection[str]) -> _Labels:
 def _named_sites(text: str, labels: _Labels, *, is_only_line: bool) -> Iterator[Site]:
     """Within a sentence, "I told the doctor: no" is speech, unless the turns of a transcript run together."""
     runs_together = False
-    has_sentences = _FULL_STOP.search(text) is not None
+    has_sentences = _FULL_STOP().search(text) is not None
     last_end = 0
     for site in sites(labels.pattern, text):
-        is_numbered = NUMBERED.fullmatch(site.name) is not None
+        is_numbered = NUMBERED().fullmatch(site.name) is not None
         if site.is_bare:
             is_label = not is_only_line and (is_numbered or " " in site.name)
         elif site.place is Place.WORD and not is_numbered:
@@ -74,16 +76,24 @@ def _cuts(text: str, labels: _Labels, *, is_only_line: bool) -> list[tuple[int, 
     return sorted(cuts, key=lambda cut: cut[0])
 
 
+def _with_colons(turns: Sequence[Turn], labels: _Labels) -> Sequence[Turn]:
+    layout = layout_of("\n".join(turn.text.strip() for turn in turns))
+    if layout is None:
+        return turns
+    chosen = layout._replace(names={name for name in layout.names if labels.pattern.fullmatch(f"{name}:")})
+    return [turn._replace(text=chosen.with_colons(turn.text.strip())) for turn in turns]
+
+
 def _without_labels(turns: Sequence[Turn], labels: _Labels) -> list[Turn] | None:
     """A label's speaker goes on until the next label. None if there is no label."""
     is_only_line = len(turns) == 1 and "\n" not in turns[0].text.strip()
     split = []
     speaker = None
-    for turn in turns:
+    for turn in _with_colons(turns, labels):
         speaker = turn.speaker or speaker
         at = 0
         for start, end, name in _cuts(turn.text, labels, is_only_line=is_only_line):
-            split.append(Turn(speaker, _DASH.sub("", turn.text[at:start]), turn.start, turn.end))
+            split.append(Turn(speaker, _DASH().sub("", turn.text[at:start]), turn.start, turn.end))
             speaker, at = name, end
         split.append(Turn(speaker, turn.text[at:], turn.start, turn.end))
     return split if len(split) > len(turns) else None
@@ -109,6 +119,8 @@ def spoken(cells: Sequence[Cell], labels: Collection[str], *, timestamps: bool) 
     marks = set(MARKS if timestamps else "")
     if compiled:
         marks |= compiled.marks
+    if timestamps:
+        cells = without_sample_ranges(cells) or cells
     result = list(cells)
     for at in holding(cells, marks):
         result[at] = _spoken(cells[at], compiled, timestamps=timestamps)

@@ -6,35 +6,53 @@ from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from asrscore.plan.unspoken.cells import Cell, holding, text_of
-from asrscore.plan.unspoken.labels import CHANGE, NAME, NUMBERED, ROLE, Place, Site, label_pattern, sites
+from asrscore.plan.unspoken.cells import Cell, holding, text_of, written_lines
+from asrscore.plan.unspoken.labels import (
+    CHANGE,
+    NAME,
+    NUMBERED,
+    NUMBERED_NAME,
+    ROLE,
+    WHOLE_NAME,
+    Place,
+    Site,
+    is_usual,
+    label_pattern,
+    sites,
+)
+from asrscore.plan.unspoken.layouts import layout_of
+from asrscore.plan.unspoken.patterns import lazy
 from asrscore.plan.unspoken.timestamps import as_turns, may_have_timestamps, timed
 from asrscore.read.transcript import Transcript
 
-_LABEL = label_pattern(NAME)
+_LABEL = lazy(label_pattern(NAME))
 # "ann's phone: text": a meeting's participant, who may be called anything
-_ANY_LABEL = re.compile(r"((?:[^\s:：?!]{1,30}+ ){0,5}[^\s:：?!]{1,30}+)(?:: |：)(.*)", re.DOTALL)
+_ANY_LABEL = lazy(r"((?:[^\s:：?!]{1,30}+ ){0,5}[^\s:：?!]{1,30}+)(?:: |：)(.*)", re.DOTALL)
 # "the thing is" · "Okay. Ann" · "[laughs] Ann"
-_PROSE = re.compile(r" [a-z]+ [a-z]|[a-z]{3}\. |\]")
+_PROSE = lazy(r" [a-z]+ [a-z]|[a-z]{3}\. |\]")
 # The end of "Speaker 1:" or "Speaker A:"
-_NUMBER_AND_COLON = re.compile(r":(?:(?<=\d:)|(?<= [A-Z]:))(?!\d)")
+_NUMBER_AND_COLON = lazy(r":(?:(?<=\d:)|(?<= [A-Z]:))(?!\d)")
 # "Speaker 1" on a line of its own
-_NUMBERED_LINE = re.compile(rf"^[ \t*]*+(?:{NUMBERED.pattern})[ \t\r*]*+$", re.IGNORECASE | re.MULTILINE)
-# "**Ann:" at the start of a text
-_OPENING = re.compile(rf"[\s*_–—-]{{0,8}}+(?:{NAME})[*_]{{0,2}}\s?[:：]")
+_NUMBERED_LINE = lazy(rf"^[ \t*]*+(?:{NUMBERED_NAME})[ \t\r*]*+$", re.IGNORECASE | re.MULTILINE)
+# "**Ann Lee:" at the start of a text, but not "He said:" or "at 7:45". Looser than `NAME`, and far quicker to compile.
+_OPENING = lazy(
+    r"[\s*_–—-]{0,8}+(?:(?:[^\s:：]{1,40}+ ){1,12}(?![a-z]{2,}+\s?[:：]))?[^\s:：]{1,40}+\s?(?:：|(?<!\d):|:(?!\d))"
+)
+# [SPEAKER_00] · [laughs]
+_BRACKETED = lazy(r"\[([^\[\]\n]{1,40}+)\]")
 # >> text
-_CHANGE = re.compile(r"(?:^|[.?!\]] )[ \t]*+>>+(?=\s|[^\W\d])", re.MULTILINE)
+_CHANGE = lazy(r"(?:^|[.?!\]] )[ \t]*+>>+(?=\s|[^\W\d])", re.MULTILINE)
 # "Note:", "Step 2:" and "他说：" (he said) are read aloud, however often they come.
-_SAID_ALOUD = re.compile(
+_SAID_ALOUD = lazy(
     r"(?:note|nb|ps|warning|caution|attention|important|reminder|remember|tip|example|step|chapter)(?: \d+)?"
     r"|.*[说說问問]道?",
     re.IGNORECASE,
 )
-_WORDS = re.compile(r"\w+")
+_WORDS = lazy(r"\w+")
 # "Ann" in "Ann:", "[Ann]" or "**Ann 2**:"
-_BEFORE_COLON = re.compile(r"(?<!\w)\w++(?: \d{1,3})?(?:\]|[*)]{0,3}\s?[:：])")
+_BEFORE_COLON = lazy(r"(?<!\w)\w++(?: \d{1,3})?(?:\]|[*)]{0,3}\s?[:：])")
 # Thai, Chinese or Japanese
-_UNSPACED = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]")
+_UNSPACED = lazy(r"[\u0e00-\u0eff\u3040-\u9fff]")
 
 # Texts are compared by their starts. Up to `_ARMS` that are this alike may be transcripts of one sentence.
 _COMPARED = 60
@@ -68,7 +86,7 @@ class _Reading(NamedTuple):
 
 
 def _use(name: str, text: str) -> _Use:
-    return _Use(name, " ".join(_WORDS.findall(text[:_COMPARED].casefold())))
+    return _Use(name, " ".join(_WORDS().findall(text[:_COMPARED].casefold())))
 
 
 def _may_have_labels(cell: Cell) -> bool:
@@ -76,29 +94,32 @@ def _may_have_labels(cell: Cell) -> bool:
     if isinstance(cell, Transcript) and cell.segments:
         return True
     text = text_of(cell)
-    if "[" in text or CHANGE in text:
+    has_colon = ":" in text or "：" in text
+    if CHANGE in text or may_have_timestamps(text):
         return True
-    if "\n" in text and (":" in text or "：" in text or _NUMBERED_LINE.search(text)):
+    if "[" in text and (has_colon or any(map(is_usual, _BRACKETED().findall(text)))):
         return True
-    return bool(_OPENING.match(text) or _NUMBER_AND_COLON.search(text)) or may_have_timestamps(text)
+    if "\n" in text.strip() and (has_colon or _NUMBERED_LINE().search(text) or layout_of(text)):
+        return True
+    return has_colon and bool(_OPENING().match(text) or _NUMBER_AND_COLON().search(text))
 
 
 def _is_known(site: Site, lines: int) -> bool:
-    if NUMBERED.fullmatch(site.name):
+    if NUMBERED().fullmatch(site.name):
         return lines > 1 or not site.is_bare
-    return ROLE.fullmatch(site.name) is not None and not site.is_bare
+    return ROLE().fullmatch(site.name) is not None and not site.is_bare
 
 
 def _plausible(found: Sequence[Site], lines: int) -> list[Site]:
     """Labels open lines. Only a transcript of one line, which opens with one, has its turns run together."""
     found = [site for site in found if _is_known(site, lines) or site.has_colon]
-    found = [site for site in found if not _SAID_ALOUD.fullmatch(site.name)]
+    found = [site for site in found if not _SAID_ALOUD().fullmatch(site.name)]
     if not any(site.place is Place.LINE for site in found):
-        return [site for site in found if NUMBERED.fullmatch(site.name) and _stands_out(site)]
+        return [site for site in found if NUMBERED().fullmatch(site.name) and _stands_out(site)]
     is_punctuated = any(site.place is Place.SENTENCE for site in found)
 
     def is_plausible(site: Site) -> bool:
-        if site.place is Place.LINE or NUMBERED.fullmatch(site.name):
+        if site.place is Place.LINE or NUMBERED().fullmatch(site.name):
             return True
         if site.place is Place.SENTENCE:
             return lines == 1 or _is_known(site, lines)
@@ -113,11 +134,11 @@ def _stands_out(site: Site) -> bool:
 
 
 def _roll_call(lines: Sequence[str]) -> list[_Use]:
-    matches = [match for line in lines if (match := _ANY_LABEL.match(line.lstrip("> -")))]
+    matches = [match for line in lines if (match := _ANY_LABEL().match(line.lstrip("> -")))]
     if len(matches) < len(lines) * _NEARLY_ALL:
         return []
     uses = [_use(match[1].strip("[]*"), match[2]) for match in matches]
-    return [use for use in uses if _WORDS.search(use.name) and not _SAID_ALOUD.fullmatch(use.name)]
+    return [use for use in uses if _WORDS().search(use.name) and not _SAID_ALOUD().fullmatch(use.name)]
 
 
 def _is_dialogue(found: Sequence[Site], lines: int, *, opens_with_label: bool) -> bool:
@@ -131,12 +152,14 @@ def _read(cell: Cell) -> _Reading:
     turns = stamped.turns if stamped else as_turns(cell)
     said = [text for turn in turns if (text := turn.text.strip())]
     text = "\n".join(said)
-    lines = sum(1 for line in text.split("\n") if line.strip())
-    found = _plausible(list(sites(_LABEL, text)), lines)
+    if layout := layout_of(text):
+        text = layout.with_colons(text)
+    lines = len(written_lines(text))
+    found = _plausible(list(sites(_LABEL(), text)), lines)
     known = [site.name for site in found if _is_known(site, lines)]
     if stamped:
         known += stamped.names
-    if CHANGE in text and _CHANGE.search(text):
+    if CHANGE in text and _CHANGE().search(text):
         known.append(CHANGE)
     stops = [*(site.start for site in found[1:]), len(text)]
     candidates = [_use(site.name, text[site.end : stop]) for site, stop in zip(found, stops, strict=False)]
@@ -190,7 +213,7 @@ def _in_dialogues(readings: Sequence[_Reading], cells: Sequence[Cell]) -> set[st
 
 
 def _looks_like_name(name: str) -> bool:
-    return re.fullmatch(NAME, name) is not None or not _PROSE.search(name)
+    return WHOLE_NAME().fullmatch(name) is not None or not _PROSE().search(name)
 
 
 def _in_roll_calls(readings: Sequence[_Reading], known: set[str], cells: Sequence[Cell]) -> set[str]:
@@ -209,14 +232,14 @@ def _rates_in_speech(names: Iterable[str], cells: Sequence[Cell]) -> tuple[dict[
     for at in holding(cells, ":"):
         if stamped := timed(cells[at]):
             texts[at] = " ".join(turn.text for turn in stamped.turns)
-    text = _BEFORE_COLON.sub(" ", "\n".join(texts).casefold())
-    words = Counter(_WORDS.findall(text))
+    text = _BEFORE_COLON().sub(" ", "\n".join(texts).casefold())
+    words = Counter(_WORDS().findall(text))
     size = max(sum(len(word) * count for word, count in words.items()), 1)
 
     def mentions(name: str) -> int:
-        if _UNSPACED.match(name):
+        if _UNSPACED().match(name):
             return text.count(name)
-        return min((words[word] for word in _WORDS.findall(name) if not word.isdigit()), default=0)
+        return min((words[word] for word in _WORDS().findall(name) if not word.isdigit()), default=0)
 
     return {name: mentions(name.casefold()) / size for name in names}, size
 
@@ -245,7 +268,7 @@ def find_labels(cells: Sequence[Cell], counterparts: Sequence[Cell] = ()) -> lis
     known = {name for each in readings for name in each.known}
     names = known | _in_dialogues(readings, cells) | _in_roll_calls(readings, known, cells)
     # The label "A" is no rarer than the word, and nobody says "SPEAKER_00".
-    doubtful = {name for name in names if len(name) > 1 and not NUMBERED.fullmatch(name)}
+    doubtful = {name for name in names if len(name) > 1 and not NUMBERED().fullmatch(name)}
     uses = Counter(use.name for each in readings for use in each.roll_call or each.candidates if use.name in doubtful)
     if uses and len(counterparts):
         names -= _said_by_other_side(uses, cells, counterparts)

@@ -2,63 +2,89 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from asrscore.plan.unspoken.cells import Cell, holding, text_of
-from asrscore.plan.unspoken.labels import NAME
+from asrscore.plan.unspoken.cells import MOST, Cell, holding, text_of, written_lines
+from asrscore.plan.unspoken.labels import NAME, is_usual
+from asrscore.plan.unspoken.patterns import Lazy, lazy
 from asrscore.read import subtitles
 from asrscore.read.captions import seconds
 from asrscore.read.transcript import Transcript, Turn
 
-# Every timestamp holds one of these characters.
-MARKS = ":>["
+# Every text with timestamps holds one of these characters.
+MARKS = ":>[\n\t"
 # The ends of "(00:01)", "0:00:03" and "0:03  ", one of which a lone line needs if it has no bracket or arrow
-_UNLIKE_SPEECH = re.compile(r":\d\d(?:[.,]\d{1,6})?(?:\)|:\d| {2}|\t)")
+_UNLIKE_SPEECH = lazy(r":\d\d(?:[.,]\d{1,6})?(?:\)|:\d| {2}|\t)")
 # The middle of "0:03"
-_MINUTES = re.compile(r":\d")
-# [0 · --> · |>
-_BRACKET_OR_ARROW = re.compile(r"\[ ?\d|[-|]>")
+_MINUTES = lazy(r":\d")
+# [0:0 · [0.0 · --> · |>
+_BRACKET_OR_ARROW = lazy(r"\[ ?\d++[:.]\d|[-|]>")
+# "0.00 3.00" or "2. " at the start of a line
+_LEADING_NUMBERS = lazy(r"^[ \t]*+(?:\d++\.\d++[ \t]++\d++\.\d|2\. )", re.MULTILINE)
+# TIMIT's "0 46797 text": a recording's first and last sample
+_SAMPLE_RANGE = lazy(r"0[ \t][1-9]\d{4,7}[ \t]++(?P<said>[^\d\s].*+)\s*+")
 
 # 0:03 · 10:02:33 · 00:02.500
 _CLOCK = r"\d{1,3}(?::[0-5]\d){1,2}(?:[.,]\d{1,6})?(?!\d)"
 _LONG_CLOCK = r"\d{1,3}(?::[0-5]\d){2}(?:[.,]\d{1,6})?(?!\d)"
 # 0:0:2.5 · 2.00
 _EDGE = r"(?:\d{1,3}(?::\d{1,2}){1,2}(?:[.,]\d{1,6})?|\d{1,6}\.\d{1,18})"
+# 0.00 3.00
+_SECONDS = r"(?P<start>\d{1,5}\.\d{1,18})[ \t]++(?P<end>\d{1,5}\.\d{1,18})(?!\S)"
+# SPEAKER_00 · spk1, which need no colon
+_DIARIZED = r"(?i:speaker|spk)_?\d{1,3}(?!\S)"
 _TEAMS_CLOCK = r"\d:\d{1,2}:\d{1,2}\.\d{1,3}"
 # Whatever a meeting's participant may be called, in up to six words: "Lee, Ann (she/her)" · "ann's phone"
 _ANYONE = r"(?=[^\W\d])(?:[^\s:：\0\[\]?!]{1,30}+ ){0,5}[^\s:：\0\[\]?!]{1,30}+"
 _GAP = r"(?: {2}|\t)[ \t]*+"
 _LINE = r"^[ \t]*+"
 _END = r"[ \t]*+$"
-# 0:03 · 00:01:02: counted from the start of a recording, which few spoken times are
-_FROM_ZERO = re.compile(r"00?:")
+# 0:03 · 00:01:02 · 0.00: counted from the start of a recording, which few spoken times are
+_FROM_ZERO = lazy(r"00?:|0\.0++$")
 
 # WEBVTT · a cue's number and times · its times alone
-_CAPTIONS = re.compile(rf"\s*+(?:(?P<vtt>WEBVTT)|(?:\d++\s*+)?{_EDGE} --> {_EDGE}[^\n]*+\n)")
+_CAPTIONS = lazy(rf"\s*+(?:(?P<vtt>WEBVTT)|(?:\d++\s*+)?{_EDGE} --> {_EDGE}[^\n]*+\n)")
 # Detected language: English
-_WHISPER_NOTICE = re.compile(
+_WHISPER_NOTICE = lazy(
     r"Detecting language using up to the first \d+ seconds\.*(?: Use [^\n]{1,40} to specify the language)?"
     r"|Detected language(?:: [A-Z]\w+(?: Creole)?| '\w+' with probability [\d.]+)"
 )
 # Otter's footer, Whisper's <|en|> and a header. Beside no timestamp they are what a recognizer made up.
-_TRIMMINGS = re.compile(r"^Transcribed by https://otter\.ai\s*+\Z|<\|[a-z]++\|>|\AWEBVTT\b", re.MULTILINE)
+_TRIMMINGS = lazy(r"^Transcribed by https://otter\.ai\s*+\Z|<\|[a-z]++\|>|\AWEBVTT\b", re.MULTILINE)
+
+_LayoutTest = Callable[[Sequence[re.Match[str]]], bool]
 
 
 class _Form(NamedTuple):
     """A way to write timestamps, and how many show that a transcript uses it.
 
     It takes `from_zero` if one of them is counted from zero, and otherwise `in_order` whose times do not go back.
+    A form with a `layout` must be on most lines, and its matches must pass that test.
     """
 
-    pattern: re.Pattern[str]
+    pattern: Lazy
     from_zero: int
     in_order: float
+    layout: _LayoutTest | None
 
 
-def _form(pattern: str, from_zero: int = 1, in_order: float = 1) -> _Form:
-    return _Form(re.compile(pattern, re.MULTILINE), from_zero, in_order)
+def _form(pattern: str, from_zero: int = 1, in_order: float = 1, layout: _LayoutTest | None = None) -> _Form:
+    return _Form(lazy(pattern, re.MULTILINE), from_zero, in_order, layout)
+
+
+def _run_forward(matches: Sequence[re.Match[str]]) -> bool:
+    return all(float(match["start"]) <= float(match["end"]) for match in matches)
+
+
+def _count_from_one(matches: Sequence[re.Match[str]]) -> bool:
+    return all(int(match["number"]) == number for number, match in enumerate(matches, 1))
+
+
+def _name_speakers(matches: Sequence[re.Match[str]]) -> bool:
+    names = {match["name"] for match in matches}
+    return len(names) < len(matches) or all(map(is_usual, names))
 
 
 # 0:0:0.0 --> 0:0:2.5 ⏎ Ann Lee ⏎ text
@@ -79,6 +105,8 @@ _CERTAIN = (
     _form(r"<\|(?P<start>\d{1,6}\.\d{1,6})\|>"),
     # [00:01:02]
     _form(rf"\[(?P<start>{_CLOCK})\]:?"),
+    # text #00:00:04-3#, where f4 ends one turn and starts the next
+    _form(r"#(?P<start>\d\d:[0-5]\d:[0-5]\d[-.,]\d{1,3})#"),
 )
 # Those that could be speech. What an earlier form takes is no evidence for a later one.
 _DOUBTFUL = (
@@ -96,12 +124,20 @@ _DOUBTFUL = (
     _form(rf"{_LINE}\((?P<start>{_CLOCK})\):?"),
     # 0:03 on a line of its own, unless it is the text of such a line
     _form(rf"{_LINE}(?P<start>{_CLOCK}){_END}(?P<said>\n{_CLOCK}{_END})?", in_order=3),
+    # 00:00:04 - Ann Lee - text
+    _form(rf"{_LINE}(?P<start>{_CLOCK}) [-–—] (?P<name>{NAME}) [-–—] ", in_order=2, layout=_name_speakers),
     # 0:03 text, but not 10:30 is fine
     _form(rf"{_LINE}(?P<start>{_CLOCK})[ \t]++(?:[-–] )?(?=\S)", from_zero=2, in_order=math.inf),
     # 00:00:03 text, but not 2:03:59 is the record
     _form(rf"{_LINE}(?P<start>{_LONG_CLOCK})[ \t]++(?:[-–] )?(?=\S)", in_order=2),
     # 10:02:33 Ann Lee: text
     _form(rf"{_LINE}(?P<start>{_LONG_CLOCK})[ \t]++(?P<name>{NAME}): "),
+    # 0.00 3.00 text · 0.00 3.00 SPEAKER_00 text, but not 1.5 2.5 and 3.5 are the doses
+    _form(rf"{_LINE}{_SECONDS}(?:[ \t]++(?P<name>{_DIARIZED}))?", from_zero=2, in_order=3, layout=_run_forward),
+    # The same on however few lines, if a label or a tab follows
+    _form(rf"{_LINE}{_SECONDS}(?:[ \t]++(?P<name>{_DIARIZED})|(?=\t| [A-Z]\d?: ))", layout=_run_forward),
+    # 1. text, whose number gives its place but no time
+    _form(rf"{_LINE}(?P<number>\d{{1,6}})\. ", in_order=3, layout=_count_from_one),
 )
 
 
@@ -112,9 +148,13 @@ class Timed(NamedTuple):
     names: Sequence[str] = ()
 
 
-def _is_used(form: _Form, matches: Sequence[re.Match[str]], length: int) -> bool:
+def _is_used(form: _Form, matches: Sequence[re.Match[str]], length: int, lines: int) -> bool:
+    if form.layout and not (len(matches) >= lines * MOST and form.layout(matches)):
+        return False
+    if "start" not in form.pattern().groupindex:
+        return len(matches) >= form.in_order
     clocks = [match["start"] for match in matches if form in _CERTAIN or match.end() < length]
-    if len(clocks) >= form.from_zero and any(map(_FROM_ZERO.match, clocks)):
+    if len(clocks) >= form.from_zero and any(map(_FROM_ZERO().match, clocks)):
         return True
     times = [seconds(clock) for clock in clocks]
     return len(times) >= form.in_order and (form.in_order == 1 or times == sorted(times))
@@ -122,13 +162,17 @@ def _is_used(form: _Form, matches: Sequence[re.Match[str]], length: int) -> bool
 
 def _stamps(text: str) -> list[re.Match[str]]:
     stamps = []
-    length = len(text.rstrip())
+    length, lines = len(text.rstrip()), len(written_lines(text))
     for form in (*_CERTAIN, *_DOUBTFUL):
-        matches = list(form.pattern.finditer(text))
-        if matches and _is_used(form, matches, length):
+        matches = list(form.pattern().finditer(text))
+        if matches and _is_used(form, matches, length, lines):
             stamps += matches
-            text = form.pattern.sub(lambda match: "\0" * len(match[0]), text)
+            text = form.pattern().sub(lambda match: "\0" * len(match[0]), text)
     return sorted(stamps, key=re.Match.start)
+
+
+def _time(stamp: re.Match[str] | None, group: str) -> float | None:
+    return seconds(stamp[group]) if stamp and group in stamp.re.groupindex else None
 
 
 def _turns(text: str, stamps: Sequence[re.Match[str]]) -> Iterator[Turn]:
@@ -137,31 +181,31 @@ def _turns(text: str, stamps: Sequence[re.Match[str]]) -> Iterator[Turn]:
     for stamp, following in zip(stamps, [*stamps[1:], None], strict=True):
         parts = stamp.groupdict("")
         said = parts.get("said", "") + text[stamp.end() : following.start() if following else None]
-        start, end = seconds(parts["start"]), None
-        if "end" in parts:
-            end = seconds(parts["end"])
-        elif following and seconds(following["start"]) >= start:
-            end = seconds(following["start"])
-        yield Turn(None, f"{parts['name']}: {said.lstrip()}" if "name" in parts else said, start, end)
+        start, end, next_start = _time(stamp, "start"), _time(stamp, "end"), _time(following, "start")
+        if end is None and start is not None and next_start is not None and next_start >= start:
+            end = next_start
+        yield Turn(None, f"{parts['name']}: {said.lstrip()}" if parts.get("name") else said, start, end)
 
 
 def may_have_timestamps(text: str) -> bool:
     """A quick test that prose fails, even with "at 7:45" in it."""
-    if (">" in text or "[" in text) and _BRACKET_OR_ARROW.search(text):
+    if (">" in text or "[" in text) and _BRACKET_OR_ARROW().search(text):
         return True
-    return (_MINUTES if "\n" in text else _UNLIKE_SPEECH).search(text) is not None
+    if ("\n" in text or "\t" in text or ":" in text) and _LEADING_NUMBERS().search(text):
+        return True
+    return ":" in text and (_MINUTES() if "\n" in text else _UNLIKE_SPEECH()).search(text) is not None
 
 
 def _of_text(text: str) -> Timed | None:
     if not (may_have_timestamps(text) or text.startswith("WEBVTT")):
         return None
     text = text.replace("\r\n", "\n")
-    if (start := _CAPTIONS.match(text)) and not _TEAMS.pattern.search(text):
+    if (start := _CAPTIONS().match(text)) and not _TEAMS.pattern().search(text):
         with suppress(subtitles.CaptionError):
             return Timed(subtitles.parse(text, vtt=bool(start["vtt"])).segments)
-    text = _TRIMMINGS.sub("", _WHISPER_NOTICE.sub("", text))
+    text = _TRIMMINGS().sub("", _WHISPER_NOTICE().sub("", text))
     if stamps := _stamps(text):
-        return Timed(list(_turns(text, stamps)), [stamp["name"] for stamp in stamps if "name" in stamp.re.groupindex])
+        return Timed(list(_turns(text, stamps)), [name for stamp in stamps if (name := stamp.groupdict().get("name"))])
     return None
 
 
@@ -190,11 +234,27 @@ def without_timestamps(cell: Cell) -> Sequence[Turn] | None:
     """As `timed`, for a column that is known to have timestamps: Whisper prints its notices for silence too."""
     if found := timed(cell):
         return found.turns
-    if isinstance(cell, str) and _WHISPER_NOTICE.match(cell) and not _WHISPER_NOTICE.sub("", cell).strip():
+    if isinstance(cell, str) and _WHISPER_NOTICE().match(cell) and not _WHISPER_NOTICE().sub("", cell).strip():
         return []
     return None
 
 
+def without_sample_ranges(cells: Sequence[Cell]) -> list[Cell] | None:
+    """The column without TIMIT's ranges, or None unless several cells have text and all of those have a range.
+
+    No times are kept, since the text does not give the sample rate.
+    """
+    result: list[Cell] = []
+    for cell in cells:
+        if isinstance(cell, str) and cell.startswith("0") and (match := _SAMPLE_RANGE().fullmatch(cell)):
+            result.append(match["said"].rstrip())
+        elif text_of(cell).strip():
+            return None
+        else:
+            result.append(cell)
+    return result if sum(bool(text_of(cell).strip()) for cell in result) > 1 else None
+
+
 def has_timestamps(cells: Sequence[Cell]) -> bool:
     """Whether any cell has timestamps in its text. "At 7:45 we left" has none."""
-    return any(timed(cells[at]) for at in holding(cells, MARKS))
+    return bool(without_sample_ranges(cells)) or any(timed(cells[at]) for at in holding(cells, MARKS))
