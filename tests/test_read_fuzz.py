@@ -71,8 +71,8 @@ def test_any_json(document, beside):
     assert outcome({**beside, "u1.json": json.dumps(document)})
 
 
-COLUMNS = """id file path speaker start end chunk session_id model provider status mode text transcript ref expected label
-    hyp pred_text words tiny parent_id chunk_index type""".split()
+COLUMNS = """id file path speaker start end chunk session_id model provider status mode text transcript ref expected
+    label hyp pred_text words tiny parent_id chunk_index type""".split()
 CELLS = [
     "",
     "0",

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from asrscore.errors import InputError, quoted
 from asrscore.plan import contents
@@ -159,25 +160,25 @@ def _output_columns(planned: PlannedTable) -> list[str]:
     return [column for column in named if not is_other_form(column, named)]
 
 
-def _with_choices(planned: PlannedTable) -> PlannedTable:
-    """The user's choices, under the names that this table gives those columns."""
+def with_own_columns(planned: PlannedTable) -> PlannedTable:
+    """With the user's choices under the names that this table gives those columns, and without those that it lacks."""
     columns, table = {}, planned.table
     for name, role in planned.plan.columns.items():
         if column := name if name in table.columns else names.find(table.columns, [names.canonical(name)]):
             columns[column] = role
+        elif planned.is_settled and not planned.problem:
+            planned = replace(planned, problem=InputError.at(table.name, None, f"it has no column {name!r}"))
     planned = planned.deciding(columns=columns)
-    if len(references := planned.plan.having("reference")) > 1:
-        raise InputError.at(table.name, None, f"only one column can hold the references, not {quoted(references)}")
     return planned.deciding(only_chosen_outputs=planned.plan.only_chosen_outputs and bool(planned.plan.hyp_columns))
 
 
 def by_names(planned: PlannedTable) -> PlannedTable:
     """With the columns that are plainly the references, the outputs and their arms."""
     if planned.is_settled:
-        for column in planned.plan.columns.keys() - planned.table.columns.keys():
-            raise InputError.at(planned.table.name, None, f"it has no column {column!r}")
         return planned
-    planned = _with_choices(planned)
+    if len(references := planned.plan.having("reference")) > 1:
+        cause = f"only one column can hold the references, not {quoted(references)}"
+        raise InputError.at(planned.table.name, None, cause)
     table, role = planned.table, planned.plan.value("role")
     if role in ("metadata", "ignored"):
         return planned.without(planned.plan.having("reference", "output", "arm"))

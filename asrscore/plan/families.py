@@ -45,7 +45,8 @@ def _singles_and_tables(files: Sequence[PlannedTable]) -> tuple[list[PlannedTabl
 def as_transcript(planned: PlannedTable, why: Decision = ONE_OF_MANY) -> PlannedTable:
     if planned.table.shape == "files":
         return planned if planned.plan.value("read_as") == why.value else planned.deciding(read_as=why)
-    return layout.read_again(planned, why)
+    (source,) = planned.table.sources
+    return layout.read_sheets(source, replace(planned.plan, read_as=why))[0]
 
 
 def one_table(name: str, stem: str, files: Iterable[PlannedTable]) -> PlannedTable:

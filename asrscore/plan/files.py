@@ -9,7 +9,7 @@ from asrscore import limits
 from asrscore.errors import InputError, quoted
 from asrscore.plan import column_names, families, layout, shards
 from asrscore.plan.folders import FolderReader
-from asrscore.plan.hints import Hint, hint_of
+from asrscore.plan.hints import Hint, hint_of, suggests_references
 from asrscore.plan.model import Decision, Plan, PlannedTable
 from asrscore.read import formats, names, plain
 from asrscore.read.archives import Unpacker
@@ -51,7 +51,8 @@ def read_paths(
     every = [*named, *([Path(meta)] if meta else [])]
     shown = {path: name_of(path, every if short_names else ()) for path in every}
     found = _files_at(shown)
-    leading = references or [path for path in named[:1] if len(named) > 1 and hint_of(path.name) >= Hint.NONE]
+    is_first_likely = len(named) > 1 and not any(suggests_references(path.name) for path in named[1:])
+    leading = references or [path for path in named[:1] if is_first_likely and hint_of(path.name) >= Hint.NONE]
     sources = [source for own in found.values() for source in own]
     folders = FolderReader(chosen, sources, [shown[path].removesuffix(".zip") for path in leading])
 

@@ -10,7 +10,7 @@ from asrscore.plan import contents
 from asrscore.plan.model import Decision, PlannedTable
 from asrscore.read import names
 from asrscore.read.cells import labels
-from asrscore.read.table import FILE, FOLDER
+from asrscore.read.table import FILE, FOLDER, Table
 
 _GROUP_WORDS = frozenset(("set", "dataset", "corpus", "split", "subset", "folder", "language", "lang", "speaker"))
 
@@ -52,6 +52,8 @@ def possible_keys(planned: PlannedTable, among: Sequence[str]) -> Iterator[Key]:
 
 
 def complete_keys(planned: PlannedTable) -> list[str]:
+    if not planned.plan.id_columns:
+        raise InputError.at(planned.table.name, None, "it has no column of ids", "name one with --id-column")
     keys = planned.keys(planned.plan.id_columns)
     if "" in keys:
         raise planned.table.error(keys.index(""), f"the row has no {planned.plan.id_columns[-1]!r}")
@@ -239,7 +241,7 @@ def row_ids(planned: PlannedTable) -> list[str]:
     return [str(numbers[each] + 1) for each in utterances]
 
 
-def different_references(planned: PlannedTable, row: int, earlier: int, key: str) -> InputError:
-    line = planned.table.lines[earlier]
-    place = f"on line {line}" if line and not planned.table.files else f"in {planned.table.file_of(earlier)}"
-    return planned.table.error(row, f"the id {key!r} already has a different reference, {place}")
+def different_references(key: str, table: Table, row: int, earlier: Table, earlier_row: int) -> InputError:
+    file, line = earlier.file_of(earlier_row), earlier.lines[earlier_row]
+    place = f"on line {line}" if line and file == table.file_of(row) else f"in {file}"
+    return table.error(row, f"the id {key!r} already has a different reference, {place}")

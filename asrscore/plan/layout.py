@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from os.path import commonprefix
+from typing import Any
 
 from asrscore.errors import InputError, NoRoomError
 from asrscore.plan import contents, header, reference_rows, text_kinds
@@ -41,6 +42,8 @@ def read_files(name: str, stem: str, sources: Sequence[Source], wanted: Plan) ->
 def read_again(planned: PlannedTable, read_as: Decision) -> PlannedTable:
     table = planned.table
     again = read_files(table.name, table.stem, table.sources, replace(planned.plan, read_as=read_as))
+    if again.table.faults:
+        return replace(planned, problem=InputError.of_all(again.table.faults))
     return replace(planned, table=replace(again.table, folders=table.folders), plan=again.plan)
 
 
@@ -50,11 +53,24 @@ def merged(name: str, stem: str, parts: Sequence[PlannedTable]) -> PlannedTable:
     if len(parts) == 1:
         table = first.table
         return replace(first, table=replace(table, name=name, stem=stem, files=table.files or _files_of(table, name)))
+    if odd := [part.table for part in parts if _form(part) != _form(first) and not part.table.faults]:
+        faults = tuple(InputError.at(table.name, None, f"it cannot be read as {first.table.name} is") for table in odd)
+        sources = tuple(source for part in parts for source in part.table.sources)
+        return replace(first, table=Table(name, stem, "unreadable", {}, [], sources, faults=faults))
     table = merge(name, stem, [part.table for part in parts])
     if table.shape == "files" and any(subfolders := _subfolders(table.files)):
         columns = {name: cells for name, cells in table.columns.items() if name != FOLDER}
         table = replace(table, columns={FOLDER: subfolders, **columns})
-    return replace(first, table=table)
+    # Where the files differ in these, each one's is found again whenever it is read.
+    differing: dict[str, Any] = {
+        name: None for name in ("sheet", "header") if len({part.plan.value(name) for part in parts}) > 1
+    }
+    return replace(first, table=table, plan=replace(first.plan, **differing))
+
+
+def _form(planned: PlannedTable) -> tuple[str, str]:
+    """What the files of one table must have in common, for one plan to read them all again."""
+    return planned.table.shape, planned.plan.value("read_as")
 
 
 def _files_of(table: Table, name: str) -> Sequence[str]:

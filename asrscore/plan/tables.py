@@ -44,7 +44,9 @@ def plan_tables(tables: Sequence[PlannedTable]) -> Planning:
     """Each table with a plan that follows what the user chose for it. Every problem is found in one pass."""
     tables = [replace(each, number=number) for number, each in enumerate(tables)]
     tables = [strays.without_stray_files(each, [other for other in tables if other is not each]) for each in tables]
-    tables = [_guarded(column_names.by_names, each) for each in neighbours.fitted(tables)]
+    tables = [
+        _guarded(column_names.by_names, column_names.with_own_columns(each)) for each in neighbours.fitted(tables)
+    ]
     sorter = _Sorter(tables)
     results = {each.number: sorter.place(each) for each in sorted(tables, key=sorter.turn)}
     naming.name_sets(sorter.sets)

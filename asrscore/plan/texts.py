@@ -13,7 +13,7 @@ from asrscore.plan.model import Decision, PlannedTable
 from asrscore.plan.resemblance import resemblance, spread, word_count
 from asrscore.plan.utterances import Utterances
 from asrscore.read import names
-from asrscore.read.cells import SPREADSHEET_ERRORS, as_text
+from asrscore.read.cells import SPREADSHEET_ERRORS, as_text, labels
 from asrscore.read.transcript import Transcript
 
 BETWEEN_LABELS = "; "
@@ -83,8 +83,8 @@ def check_for_spreadsheet_errors(planned: PlannedTable) -> None:
     """In the columns that are scored or matched by. Elsewhere they do no harm."""
     table = planned.table
     for column in planned.plan.having("id", "reference", "output", "arm") if planned.plan.header else ():
-        cells = table.columns[column]
-        if table.shape == "rows" and (found := SPREADSHEET_ERRORS.intersection(cells)):
+        cells = labels(table.columns[column])
+        if found := SPREADSHEET_ERRORS.intersection(cells):
             row = min(map(cells.index, found))
             raise table.error(row, f"{column!r} holds the spreadsheet error {cells[row]}")
 
@@ -122,8 +122,8 @@ def transcripts(planned: PlannedTable, column: str) -> Sequence[Cell]:
     typed = plan.value("labels").split(BETWEEN_LABELS.strip())
     # A name may have a comma, and a user may put commas between names.
     parts = [part for label in typed for part in label.split(",")] if plan.is_chosen("labels") else []
-    labels = list(filter(None, map(str.strip, typed + parts)))
-    cells = unspoken.spoken(_texts(planned, column), labels, timestamps=plan.value("timestamps") == "structure")
+    speakers = list(filter(None, map(str.strip, typed + parts)))
+    cells = unspoken.spoken(_texts(planned, column), speakers, timestamps=plan.value("timestamps") == "structure")
     if table.shape == "files":
         return [
             " ".join(cell.split()) if isinstance(cell, str) else cell for cell in _with_words(planned, column, cells)

@@ -109,8 +109,9 @@ class Utterances:
             first, *later = sharing.get(key) or [0]
             for at in later:
                 if letters(self.texts[at]) != letters(self.texts[first]):
-                    (references, row), (_, earlier) = self._origins[at], self._origins[first]
-                    raise identity.different_references(references, row, earlier, self.keys(planned.plan.against)[at])
+                    (own, row), (earlier, earlier_row) = self._origins[at], self._origins[first]
+                    written = self.keys(planned.plan.against)[at]
+                    raise identity.different_references(written, own.table, row, earlier.table, earlier_row)
 
     def _by_order(self, planned: PlannedTable) -> list[int]:
         table, arms = planned.table, planned.arm_keys()
@@ -141,7 +142,7 @@ class Utterances:
         for row, key in enumerate(keys):
             earlier = first_rows.setdefault(key, row)
             if texts[row] != texts[earlier] and len(set(identity.spaced([texts[row], texts[earlier]]))) > 1:
-                raise identity.different_references(planned, row, earlier, key)
+                raise identity.different_references(key, table, row, table, earlier)
         taken = set(self.ids)
         places = {}
         for key, row in first_rows.items():

@@ -39,7 +39,7 @@ class Grid:
         repeats = [line for line, cells in body if cells == written]
         if repeats:
             body = [row for row in body if row[1] != written]
-        fewest = max(number for number, name in enumerate(header, start=1) if name)
+        fewest = max((number for number, name in enumerate(header, start=1) if name), default=0)
         if self.format == "TSV":
             # An editor may trim the tab before an empty last cell.
             fewest -= 1
