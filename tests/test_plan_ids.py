@@ -54,6 +54,13 @@ def test_rows_in_another_order_with_no_ids_are_refused(loaded):
     assert wers(loaded(files, match="order"))["hyp"] > 90
 
 
+def test_a_line_that_is_lost_in_a_long_file_is_refused(loaded):
+    said = sentences(8_000)
+    files = {"ref.txt": lines(*said), "hyp.txt": lines(*said[:5_000], *said[5_001:], "one more")}
+    with pytest.raises(InputError, match="belong to other rows"):
+        loaded(files)
+
+
 @pytest.mark.parametrize("prefix", ["", "sample_"])
 def test_another_data_sets_outputs_are_refused(loaded, prefix):
     ids = [f"{prefix}{at}" for at in range(30)]

@@ -193,3 +193,12 @@ def test_json_that_is_no_flat_list_of_rows(loaded, document):
 def test_a_json_file_a_clip(loaded, document):
     files = {f"acme/{key}.json": json.dumps(document(text)) for key, text in zip(IDS, WRONG, strict=True)}
     assert loaded({"ref.csv": csv(id=IDS, text=SAID), **files}).outputs == {"acme": tuple(WRONG)}
+
+
+def test_a_way_of_reading_that_does_not_fit_a_file_leaves_it_read_as_usual(loaded):
+    def seglst(texts):
+        rows = ({"session_id": f"s{at // 2}", "start_time": at, "words": text} for at, text in enumerate(texts))
+        return json.dumps(list(rows))
+
+    corpus = loaded({"ref.json": seglst(SAID), "hyp.json": seglst(WRONG)}, read_as="transcript")
+    assert (corpus.ids, wers(corpus)) == (("s0", "s1"), {"hyp": 20})

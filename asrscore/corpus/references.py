@@ -6,8 +6,8 @@ from typing import Any
 
 from asrscore.errors import counted, quoted, unused_name
 from asrscore.plan import PlannedTable
-from asrscore.plan.identity import spaced
 from asrscore.plan.ids import UNMATCHED
+from asrscore.plan.keys import spaced
 from asrscore.plan.texts import Cell, transcripts
 from asrscore.read import names
 from asrscore.read.cells import labels

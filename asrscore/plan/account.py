@@ -118,10 +118,8 @@ def notices(planned: PlannedTable) -> list[Notice]:
             by_role[role].append(column)
     for role, columns in by_role.items():
         listed = quoted(columns, 40)
-        did = (
-            f"left out {listed}"
-            if role.value == "ignored"
-            else f"read {listed} as {_AS_ROLE.get(role.value, role.value)}"
-        )
+        did = f"read {listed} as {_AS_ROLE.get(role.value, role.value)}"
+        if role.value == "ignored":
+            did = f"left out {listed}"
         found.append(Notice(name, f"{did}, since {role.why}"))
     return found

@@ -1,6 +1,6 @@
 """Which tables hold references. Names outrank position, and position counts only on the command line."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import IntEnum
 
 from asrscore.errors import InputError, WhichReferencesError, quoted
@@ -34,6 +34,9 @@ REASONS = {
     Claim.COLUMN: Decision("references", "it has a column of references", "name"),
     Claim.CHOSEN: Decision.chosen("references"),
 }
+
+# What the name of each table that is yet to be planned suggests.
+_Hints = Mapping[PlannedTable, Hint]
 
 _FORMATS_OF_REFERENCES = (sclite.STM, lhotse.SUPERVISIONS, lhotse.CUTS)
 _OPTION = "name them with --ref-file, or their column with --ref-column"
@@ -89,41 +92,41 @@ def _is_marked_as_outputs(planned: PlannedTable, named: Hint) -> bool:
 
 def claims_of(tables: Sequence[PlannedTable]) -> list[Claim]:
     """A table that cannot be read keeps its claim, which then passes to no other."""
-    open_claims = _open_claims(tables)
-    return [open_claims.get(each, Claim.CHOSEN if each.plan.ref_column else Claim.NONE) for each in tables]
-
-
-def _open_claims(tables: Sequence[PlannedTable]) -> dict[PlannedTable, Claim]:
-    open_tables = [each for each in tables if not each.is_settled]
-    hints = {each: hint(each, tables) for each in open_tables}
-    claims = {each: _named_claim(each, hints[each]) for each in open_tables}
+    hints = {each: hint(each, tables) for each in tables if not each.is_settled}
+    claims = {each: _named_claim(each, named) for each, named in hints.items()}
+    claims |= {each: Claim.CHOSEN for each in tables if each.is_settled and each.plan.ref_column}
     if any(claim > Claim.FORMAT for claim in claims.values()) or any(each.plan.ref_column for each in tables):
-        return {each: claim if claim > Claim.FORMAT else Claim.NONE for each, claim in claims.items()}
-    if any(claims.values()):
-        return claims
-    candidates = [each for each in open_tables if _is_candidate(each, hints[each])]
-    if wide := [
-        each for each in open_tables if not each.plan.role and not each.plan.arm_columns and _is_beside_outputs(each)
-    ]:
-        return claims | dict.fromkeys(wide, Claim.BESIDE_OUTPUTS)
-    # A file that was meant as the references and has no text must say so, and not make way for an output.
-    textless = [each for each in open_tables if _has_no_text(each)]
-    if named := [each for each in textless if hints[each] == Hint.REFERENCES]:
-        return claims | dict.fromkeys(named, Claim.NAME)
-    if first := next((each for each in textless if each.is_first), None):
-        return claims | {first: Claim.POSITION}
+        claims = {each: claim for each, claim in claims.items() if claim > Claim.FORMAT}
+    elif not any(claims.values()):
+        claims = _by_columns(hints) or _without_text(hints) or _by_elimination(hints)
+    return [claims.get(each, Claim.NONE) for each in tables]
+
+
+def _by_columns(hints: _Hints) -> dict[PlannedTable, Claim]:
+    undecided = [each for each in hints if not each.plan.role and not each.plan.arm_columns]
+    return dict.fromkeys(filter(_is_beside_outputs, undecided), Claim.BESIDE_OUTPUTS)
+
+
+def _without_text(hints: _Hints) -> dict[PlannedTable, Claim]:
+    """A file that was meant as the references and has no text must say so, and not make way for an output."""
+    textless = list(filter(_has_no_text, hints))
+    named = {each: Claim.NAME for each in textless if hints[each] == Hint.REFERENCES}
+    return named or dict.fromkeys([each for each in textless if each.is_first][:1], Claim.POSITION)
+
+
+def _by_elimination(hints: _Hints) -> dict[PlannedTable, Claim]:
+    """The first on the command line, or else the one table that nothing marks as outputs."""
+    candidates = [each for each, named in hints.items() if _is_candidate(each, named)]
     unmarked = [each for each in candidates if hints[each] == Hint.NONE and not _is_marked_as_outputs(each, Hint.NONE)]
     first = next((each for each in candidates if each.is_first), None)
     # `results.csv test.csv` could be meant either way.
     if first and not (hints[first] == Hint.LIKELY_OUTPUTS and len(unmarked) == 1):
-        return claims | {first: Claim.POSITION}
-    with_text = [
-        each for each in open_tables if each in candidates or each.plan.hyp_columns or column_names.text_column(each)
-    ]
-    others = [each for each in with_text if each not in unmarked and not _is_stray(each)]
+        return {first: Claim.POSITION}
+    others = [each for each in hints if each not in unmarked and not is_stray(each)]
+    others = [each for each in others if each in candidates or each.plan.hyp_columns or column_names.text_column(each)]
     if len(unmarked) == 1 and others and all(_is_marked_as_outputs(each, hints[each]) for each in others):
-        return claims | {unmarked[0]: Claim.ONLY_ONE_LEFT}
-    return claims
+        return {unmarked[0]: Claim.ONLY_ONE_LEFT}
+    return {}
 
 
 def _has_no_text(planned: PlannedTable) -> bool:
@@ -135,10 +138,10 @@ def _is_candidate(planned: PlannedTable, named: Hint) -> bool:
     plan = planned.plan
     if plan.role or plan.hyp_columns or plan.arm_columns or named <= Hint.A_SYSTEM:
         return False
-    return not _is_stray(planned) and bool(planned.problem or column_names.text_column(planned))
+    return not is_stray(planned) and bool(planned.problem or column_names.text_column(planned))
 
 
-def _is_stray(planned: PlannedTable) -> bool:
+def is_stray(planned: PlannedTable) -> bool:
     return planned.is_optional and is_paperwork(planned.plan.value("sheet") or planned.table.stem)
 
 
@@ -150,7 +153,7 @@ def no_references(planned: PlannedTable, tables: Sequence[PlannedTable]) -> Inpu
         return InputError.at(table.name, None, cause, "name it with --ref-column")
     with_text = [each for each in tables if not each.plan.hyp_columns and column_names.text_column(each)]
     if any(_is_candidate(each, hint(each, tables)) for each in with_text):
-        return which_references([each for each in with_text if not _is_stray(each)])
+        return which_references([each for each in with_text if not is_stray(each)])
     listed = quoted((each.table.name for each in tables), 6)
     return InputError(f"no file or column is named as the references ({listed})", f"add them, or {_OPTION}")
 

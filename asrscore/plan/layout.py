@@ -142,29 +142,35 @@ def _from_grid(grid: Grid, wanted: Plan) -> PlannedTable:
     return PlannedTable(segments.read_seglst(table) or table, replace(wanted, header=found))
 
 
-def _is_a_list(planned: PlannedTable) -> bool:
+def _is_a_list(table: Table) -> bool:
     """A folder's JSON file may be a bare list of texts for one clip."""
-    table = planned.table
     return table.format == "JSON" and bool(segments.text_column(table)) and not contents.named_ids(table)
 
 
 def _joined(planned: PlannedTable) -> PlannedTable:
     """With its segments joined, where that was asked for or where they have no ids that another file could share."""
-    planned = replace(planned, table=reference_rows.as_column(planned.table))
-    table = planned.table
-    if not planned.plan.read_as:
-        if table.format == segments.SEGLST and not names.find(table.columns, names.ID):
-            planned = planned.deciding(read_as=Decision("recordings", "each file cuts a session into its own segments"))
-        elif segments.is_whisper_tsv(table):
-            planned = planned.deciding(read_as=Decision("transcript", "it has the columns that Whisper writes"))
-    read_as = planned.plan.value("read_as")
-    if read_as == "recordings" and segments.are_of_recordings(table):
-        return replace(planned, table=segments.by_recording(table))
-    if table.shape == "files":
-        return planned
-    if read_as == "transcript" and (len(table) <= 1 or contents.is_one_recording(table) or _is_a_list(planned)):
-        return replace(planned, table=segments.as_transcript(table))
+    table = reference_rows.as_column(planned.table)
+    for read_as in (planned.plan.read_as, _usual_joining(table)):
+        if read_as and (joined := _joined_as(read_as.value, table)) is not None:
+            return replace(planned, table=joined).deciding(read_as=read_as)
     # The command line's choice is for all its files, and does not fit this one.
-    if read_as in ("recordings", "transcript"):
-        return replace(planned, plan=replace(planned.plan, read_as=None))
-    return planned
+    return replace(planned, table=table, plan=replace(planned.plan, read_as=None))
+
+
+def _usual_joining(table: Table) -> Decision | None:
+    if table.format == segments.SEGLST and not names.find(table.columns, names.ID):
+        return Decision("recordings", "each file cuts a session into its own segments")
+    if segments.is_whisper_tsv(table):
+        return Decision("transcript", "it has the columns that Whisper writes")
+    return None
+
+
+def _joined_as(read_as: str, table: Table) -> Table | None:
+    """None if the table cannot be read in that way."""
+    if table.shape == "files" or read_as not in ("recordings", "transcript"):
+        return table
+    if read_as == "recordings":
+        return segments.by_recording(table) if segments.are_of_recordings(table) else None
+    if len(table) <= 1 or contents.is_one_recording(table) or _is_a_list(table):
+        return segments.as_transcript(table)
+    return None

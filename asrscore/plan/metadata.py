@@ -3,9 +3,13 @@
 from collections.abc import Iterator
 
 from asrscore.errors import InputError, quoted
-from asrscore.plan import contents, identity
-from asrscore.plan.identity import Strength
+from asrscore.plan import contents
 from asrscore.plan.ids import UNMATCHED
+from asrscore.plan.keys import (
+    Strength,
+    complete_keys,
+    possible_keys,
+)
 from asrscore.plan.model import Decision, PlannedTable
 from asrscore.plan.utterances import Utterances
 from asrscore.read import names
@@ -16,7 +20,7 @@ _Columns = tuple[str, ...]
 def _ways(planned: PlannedTable, utterances: Utterances) -> Iterator[tuple[_Columns, _Columns]]:
     """Its columns, and the references' in which their values might be found."""
     chosen, first = planned.plan.id_columns, utterances.first
-    keys = identity.possible_keys(planned, planned.free_columns)
+    keys = possible_keys(planned, planned.free_columns)
     for own in [chosen] if chosen else [key.columns for key in keys if key.strength > Strength.ROW_NUMBER]:
         yield own, first.plan.id_columns
         yield from ((own, (column,)) for column in first.plan.having("audio"))
@@ -32,7 +36,7 @@ def _ways(planned: PlannedTable, utterances: Utterances) -> Iterator[tuple[_Colu
 def _check_distinct(planned: PlannedTable) -> None:
     table = planned.table
     first_rows: dict[str, int] = {}
-    for row, key in enumerate(identity.complete_keys(planned)):
+    for row, key in enumerate(complete_keys(planned)):
         earlier = first_rows.setdefault(key, row)
         columns = (cells for name, cells in table.columns.items() if not contents.is_row_number(table, name))
         if earlier != row and any(cells[row] != cells[earlier] for cells in columns):

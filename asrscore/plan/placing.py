@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from asrscore.errors import InputError, quoted
 from asrscore.plan import column_contents, column_names, identity, matching, metadata, naming, other_columns, texts
+from asrscore.plan.colliding_arms import with_colliding_arms
 from asrscore.plan.ids import UNMATCHED
-from asrscore.plan.matching import Pairing
 from asrscore.plan.model import Decision, PlannedTable
+from asrscore.plan.pairings import Pairing
 from asrscore.plan.resemblance import spread
 from asrscore.plan.utterances import Utterances
 
@@ -108,7 +109,7 @@ def _as_outputs(planned: PlannedTable, pairing: Pairing) -> PlannedTable:
     utterances: Sequence[object] = pairing.positions
     if pairing.keys and UNMATCHED in utterances:
         utterances = pairing.keys.wanted
-    planned = identity.with_colliding_arms(planned, utterances)
+    planned = with_colliding_arms(planned, utterances)
     _check_for_merged_ids(planned, pairing)
     planned = planned.deciding(role=Decision("outputs", "it has text that matches the references"))
     return placed(planned, pairing.utterances, pairing.positions)

@@ -19,8 +19,8 @@ from asrscore.plan import (
 )
 from asrscore.plan.claims import Claim
 from asrscore.plan.hints import Hint
-from asrscore.plan.matching import Pairing
 from asrscore.plan.model import PlannedTable
+from asrscore.plan.pairings import Pairing
 from asrscore.plan.utterances import Utterances
 from asrscore.read import plain
 

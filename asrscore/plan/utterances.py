@@ -6,8 +6,15 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from asrscore.errors import InputError
-from asrscore.plan import identity, ids
+from asrscore.plan import ids
 from asrscore.plan.ids import UNMATCHED, Keys
+from asrscore.plan.keys import (
+    complete_keys,
+    different_references,
+    occurrences,
+    row_ids,
+    spaced,
+)
 from asrscore.plan.model import PlannedTable
 from asrscore.plan.resemblance import letters
 
@@ -32,10 +39,8 @@ class Utterances:
         if not columns:
             return self.ids
         for planned in self.tables:
-            if (
-                planned.plan.value("role") == "metadata"
-                and set(columns) <= planned.table.columns.keys() - self.first.table.columns.keys()
-            ):
+            further_columns = planned.table.columns.keys() - self.first.table.columns.keys()
+            if planned.plan.value("role") == "metadata" and set(columns) <= further_columns:
                 own = planned.keys(columns)
                 return ["" if row == UNMATCHED else own[row] for row in planned.positions]
         sources = dict.fromkeys(planned for planned, _ in self._origins)
@@ -69,12 +74,12 @@ class Utterances:
             own = planned.table.columns[str(plan.ref_column)]
             return Keys(list(map(letters, self.texts)), list(map(letters, own)))
         are_files = "files" in (self.first.table.shape, planned.table.shape)
-        return ids.comparable(self.keys(plan.against), identity.complete_keys(planned), are_files=are_files)
+        return ids.comparable(self.keys(plan.against), complete_keys(planned), are_files=are_files)
 
     def comparable_fields(self, metadata: PlannedTable) -> Keys:
         """Here each utterance looks for its row, since many may share one, as a speaker's do."""
         are_files = self.first.table.shape == "files"
-        return ids.comparable(identity.complete_keys(metadata), self.keys(metadata.plan.against), are_files=are_files)
+        return ids.comparable(complete_keys(metadata), self.keys(metadata.plan.against), are_files=are_files)
 
     def by_keys(self, planned: PlannedTable, keys: Keys) -> list[int]:
         if len(set(keys.known)) == len(keys.known):
@@ -88,15 +93,16 @@ class Utterances:
         for at, key in enumerate(known):
             sharing[key].append(at)
         self._check_that_order_settles(planned, keys, sharing)
-        # An arm's second row with a key is for the second utterance that has it.
-        numbered = zip(wanted, identity.occurrences(planned.arm_keys(), wanted), strict=True)
-        is_new = planned.plan.value("match") == "text" or planned.plan.value("repeats") == "separate"
-        return [
-            UNMATCHED
-            if key not in sharing or (is_new and nth >= len(sharing[key]))
-            else sharing[key][min(nth, len(sharing[key]) - 1)]
-            for key, nth in numbered
-        ]
+        are_repeats_new = planned.plan.value("match") == "text" or planned.plan.value("repeats") == "separate"
+
+        def position(key: object, earlier_rows: int) -> int:
+            """An arm's second row with a key is for the second utterance that has it. Further rows may be retries."""
+            places = sharing.get(key, [])
+            if earlier_rows < len(places):
+                return places[earlier_rows]
+            return places[-1] if places and not are_repeats_new else UNMATCHED
+
+        return list(map(position, wanted, occurrences(planned.arm_keys(), wanted)))
 
     def _check_that_order_settles(self, planned: PlannedTable, keys: Keys, sharing: dict[object, list[int]]) -> None:
         """Different references under one id are told apart only by a file with the same ids in the same order."""
@@ -111,7 +117,7 @@ class Utterances:
                 if letters(self.texts[at]) != letters(self.texts[first]):
                     (own, row), (earlier, earlier_row) = self._origins[at], self._origins[first]
                     written = self.keys(planned.plan.against)[at]
-                    raise identity.different_references(written, own.table, row, earlier.table, earlier_row)
+                    raise different_references(written, own.table, row, earlier.table, earlier_row)
 
     def _by_order(self, planned: PlannedTable) -> list[int]:
         table, arms = planned.table, planned.arm_keys()
@@ -130,19 +136,19 @@ class Utterances:
                 raise InputError.at(table.name, None, cause, option)
             cause = f"with no ids, rows are matched by their order, but it has {rows:,} and {other}"
             raise InputError.at(table.name, None, cause, "name an id column with --id-column")
-        return identity.occurrences(arms)
+        return occurrences(arms)
 
     def _extended(self, planned: PlannedTable, positions: Sequence[int]) -> list[int]:
         """The positions, with a new utterance for each reference that matches none."""
         table, column = planned.table, str(planned.plan.ref_column)
-        texts, keys = table.columns[column], identity.row_ids(planned)
+        texts, keys = table.columns[column], row_ids(planned)
         if None in texts:
             raise table.error(texts.index(None), f'the row has no {column!r}; write "" for a clip with no speech')
         first_rows: dict[str, int] = {}
         for row, key in enumerate(keys):
             earlier = first_rows.setdefault(key, row)
-            if texts[row] != texts[earlier] and len(set(identity.spaced([texts[row], texts[earlier]]))) > 1:
-                raise identity.different_references(key, table, row, table, earlier)
+            if texts[row] != texts[earlier] and len(set(spaced([texts[row], texts[earlier]]))) > 1:
+                raise different_references(key, table, row, table, earlier)
         taken = set(self.ids)
         places = {}
         for key, row in first_rows.items():

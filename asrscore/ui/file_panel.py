@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from asrscore.corpus.audio import Upload
 from asrscore.errors import NoOutputsError, NoReferencesError, WhichReferencesError, counted, quoted
-from asrscore.plan import Decision, PlannedTable, column_names
+from asrscore.plan import Decision, PlannedTable, claims, column_names
 from asrscore.present import markup
 from asrscore.project import AudioBatch, Input, Project
 from asrscore.server.visit import Visit
@@ -64,7 +64,8 @@ def _about(planned: PlannedTable) -> Markup:
 
 
 def _could_hold_references(planned: PlannedTable) -> bool:
-    return isinstance(planned.problem, WhichReferencesError) and bool(column_names.text_column(planned))
+    is_asked = isinstance(planned.problem, WhichReferencesError) and not claims.is_stray(planned)
+    return is_asked and bool(column_names.text_column(planned))
 
 
 def _file(visit: Visit, each: Input, name: str, planned: PlannedTable) -> None:
