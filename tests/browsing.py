@@ -82,8 +82,8 @@ def go_to(page, name, role="link"):
 def choose(page, label, option):
     box = page.get_by_role("combobox", name=label)
     # Scrolling closes an open list.
-    box.scroll_into_view_if_needed()
-    settle(page)
+    box.evaluate("box => box.scrollIntoView({block: 'center', behavior: 'instant'})")
+    page.wait_for_timeout(100)
     box.click()
     page.get_by_role("option", name=option, exact=True).click()
     settle(page)

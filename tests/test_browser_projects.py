@@ -93,8 +93,8 @@ def test_returning_to_the_demo_can_be_undone_and_a_project_can_be_passed_on(brow
 
 def test_a_refused_upload_is_named_and_changes_nothing(browser, app, write):
     page = visit(browser, f"{app}/data")
-    upload(page, write("broken.jsonl", '{"id": "u0", "text": "a"}\n{"id": '))
-    expect(page.get_by_role("alert")).to_contain_text("Nothing was added: broken.jsonl, line 2: not valid JSON")
+    upload(page, write("broken.zip", b"PK\x03\x04 and no more"))
+    expect(page.get_by_role("alert")).to_contain_text("Nothing was added: broken.zip")
     assert "project=demo" in page.url
 
 

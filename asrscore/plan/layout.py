@@ -149,6 +149,8 @@ def _is_a_list(table: Table) -> bool:
 
 def _joined(planned: PlannedTable) -> PlannedTable:
     """With its segments joined, where that was asked for or where they have no ids that another file could share."""
+    if planned.table.shape == "files":
+        return planned
     table = reference_rows.as_column(planned.table)
     for read_as in (planned.plan.read_as, _usual_joining(table)):
         if read_as and (joined := _joined_as(read_as.value, table)) is not None:
@@ -167,7 +169,7 @@ def _usual_joining(table: Table) -> Decision | None:
 
 def _joined_as(read_as: str, table: Table) -> Table | None:
     """None if the table cannot be read in that way."""
-    if table.shape == "files" or read_as not in ("recordings", "transcript"):
+    if read_as not in ("recordings", "transcript"):
         return table
     if read_as == "recordings":
         return segments.by_recording(table) if segments.are_of_recordings(table) else None
