@@ -6,6 +6,7 @@ from typing import Any
 from asrscore.errors import InputError, quoted
 from asrscore.normalize import NORMALIZERS
 from asrscore.normalize.annotations import ANNOTATION_MODES
+from asrscore.normalize.language import UNKNOWN, language_of_tag
 from asrscore.normalize.units import UNITS
 
 
@@ -20,13 +21,15 @@ class Settings:
     normalizer: str = _setting(
         "auto",
         "Normalizer",
-        "How text is evened out before scoring. auto is english for English and raw otherwise; "
+        "How text is evened out before scoring. auto is english for English and multilingual otherwise; "
         "whisper gives published numbers.",
         choices=("auto", *NORMALIZERS),
         shapes_tokens=True,
     )
     language: str = _setting(
-        "auto", "Language", "A tag such as de. auto reads the rows' language field, or else judges from the references."
+        "auto",
+        "Language",
+        "A tag or a name, such as de or German. auto reads the rows' language field, or else judges from the references.",
     )
     unit: str = _setting(
         "auto",
@@ -39,16 +42,16 @@ class Settings:
         "auto",
         "Annotations",
         "known drops tags, sound events and fragments; short drops any short parenthesis. "
-        "auto is known for english and raw, else keep.",
+        "auto is known for english, multilingual and raw, else keep.",
         choices=("auto", *ANNOTATION_MODES),
         shapes_tokens=True,
     )
     missing: str = _setting(
-        "empty",
+        "auto",
         "Missing outputs",
-        "empty counts a missing output as all deletions; shared scores what every arm answered; "
-        "skip scores each arm on its own answers.",
-        choices=("empty", "shared", "skip"),
+        "empty counts a missing output as all deletions; auto does too, but leaves out what most arms were never given; "
+        "shared scores what every arm answered; skip scores each arm on its own answers.",
+        choices=("auto", "empty", "shared", "skip"),
     )
     block: str = _setting(
         "auto",
@@ -65,8 +68,11 @@ class Settings:
         "Two arms are equivalent when their difference's interval lies within this many points.",
         bounds=(0.0, 100.0),
     )
-    merge_compounds: bool = _setting(
-        False, "Merge compounds", "Count 'note book' and 'notebook' as the same.", shapes_tokens=True
+    merge_compounds: bool | None = _setting(
+        None,
+        "Merge compounds",
+        "Count 'note book' and 'notebook' as the same. By default english and multilingual do, and the others do not.",
+        shapes_tokens=True,
     )
     terms: tuple[str, ...] = _setting((), "Key terms", "Words and phrases that matter most, one a line.")
     equivalents: tuple[tuple[str, ...], ...] = _setting(
@@ -79,6 +85,8 @@ class Settings:
         object.__setattr__(self, "terms", tuple(self.terms))
         object.__setattr__(self, "equivalents", tuple(map(tuple, self.equivalents)))
         object.__setattr__(self, "margin", float(self.margin))
+        if self.language != "auto" and self.language.lower() != UNKNOWN and not language_of_tag(self.language):
+            raise InputError(f"there is no language {self.language!r}; give a tag such as de, or a name such as German")
         for setting in fields(self):
             value, choices, bounds = (
                 getattr(self, setting.name),

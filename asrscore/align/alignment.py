@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asrscore.align.levenshtein import edit_script, error_count
+from asrscore.aloud import Reason
 
 _ERROR_RUN = re.compile(r"[^=]+")
 # Beyond this many candidate pairs a run is noise, and its words keep the aligner's pairing.
@@ -31,6 +32,17 @@ class Span(NamedTuple):
     steps: slice
     ref: slice
     hyp: slice
+
+
+class Forgiven(NamedTuple):
+    """An output's own tokens for a stretch of the reference, which can be read aloud alike. A caption has no stretch."""
+
+    ref: range
+    written: tuple[str, ...]
+    reason: Reason
+
+    def moved(self, by: int) -> "Forgiven":
+        return Forgiven(range(self.ref.start + by, self.ref.stop + by), self.written, self.reason)
 
 
 def spans(script: str, pattern: re.Pattern[str] = _ERROR_RUN) -> Iterator[Span]:
@@ -56,6 +68,8 @@ class Alignment:
     ref: Sequence[str]
     hyp: Sequence[str]
     script: str
+    # In these places `hyp` has the reference's tokens, and not the output's own.
+    forgiven: Sequence[Forgiven] = ()
 
     @classmethod
     def of(cls, ref: Sequence[str], hyp: Sequence[str], script: str | None = None) -> "Alignment":

@@ -1,17 +1,21 @@
 """A whole run against its references, in columns."""
 
-from dataclasses import dataclass
-from itertools import repeat
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import accumulate, repeat
 
 import numpy as np
 from numpy.typing import NDArray
 
-from asrscore.align.alignment import Alignment
-from asrscore.align.compounds import respell_compounds
+from asrscore.align.alignment import Alignment, Forgiven
 from asrscore.align.levenshtein import edit_script
 from asrscore.normalize.tokens import Indexes, Tokens
 
 Mask = NDArray[np.bool_]
+
+
+def edit_counts(scripts: Sequence[str]) -> Indexes:
+    return np.array([np.fromiter(map(str.count, scripts, repeat(op)), dtype=np.intp) for op in "SDI"])
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,20 +32,35 @@ class AlignedRun:
     # The reference tokens of each utterance, and its substitutions, deletions and insertions in three rows.
     words: Indexes
     edits: Indexes
+    forgiven: Mapping[int, tuple[Forgiven, ...]] = field(default_factory=dict)
+    # How many tokens a runaway output has beyond the limit. They are not aligned, and count as insertions.
+    overflow: Mapping[int, int] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, refs: Tokens, hyps: Tokens, answered: Mask, *, merge_compounds: bool = False) -> "AlignedRun":
+    def of(cls, refs: Tokens, hyps: Tokens, answered: Mask) -> "AlignedRun":
         scripts = [
             "" if ref == hyp else edit_script(ref.tolist(), hyp.tolist())
             for ref, hyp in zip(refs.id_rows(), hyps.id_rows(like=refs), strict=True)
         ]
-        if merge_compounds:
-            respelled = _respelled(refs, hyps, scripts)
-            hyps = hyps.replacing(respelled, hyps.vocabulary)
-            for at, hyp in respelled.items():
-                scripts[at] = "" if hyp == refs[at] else edit_script(refs[at], hyp)
-        edits = np.array([np.fromiter(map(str.count, scripts, repeat(op)), dtype=np.intp) for op in "SDI"])
-        return cls(refs, hyps, tuple(scripts), answered, refs.lengths, edits)
+        return cls(refs, hyps, tuple(scripts), answered, refs.lengths, edit_counts(scripts))
+
+    def with_overflow(self, overflow: Mapping[int, int]) -> "AlignedRun":
+        edits = self.edits.copy()
+        edits[2, list(overflow)] += np.array(list(overflow.values()), dtype=np.intp)
+        return replace(self, edits=edits, overflow=overflow)
+
+    def in_characters(self, refs: Tokens, split: Callable[[str], Sequence[str]]) -> "AlignedRun":
+        """Aligned again, with each word split. `refs` are its references, split already."""
+
+        def moved(at: int) -> tuple[Forgiven, ...]:
+            starts = [0, *accumulate(len(split(word)) for word in self.refs[at])]
+            return tuple(
+                Forgiven(range(starts[ref.start], starts[ref.stop]), tuple(split("".join(written))), reason)
+                for ref, written, reason in self.forgiven[at]
+            )
+
+        run = AlignedRun.of(refs, self.hyps.rewriting(split, self.hyps.vocabulary), self.answered)
+        return replace(run, forgiven={at: moved(at) for at in self.forgiven})
 
     @property
     def empty(self) -> Mask:
@@ -50,18 +69,6 @@ class AlignedRun:
 
     def alignment(self, at: int) -> Alignment:
         """Alike words are paired only now, since the counts do not need it."""
-        ref = self.refs[at]
-        if not self.scripts[at]:
-            return Alignment(ref, list(ref), "=" * len(ref))
-        return Alignment.of(ref, self.hyps[at], self.scripts[at])
-
-
-def _respelled(refs: Tokens, hyps: Tokens, scripts: list[str]) -> dict[int, list[str]]:
-    """The outputs that have a compound spaced unlike the reference's."""
-    respelled = {}
-    for at, script in enumerate(scripts):
-        if "D" in script or "I" in script or "SS" in script:
-            hyp = hyps[at]
-            if (spaced := respell_compounds(refs[at], hyp, script)) != hyp:
-                respelled[at] = spaced
-    return respelled
+        ref, script = self.refs[at], self.scripts[at]
+        paired = Alignment.of(ref, self.hyps[at], script) if script else Alignment(ref, list(ref), "=" * len(ref))
+        return replace(paired, forgiven=self.forgiven[at]) if at in self.forgiven else paired

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from asrscore.align import Alignment, Span, edit_script, error_count, spans
-from asrscore.align.compounds import compounds
+from asrscore.align.alike import Leniency, matches
 from asrscore.analysis.english_words import FUNCTION_WORDS, NUMBER_WORDS, same_stem
 from asrscore.normalize.units import is_unspaced
 
@@ -148,7 +148,8 @@ def _compound(run: ErrorRun) -> Iterable[int]:
         return range(len(run.ops))
     alignment = Alignment(run.ref, run.hyp, run.ops)
     ref_steps, hyp_steps = alignment.ref_steps, alignment.hyp_steps
-    return [step for in_ref, in_hyp in compounds(run.ref, run.hyp) for step in ref_steps[in_ref] + hyp_steps[in_hyp]]
+    found = matches(run.ref, run.hyp, range(len(run.ref)), range(len(run.hyp)), Leniency(None, merges_compounds=True))
+    return [ref_steps[at] for each in found for at in each.ref] + [hyp_steps[at] for each in found for at in each.hyp]
 
 
 def _key_term(run: ErrorRun) -> Iterable[int]:

@@ -23,8 +23,8 @@ def add_settings(parser: ArgumentParser) -> None:
             "choices": setting.metadata.get("choices"),
         }
         help = f"{setting.metadata['help']} Default: {setting.default}."
-        if isinstance(setting.default, bool | tuple):
-            details = {"action": BooleanOptionalAction} if isinstance(setting.default, bool) else {"metavar": "FILE"}
+        if setting.default is None or isinstance(setting.default, tuple):
+            details = {"action": BooleanOptionalAction} if setting.default is None else {"metavar": "FILE"}
             help = setting.metadata["help"]
         group.add_argument("--" + setting.name.replace("_", "-"), help=help, **details)
 

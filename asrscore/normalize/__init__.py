@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 import whisper_normalizer
 
-from asrscore.normalize import english, raw, whisper
-from asrscore.normalize.annotations import ANNOTATION_MODES
+from asrscore.aloud.reading import JOINER, PAUSE
+from asrscore.normalize import english, multilingual, raw, whisper
+from asrscore.normalize.annotations import ANNOTATION_MODES, possible_captions
 from asrscore.normalize.equivalents import Equivalents
+from asrscore.normalize.number_tokens import NumberTokens
 from asrscore.normalize.piecewise import Piecewise, Rules
 from asrscore.normalize.tokens import Tokens, Vocabulary
 from asrscore.normalize.units import characters, split_unspaced
@@ -17,15 +19,17 @@ _PACKAGE_VERSION = whisper_normalizer.__version__
 
 @dataclass(frozen=True)
 class Normalizer:
-    """`version` changes whenever the tokens can, which a test enforces. `annotations` is its default mode."""
+    """`version` changes whenever the scores can, which a test enforces. The rest are its defaults for two settings."""
 
     rules: Callable[[str], Rules]
     version: str
     annotations: str
+    merges_compounds: bool = False
 
 
 NORMALIZERS = {
-    "english": Normalizer(english.english, f"2+{_PACKAGE_VERSION}", "known"),
+    "english": Normalizer(english.english, f"3+{_PACKAGE_VERSION}", "known", merges_compounds=True),
+    "multilingual": Normalizer(multilingual.multilingual, "1", "known", merges_compounds=True),
     "raw": Normalizer(raw.raw, "1", "known"),
     "verbatim": Normalizer(raw.verbatim, "1", "keep"),
     "whisper": Normalizer(whisper.stock, _PACKAGE_VERSION, "keep"),
@@ -35,7 +39,15 @@ NORMALIZERS = {
 
 
 def normalizer_for(choice: str, language: str) -> str:
-    return choice if choice != "auto" else "english" if language == "en" else "raw"
+    if choice != "auto":
+        return choice
+    return "english" if language == "en" else "multilingual"
+
+
+def merges_compounds(choice: bool | None, normalizer: str) -> bool:
+    if choice is not None:
+        return choice
+    return normalizer == "auto" or NORMALIZERS[normalizer].merges_compounds
 
 
 def normalizers_for(choice: str, languages: Iterable[str]) -> list[str]:
@@ -60,19 +72,37 @@ class Tokenizer:
         vocabulary: Vocabulary | None = None,
     ) -> None:
         normalizer = normalizer_for(normalizer, language)
-        self._drop_annotations = ANNOTATION_MODES[annotations_for(annotations, normalizer)]
-        self._normalize = Piecewise(
-            NORMALIZERS[normalizer].rules(language),
-            str if unit == "word" else split_unspaced,
-            Vocabulary() if vocabulary is None else vocabulary,
+        rules, annotations = NORMALIZERS[normalizer].rules(language), annotations_for(annotations, normalizer)
+        self.reader, self._unit = rules.reader, unit
+        self._drop_annotations, self._has_captions = ANNOTATION_MODES[annotations], annotations == "known"
+        self._piecewise = Piecewise(
+            rules, str if unit == "word" else split_unspaced, Vocabulary() if vocabulary is None else vocabulary
         )
-        self._equivalents = Equivalents(map(self._normalize, equivalents)) if equivalents else None
-        self._unit = unit
+        self._join_numbers = NumberTokens(self.reader) if self.reader else None
+        self._equivalents = Equivalents(map(self._normalize, equivalents), self.key) if equivalents else None
 
     def __call__(self, texts: Sequence[str]) -> Tokens:
+        words = self.words(texts)
+        return words.rewriting(self.characters, words.vocabulary) if self._unit == "char" else words
+
+    def _normalize(self, texts: Sequence[str]) -> Tokens:
+        tokens = self._piecewise(texts)
+        return self._join_numbers(tokens) if self._join_numbers else tokens
+
+    def words(self, texts: Sequence[str]) -> Tokens:
+        """The tokens before any are split into characters."""
         tokens = self._normalize(list(map(self._drop_annotations, texts)))
-        if self._equivalents:
-            tokens = self._equivalents(tokens)
-        if self._unit == "char":
-            tokens = tokens.rewriting(characters, tokens.vocabulary)
-        return tokens
+        return self._equivalents(tokens) if self._equivalents else tokens
+
+    def characters(self, word: str) -> list[str]:
+        return characters(word.removesuffix(PAUSE).replace(JOINER, "") if self.reader else word)
+
+    def key(self, token: str) -> str:
+        """What a phrase that the user gave is compared by, so that "type 2" finds "type two"."""
+        return self.reader.key(token) if self.reader and self._unit != "char" else token
+
+    def captions(self, output: str) -> tuple[tuple[str, ...], ...]:
+        """The words of each bracket that is left in an output. They may have been spoken, or be a caption."""
+        if not (self.reader and self._has_captions):
+            return ()
+        return tuple(tuple(words) for words in self.words(possible_captions(self._drop_annotations(output))) if words)

@@ -1,7 +1,7 @@
 """Transcribers' notes that nobody spoke: tags, sound events, filled pauses and word fragments."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import regex
 
@@ -24,6 +24,7 @@ _WORD = re.compile(r"[^\W_]+")
 _BRACKETED = re.compile(r"\[[^\[\]<>]{1,200}\]|<(?=[^\W\d]|[/|!%])[^\[\]<>]{1,200}(?<!\s)>|[(（][^()（）]{1,80}[)）]")
 _FRAGMENT = regex.compile(rf"(?<![\w'’-])(?=[^\P{{L}}{UNSPACED}])[\w'’-]++~(?!\w)")
 _SHORT = re.compile(rf"\((?:(?:{_FILLED_PAUSE})\b[ ,.]*+)++\)|\([^)]{{1,15}}\)|\b\w++~", re.IGNORECASE)
+_CAPTION = re.compile(r"[(（][^()（）]{1,200}[)）]|[\[【][^\[\]【】]{1,200}[\]】]|\*[^*]{1,80}\*|[♪♫][^♪♫]{1,200}[♪♫]")
 _COLOR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _MAX_TAG_WORDS = {"[": 3, "<": 2}
 
@@ -46,6 +47,17 @@ def _drop_known(text: str) -> str:
     if "(" in text or "[" in text or "<" in text or "（" in text:
         text = _BRACKETED.sub(_unless_spoken, text)
     return _FRAGMENT.sub(" ", text) if "~" in text else text
+
+
+def possible_captions(text: str) -> list[str]:
+    """What stands in brackets, or between the asterisks or notes of "*door closes*" and "♪ la la ♪"."""
+    return [found[0][1:-1] for found in _CAPTION.finditer(text)]
+
+
+def may_have_captions(texts: Sequence[str]) -> list[int]:
+    whole = "".join(texts)
+    openers = [opener for opener in "(（[【*♪♫" if opener in whole]
+    return sorted({at for opener in openers for at, text in enumerate(texts) if opener in text})
 
 
 def _drop_short(text: str) -> str:

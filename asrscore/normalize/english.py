@@ -1,95 +1,81 @@
-"""Whisper's English normalizer with its faults repaired."""
+"""English: the rules for any language, with Whisper's contractions and spellings, and without fillers or accents."""
 
 import re
-from collections.abc import Iterable
-from functools import cache
-from string import ascii_lowercase
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
 
 import regex
 from whisper_normalizer.basic import remove_symbols_and_diacritics
-from whisper_normalizer.english import EnglishNumberNormalizer
 
+from asrscore.aloud import Reader
 from asrscore.normalize import english_repairs as repairs
+from asrscore.normalize.multilingual import Written, plain_signs
 from asrscore.normalize.piecewise import FILLER, WILD, Rules
-from asrscore.normalize.raw import normalize_raw, plain_characters
-from asrscore.normalize.whisper import CLITIC, DIGIT, NUMBER_TRAITS, SIMPLE_WORD, package_normalizer
+from asrscore.normalize.whisper import CLITIC, SIMPLE_WORD, package_normalizer
 
-_OTHER_SCRIPT = regex.compile(r"(?:[^\P{L}\p{Script=Latin}]\p{M}*|ǂ)+")
-_LATIN_ACCENTED = regex.compile(r"[[\p{Script=Latin}\p{M}]--[a-zǂ]]+", regex.VERSION1)
-_SPACES = re.compile(r"  +")
+_LATIN_ACCENTED = regex.compile(r"(?:[^\P{Script=Latin}a-zA-Z]|(?<=\p{Script=Latin}\p{M}*)\p{M})+")
+_FILLER = re.compile(repairs.FILLERS)
 _compiled = cache(regex.compile)
 
 
 def _repair(text: str, table: Iterable[repairs.Repair]) -> str:
     for repair in table:
         text = _compiled(repair.pattern).sub(repair.replacement, text)
-        if "  " in text:
-            text = _SPACES.sub(" ", text)
     return text
 
 
-class _Numbers(EnglishNumberNormalizer):  # type: ignore[misc]
-    def __init__(self) -> None:
-        super().__init__()
-        # Signs stay words: as prefixes they are lost before a currency.
-        self.words -= set(self.preceding_prefixers)
-
-    def postprocess(self, s: str) -> str:
-        return _repair(super().postprocess(_repair(s, repairs.BEFORE_CENTS)), repairs.AFTER_CENTS)
+def _plain(text: str) -> str:
+    if text.isascii():
+        return text
+    return _LATIN_ACCENTED.sub(lambda found: remove_symbols_and_diacritics(found[0]), plain_signs(text))
 
 
 class English:
-    def __init__(self) -> None:
-        self._package = package_normalizer(without=("cause", *repairs.WORDLIKE_TITLES))
-        self._package.standardize_numbers = _Numbers()
-        self._package.standardize_spellings.mapping.update(repairs.SPELLINGS)
+    def __init__(self, reader: Reader) -> None:
+        package, self._reader = package_normalizer(without=["cause"]), reader
+        # Titles are forgiven where the two sides differ, and a possessive is no "is".
+        self._contractions = [
+            (re.compile(pattern), spelled)
+            for pattern, spelled in package.replacers.items()
+            if not spelled.endswith(" ") and spelled != " is"
+        ]
+        self._spellings: dict[str, str] = package.standardize_spellings.mapping | repairs.SPELLINGS
+        self._written = Written(reader, [token[:-1].title() for token in reader.phrases.tokens if token.endswith(".")])
 
     def __call__(self, text: str) -> str:
-        text = _plain(_repair(" ".join(text.split()), repairs.TYPED))
-        text = _repair(text, (*repairs.PUNCTUATED, *repairs.WORDED))
-        # The package drops "and a half" at the start of a text and keeps stray symbols at its ends.
-        text = self._package(repairs.BARRIER + text + repairs.BARRIER)
-        return _repair(" ".join(repairs.unshield(text).split()), repairs.SCORED)
+        text = self._written(_repair(" ".join(_plain(text).split()), repairs.TYPED))
+        text = " ".join(self._without_fillers(_repair(text, repairs.WORDED).split()))
+        for pattern, spelled in self._contractions:
+            text = pattern.sub(spelled, text)
+        return " ".join(map(self._spelled, _repair(text, repairs.EXPANDED).split()))
+
+    def _without_fillers(self, tokens: list[str]) -> Iterator[str]:
+        for at, token in enumerate(tokens):
+            is_millimeters = token == "mm" and at > 0 and tokens[at + 1 : at + 2] not in (["hmm"], ["hm"])
+            if not _FILLER.fullmatch(token) or (is_millimeters and self._reader.is_number(tokens[at - 1])):
+                yield token
+
+    def _spelled(self, token: str) -> str:
+        stem = token.removesuffix("'s")
+        return self._spellings.get(stem, stem) + token[len(stem) :]
 
 
-def _plain(text: str) -> str:
-    """Lower case without accents. Other scripts are shielded, since the package would erase their marks."""
-    if text.isascii():
-        return text.lower()
-    text = _OTHER_SCRIPT.sub(lambda found: repairs.shield(normalize_raw(found[0])), plain_characters(text)).lower()
-    return _LATIN_ACCENTED.sub(lambda found: remove_symbols_and_diacritics(found[0]).lower(), text)
-
-
-_UNIT = re.compile("|".join(f"{name}s?" for name in repairs.UNIT_NAMES.values()))
-_ACTS_ON_ANY_NEIGHBOUR = re.compile(rf"{repairs.FILLERS}|\b(?:half|st|ph)\b|^[\W_]*(?:'|$)|[&@]|[$€£¢¥₹₩₽°](?!\d)")
-_TITLE = re.compile(rf"\b(?:{'|'.join(map(str.title, repairs.WORDLIKE_TITLES))})\.$")
+_ACTS_ON_ANY_NEIGHBOUR = re.compile(rf"{repairs.FILLERS}|^[\W_]*(?:'|$)")
 _PART = re.compile(r"[a-z]+")
-_CLITIC = re.compile(r"n't\b|(?<=\w)'(?:s|t|d|m|re|ve|ll)\b")
-_NUMBER_TRAITS = NUMBER_TRAITS | {"ninth", "ii", "iii", "am", "pm", "clock", "oclock", "p", "lb", "lbs"}
-_BONDS = (
-    (_NUMBER_TRAITS, _NUMBER_TRAITS | {"and", "a"}),
-    ({"and"}, _NUMBER_TRAITS | {"a", "and"}),
-    ({"a"}, {"dollar", *EnglishNumberNormalizer().multipliers}),
-    ({CLITIC}, {"done", *repairs.AFTER_IS}),
-    (repairs.BEFORE_NOUN_POINT, {"point"}),
-    (ascii_lowercase, ascii_lowercase),
-    (repairs.MONTHS, _NUMBER_TRAITS),
-    ({"uh"}, {"huh"}),
-    ({"i"}, repairs.AFTER_PRONOUN_I),
-)
+_BONDS = (({CLITIC}, {"done", *repairs.AFTER_IS.split()}), ({"uh"}, {"huh"}))
 
 
-def _describe(word: str) -> tuple[str, Iterable[str]]:
-    plain = _plain(word)
+def _describe(reader: Reader, word: str) -> tuple[str, Iterable[str]]:
+    plain = _plain(word).lower()
     simple = SIMPLE_WORD.fullmatch(plain)
-    if _ACTS_ON_ANY_NEIGHBOUR.search(plain) or _TITLE.search(word):
-        return word, (FILLER if simple and re.fullmatch(repairs.FILLERS, simple[1]) else WILD,)
-    if simple:
-        return simple[1], (DIGIT if _UNIT.fullmatch(simple[1]) else simple[1],)
-    parts = _PART.findall(_CLITIC.sub(" ", plain))
-    numeric = re.search(r"[\d%]", plain) or any(map(_UNIT.fullmatch, parts))
-    return word, [*parts, *_PART.findall(plain)[:1], *[DIGIT] * bool(numeric), *[CLITIC] * ("'" in plain)]
+    if _ACTS_ON_ANY_NEIGHBOUR.search(plain):
+        return word, [FILLER if simple and simple[1] != "mm" else WILD]
+    # Punctuation matters after a number or a title.
+    if simple and (plain.isalpha() or not (reader.is_number(simple[1]) or f"{simple[1]}." in reader.phrases.tokens)):
+        return simple[1], [simple[1]]
+    return word, [*_PART.findall(plain)[:1], CLITIC] if "'" in plain else _PART.findall(plain)[:1]
 
 
 def english(language: str) -> Rules:
-    return Rules(English(), describe=_describe, bonds=_BONDS)
+    reader = Reader("en")
+    return Rules(English(reader), describe=partial(_describe, reader), bonds=_BONDS, reader=reader)

@@ -1,79 +1,127 @@
-"""Which language each reference is in, as far as the choice of rules depends on it."""
+"""Which language each reference is in: by its tag, or else by its text."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Any
 
 import regex
 
 UNKNOWN = "und"
 
-# Common words that are rare in the other languages listed, and in English.
-_COMMON_WORDS = {
-    "en": """the and of that it you with this have are not they she his from what would were there been which their your
-    can had him but for be my we he at by if or how when who about out up please thank thanks yes hello i'm it's don't
-    one two three four five seven eight nine twenty hundred turn call play stop go right left off down good""",
-    "de": """der das und ist nicht ich ein eine einen zu mit sich auf für dem sie wir auch nach bei wird sind haben aber
-    oder wie noch nur bitte danke guten heute uhr zwei drei acht kommt geht habe wo von im zum zur uns ihr""",
-    "fr": """le les et est une je que qui pas pour dans ce il elle nous vous sur avec au du mais sont c'est très bonjour
-    merci""",
-    "es": "el los las y es una que por con para del lo pero más como muy está yo hola gracias tengo donde hay",
-    "pt": """os não uma que com para por mais você eu ele ela é são está muito isso tem foi na dos das em obrigado tenho
-    quero dois meu minha comprei bom dia""",
-    "it": "il che di è non una per sono con della gli anche più questo ho ciao grazie",
-    "nl": "het een en niet ik dat zijn voor op ook maar naar heb wij jij deze wordt",
-    "tr": "bir ve bu için ile çok değil ama daha gibi olarak evet hayır merhaba bugün",
-    "sv": "och att det är jag inte som på för med har av",
-    "pl": "nie się jest że na jak ale czy tak dla",
-    "id": "yang dan di ini itu dengan untuk tidak saya dari akan",
-}
-_VOCABULARY = {language: frozenset(words.split()) for language, words in _COMMON_WORDS.items()}
-_FOREIGN = frozenset().union(*(words for language, words in _VOCABULARY.items() if language != "en"))
-_ALIASES = {"english": "en", "eng": "en", "turkish": "tr", "tur": "tr", "azerbaijani": "az", "aze": "az"}
+# Plain English is told by these, which spares loading the model.
+_ONLY_ENGLISH = frozenset(
+    """the and that you with this have are not they she his from what would were there been which their your can him but
+    how when who about out please it's don't i'm one two three four five seven eight nine twenty hundred""".split()
+)
+_PLAIN_SHARE, _PLAIN_SHARE_OF_A_ROW = 1 / 8, 1 / 25
 _NO_TAG = ("", "auto", UNKNOWN, "unknown", "none", "null", "n/a", "na")
+# Where CLDR spells a language's numbers under another code.
+_SPELLED_AS = {"nb": "no", "tl": "fil"}
 _WORD = regex.compile(r"[\p{L}\p{M}]+(?:'\p{L}+)?")
-_OTHER_SCRIPT = regex.compile(r"[^\P{L}\p{Script=Latin}]")
-_TURKISH_LETTER = re.compile("[ıİğĞ]")
 _SAMPLE_ROWS, _SAMPLE_CHARACTERS = 300, 2_000
-_TOO_FEW_TO_TELL = 60
+# How much likelier English is for a text with no accents than its share of the world's readers suggests.
+_ASCII_FAVOUR = 2
+# A row is taken for another language than its set's only if it has so many words, and that one is so much likelier.
+_ROW_WORDS, _ROW_ODDS = 5, 1_000
+# In an English set, so many rows may lack the usual words before any is looked at.
+_ODD_ROWS = 0.05
+
+
+@cache
+def _codes_by_name() -> dict[str, str]:
+    from babel import Locale, core
+
+    codes = {code: code for code in Locale("en").languages if "_" not in code} | core.get_global("language_aliases")
+    names = {name.lower(): code for code, name in Locale("en").languages.items()}
+    return {"mandarin": "zh", "farsi": "fa"} | names | codes
+
+
+@cache
+def _codes_by_own_name() -> dict[str, str]:
+    from babel import Locale, localedata
+    from unicode_rbnf import RbnfEngine
+
+    codes = filter(localedata.exists, RbnfEngine.get_supported_languages())
+    return {str(Locale.parse(code).language_name).lower(): code for code in codes if "_" not in code}
 
 
 def language_of_tag(tag: object) -> str | None:
-    """`en` for "en-US", "en_us" or "English"; None for a blank."""
-    primary = re.split(r"[-_ (]", str(tag or "").strip().strip("<|>").lower())[0]
-    return None if primary in _NO_TAG else _ALIASES.get(primary, primary)
+    """`en` for "en-US", "eng" or "American English", and `de` for "Deutsch". None for what names no language."""
+    text = str(tag or "").strip().strip("<|>").lower()
+    if text in _NO_TAG:
+        return None
+    first, *words = re.split(r"[-_ (),]+", text)
+    # A name's last word is the language, as in "Swiss French"; a tag starts with it.
+    candidates = [text, *(word for word in reversed(words) if len(word) > 4), first]
+    for known in (_codes_by_name, _codes_by_own_name):
+        if code := next(filter(None, map(known().get, candidates)), None):
+            code = code.partition("_")[0]
+            return _SPELLED_AS.get(code, code)
+    return None
 
 
-def judge_language(texts: Sequence[str]) -> str:
-    sample = " ".join(text[:_SAMPLE_CHARACTERS] for text in texts[:: len(texts) // _SAMPLE_ROWS + 1])
-    words = Counter(_WORD.findall(sample.lower().replace("’", "'")))
-    total = words.total()
-    accented = {word: count for word, count in words.items() if not word.isascii()}
-    if sum(count for word, count in accented.items() if _OTHER_SCRIPT.search(word)) > total / 3:
-        return UNKNOWN
-    hits = {language: sum(words[word] for word in common) for language, common in _VOCABULARY.items()}
-    hits["tr"] += len(_TURKISH_LETTER.findall(sample))
-    likeliest = max(hits, key=hits.__getitem__)
-    if hits[likeliest] > total / 12:
-        return likeliest
-    # Keyword lists and short tests have no common words to go by.
-    few_words = len(words) < _TOO_FEW_TO_TELL
-    return "en" if likeliest == "en" and not accented and (few_words or hits["en"] > total / 25) else UNKNOWN
+@cache
+def _model() -> tuple[Any, Mapping[str, float]]:
+    """The identifier, and the weight of each language: the square root of its readers, by CLDR."""
+    from babel.core import get_global
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    readers: Counter[str] = Counter()
+    for territory, languages in get_global("territory_languages").items():
+        for code, about in languages.items():
+            readers[code.partition("_")[0]] += about["population_percent"] * (2 if about["official_status"] else 0.1)
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True), readers
+
+
+def _odds(text: str) -> dict[str, float]:
+    identifier, readers = _model()
+    odds = {
+        code: chance * (readers[code] + 1) ** 0.5
+        for code, chance in identifier.rank(text.lower() if text.isupper() else text)
+    }
+    odds["en"] *= _ASCII_FAVOUR if text.isascii() else 1
+    return odds
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(text[:_SAMPLE_CHARACTERS].lower().replace("’", "'"))
+
+
+def _is_plain_english(words: Sequence[str], share: float) -> bool:
+    return sum(map(_ONLY_ENGLISH.__contains__, words)) >= share * len(words)
+
+
+def _of_a_row(text: str, usual: str) -> str:
+    words = _words(text)
+    is_short = len(words) < _ROW_WORDS and text.isascii()
+    if is_short or not words or (usual == "en" and _is_plain_english(words, _PLAIN_SHARE_OF_A_ROW)):
+        return usual
+    odds = _odds(text[:_SAMPLE_CHARACTERS])
+    likeliest = max(odds, key=odds.__getitem__)
+    return likeliest if odds[likeliest] > _ROW_ODDS * odds[usual] else usual
+
+
+def judge_languages(texts: Sequence[str]) -> list[str]:
+    """That of the texts as a whole, but for those that are plainly in another."""
+    sample = [text[:_SAMPLE_CHARACTERS] for text in texts[:: len(texts) // _SAMPLE_ROWS + 1]]
+    rows = list(map(_words, sample))
+    if _is_plain_english([word for row in rows for word in row], _PLAIN_SHARE):
+        usual = "en"
+        odd = sum(len(row) >= _ROW_WORDS and not _is_plain_english(row, _PLAIN_SHARE_OF_A_ROW) for row in rows)
+        if odd + sum(not "".join(row[:3]).isascii() for row in rows) <= _ODD_ROWS * len(rows):
+            return [usual] * len(texts)
+    else:
+        odds = _odds(" ".join(dict.fromkeys(sample))[: 10 * _SAMPLE_CHARACTERS])
+        usual = max(odds, key=odds.__getitem__)
+    if all(_of_a_row(text, usual) == usual for text in sample):
+        return [_SPELLED_AS.get(usual, usual)] * len(texts)
+    return [_SPELLED_AS.get(own := _of_a_row(text, usual), own) for text in texts]
 
 
 def languages_of(refs: Sequence[str], tags: Sequence[object]) -> list[str]:
-    """A language per reference: its tag, else that of the untagged references, unless it plainly is in another."""
+    """A language per reference: its tag's, or else one that is judged with the other untagged references."""
     known = {tag: language_of_tag(tag) for tag in set(tags)}
-    common = judge_language([ref for ref, tag in zip(refs, tags, strict=True) if not known[tag]])
-
-    def untagged(ref: str) -> str:
-        if common != "en":
-            return common
-        words = ref[:_SAMPLE_CHARACTERS].lower().split()
-        if _FOREIGN.isdisjoint(words) or len(_FOREIGN.intersection(words)) < 2 + len(
-            _VOCABULARY["en"].intersection(words)
-        ):
-            return common
-        return judge_language([ref])
-
-    return [known[tag] or untagged(ref) for ref, tag in zip(refs, tags, strict=True)]
+    judged = iter(judge_languages([ref for ref, tag in zip(refs, tags, strict=True) if not known[tag]]))
+    return [known[tag] or next(judged) for tag in tags]

@@ -14,6 +14,7 @@ from itertools import count, islice
 import numpy as np
 from numpy.typing import NDArray
 
+from asrscore.aloud import Reader
 from asrscore.errors import InputError
 from asrscore.normalize.tokens import Indexes, Tokens, Vocabulary
 
@@ -43,6 +44,8 @@ class Rules:
     bonds: Sequence[tuple[Collection[str], Collection[str]]] = ()
     # Whether a piece would reach across the padding, as an open bracket does.
     isolate: Callable[[str], object] = lambda piece: False
+    # With a reader, numbers and variants stay as they are written, and are compared when aligning.
+    reader: Reader | None = None
 
 
 class UnreadableTextError(InputError):

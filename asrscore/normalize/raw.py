@@ -22,14 +22,17 @@ def plain_characters(text: str) -> str:
     return _NATIVE_DIGIT.sub(lambda digit: str(unicodedata.decimal(digit[0], digit[0])), text)
 
 
-def normalize_raw(text: str, language: str = "") -> str:
-    text = plain_characters(text).replace("İ", "i")
+def lower_case(text: str, language: str) -> str:
     if language in _DOTLESS_LANGUAGES:
         text = text.replace("I", "ı")
-    return _BARE_APOSTROPHES.sub("", _NOT_SPOKEN.sub(" ", text.lower()))
+    return text.replace("İ", "i").lower()
 
 
-def _split(text: str) -> list[str]:
+def normalize_raw(text: str, language: str) -> str:
+    return _BARE_APOSTROPHES.sub("", _NOT_SPOKEN.sub(" ", lower_case(plain_characters(text), language)))
+
+
+def split_quoted(text: str) -> list[str]:
     """A pair of single quotes is punctuation; a lone apostrophe belongs to its word."""
     if "‘" in text or "‚" in text or text.count("'") > 1:
         text = _SINGLE_QUOTED.sub(r" \1 ", text)
@@ -37,7 +40,7 @@ def _split(text: str) -> list[str]:
 
 
 def raw(language: str) -> Rules:
-    return Rules(partial(normalize_raw, language=language), _split)
+    return Rules(partial(normalize_raw, language=language), split_quoted)
 
 
 def verbatim(language: str) -> Rules:

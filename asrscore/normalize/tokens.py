@@ -1,6 +1,6 @@
 """The tokens of many texts, held as one array of ids."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
 
@@ -96,6 +96,18 @@ class Tokens:
         order[list(rows)] = len(self) + np.arange(len(rows))
         return Tokens.stacked([own, Tokens.of(list(rows.values()), vocabulary)], vocabulary).take(order)
 
+    def splicing(self, stretches: Indexes, replacements: Sequence[Sequence[str]]) -> "Tokens":
+        """With stretches of `ids` replaced. Each row of `stretches` is a start and a stop, in order and within a row."""
+        new = Tokens.of(replacements, self.vocabulary)
+        cuts = np.concatenate([[0], stretches.ravel(), [len(self.ids)]])
+        # Cut so, the old ids are pieces that stay and pieces that go, in turn.
+        pieces = Tokens.stacked([Tokens(self.vocabulary, self.ids, cuts), new], self.vocabulary)
+        order = np.arange(len(cuts) - 1)
+        order[1::2] = len(order) + np.arange(len(new))
+        growth = _starts(new.lengths - (stretches[:, 1] - stretches[:, 0]))
+        starts = self.starts + growth[np.searchsorted(stretches[:, 0], self.starts)]
+        return Tokens(self.vocabulary, pieces.take(order).ids, starts)
+
     def rewriting(self, rewrite: Callable[[str], Sequence[str]], vocabulary: Vocabulary) -> "Tokens":
         """With every token replaced by those that `rewrite` gives for it, which is asked once per distinct token."""
         counts = np.bincount(self.ids).tolist()
@@ -108,17 +120,18 @@ class Tokens:
         counts = np.bincount(self.ids).tolist()
         return {word: count for word, count in zip(self.vocabulary.words, counts, strict=False) if count}
 
-    def holding_any(self, words: Iterable[str]) -> NDArray[np.bool_]:
-        """Which rows hold one of these tokens."""
-        wanted = [self.vocabulary[word] for word in words if word in self.vocabulary]
-        return self._rows_of(np.flatnonzero(np.isin(self.ids, np.array(wanted, dtype=np.int32))), 1)
+    def holding_any(self, keys: Collection[str], key: Callable[[str], str] = str) -> NDArray[np.bool_]:
+        """Which rows hold a token with one of these keys."""
+        is_wanted = np.array([key(word) in keys for word in self.vocabulary.words], dtype=bool)
+        return self._rows_of(np.flatnonzero(is_wanted[self.ids]), 1)
 
-    def holding(self, phrase: Sequence[str]) -> NDArray[np.bool_]:
-        """Which rows hold these tokens, one after the other."""
-        first, *rest = (self.vocabulary.get(word, -1) for word in phrase)
-        places = np.flatnonzero(self.ids[: max(len(self.ids) - len(rest), 0)] == first)
-        for ahead, token in enumerate(rest, start=1):
-            places = places[self.ids[places + ahead] == token]
+    def holding(self, phrase: Sequence[str], key: Callable[[str], str] = str) -> NDArray[np.bool_]:
+        """Which rows hold these tokens one after the other, or tokens with their keys."""
+        keys = np.array(list(map(key, self.vocabulary.words)), dtype=object)
+        first, *rest = (keys == key(word) for word in phrase)
+        places = np.flatnonzero(first[self.ids[: max(len(self.ids) - len(rest), 0)]])
+        for ahead, is_wanted in enumerate(rest, start=1):
+            places = places[is_wanted[self.ids[places + ahead]]]
         return self._rows_of(places, len(phrase))
 
     def _rows_of(self, places: Indexes, length: int) -> NDArray[np.bool_]:

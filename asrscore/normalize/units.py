@@ -33,6 +33,11 @@ def is_unspaced(token: str) -> bool:
     return not token.isascii() and _UNSPACED_CHARACTER.match(token) is not None
 
 
+def is_loosely_spaced(token: str) -> bool:
+    """Whether its script has no spaces, or is Hangul, whose writers differ on them."""
+    return is_unspaced(token) or "가" <= token[0] <= "힣"
+
+
 def split_unspaced(text: str) -> str:
     return text if text.isascii() else _UNSPACED_CHARACTER.sub(r" \g<0> ", text)
 

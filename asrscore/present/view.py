@@ -173,7 +173,7 @@ def number(text: str | None) -> float | None:
 
 def _setting(name: str, text: str, default: Any) -> Any:
     try:
-        if isinstance(default, bool):
+        if default is None:
             return {"true": True, "false": False}[text.lower()]
         return type(default)(text)
     except (KeyError, ValueError) as error:

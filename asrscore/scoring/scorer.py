@@ -6,14 +6,12 @@ from functools import partial
 from typing import Any
 
 from asrscore.align import AlignedRun, Alignment
-from asrscore.align.readings import closest_readings
 from asrscore.cache import Cache
 from asrscore.corpus import Corpus, Run
 from asrscore.errors import InputError
 from asrscore.metrics.term_finder import TermFinder
 from asrscore.normalize import normalizers_for
-from asrscore.normalize.tokens import Tokens
-from asrscore.read.transcript import Alternatives, Transcripts
+from asrscore.scoring.aligning import Aligner
 from asrscore.scoring.blocks import blocks_of
 from asrscore.scoring.scores import Scored, Scores
 from asrscore.scoring.text import Tokenizers, languages_of_corpus
@@ -66,9 +64,8 @@ class Scorer:
         key = (_token_settings(settings, languages), corpus.references, languages)
         tokenization = self.cache.section("tokenization", key, keep=_TOKENIZATIONS)
         tokenizers = Tokenizers(settings)
-        refs = tokenization.get(
-            "references", None, partial(tokenizers.checked, "the references", corpus.ids, corpus.refs, languages)
-        )
+        aligner = Aligner(corpus, settings, languages, tokenizers)
+        refs = tokenization.get("references", None, aligner.references)
         terms = tokenization.get(
             "terms", (settings.terms, corpus.terms), partial(_term_finder, corpus, settings, languages, tokenizers)
         )
@@ -76,14 +73,13 @@ class Scorer:
         def align(done: int, run: Run) -> AlignedRun:
             if progress:
                 progress(done / len(runs), run.name)
-            own_refs, hyps = _tokens(corpus, run, refs, languages, tokenizers)
-            return AlignedRun.of(own_refs, hyps, run.answered, merge_compounds=settings.merge_compounds)
+            return aligner.aligned(run, refs)
 
         aligned, run_caches = {}, {}
         for done, run in enumerate(runs):
             run_caches[run.name] = tokenization.section("run", run.transcripts, keep=_RUNS)
             aligned[run.name] = run_caches[run.name].get("aligned", None, partial(align, done, run))
-        return Scored(corpus, settings, languages, refs, aligned, blocks, terms, Cache(), run_caches)
+        return Scored(corpus, settings, languages, refs.units, aligned, blocks, terms, Cache(), run_caches)
 
 
 def _token_settings(settings: Settings, languages: Sequence[str]) -> tuple[object, ...]:
@@ -101,29 +97,8 @@ def _term_finder(corpus: Corpus, settings: Settings, languages: Sequence[str], t
     own: dict[int, list[list[str]]] = {}
     for at, term in zip(rows, tokenized, strict=True):
         own.setdefault(at, []).append(term)
-    return TermFinder(languages, listed, own)
-
-
-def _alternatives(transcripts: Transcripts, at: int) -> Alternatives:
-    transcript = transcripts[at]
-    if transcript is None:
-        return (("",),)
-    return transcript.alternatives or ((transcript.text,),)
-
-
-def _tokens(
-    corpus: Corpus, run: Run, refs: Tokens, languages: Sequence[str], tokenizers: Tokenizers
-) -> tuple[Tokens, Tokens]:
-    """The references and the run's outputs. Where either has alternatives, the two closest readings are taken."""
-    texts = [text or "" for text in run.transcripts.texts]
-    hyps = tokenizers.checked(f"arm {run.name!r}", corpus.ids, texts, languages)
-    sides = (corpus.references, run.transcripts)
-    ref_readings, hyp_readings = {}, {}
-    for at in {at for side in sides for at, transcript in side.detailed.items() if transcript.alternatives}:
-        ref_readings[at], hyp_readings[at] = closest_readings(
-            _alternatives(corpus.references, at), _alternatives(run.transcripts, at), tokenizers[languages[at]]
-        )
-    return refs.replacing(ref_readings, hyps.vocabulary), hyps.replacing(hyp_readings, hyps.vocabulary)
+    keys = {language: tokenizers[language].key for language in set(languages) if listed or own}
+    return TermFinder(languages, keys, listed, own)
 
 
 def score(

@@ -15,7 +15,7 @@ from asrscore.align.origins import source_spans
 from asrscore.align.run import Mask
 from asrscore.cache import Cache
 from asrscore.corpus import Corpus
-from asrscore.corpus.model import no_such_arm
+from asrscore.corpus.model import Status, no_such_arm
 from asrscore.errors import InputError
 from asrscore.metrics import METRICS, Counts, Metric
 from asrscore.metrics.term_finder import TermFinder
@@ -134,10 +134,16 @@ class Scores:
 
     def scored(self, *arms: str) -> Mask:
         """The utterances on which all these arms are scored, under the missing policy."""
-        needed = {"empty": (), "shared": self.arms, "skip": arms}[self.settings.missing]
-        return np.asarray(
-            np.logical_and.reduce([np.ones(len(self.refs), dtype=bool), *(self[arm].answered for arm in needed)])
-        )
+        needed = {"shared": self.arms, "skip": arms}.get(self.settings.missing, ())
+        return np.asarray(np.logical_and.reduce([~self.never_given, *(self[arm].answered for arm in needed)]))
+
+    @property
+    @cached()
+    def never_given(self) -> Mask:
+        """Under `auto`, the utterances for which more than half of the loaded arms, and at least two, have no row."""
+        runs = [run for run in self.corpus.runs if not run.hidden]
+        absent = np.sum([run.status == Status.ABSENT for run in runs], axis=0) + np.zeros(len(self.refs), dtype=int)
+        return np.asarray((absent > max(len(runs) / 2, 1)) & (self.settings.missing == "auto"))
 
     @cached(EVERY_ARM)
     def counts(self, arm: str) -> Counts:
@@ -174,7 +180,8 @@ class Scores:
     def alignment(self, arm: str, utterance: str) -> Alignment:
         """One arm's output against the reference of the utterance with this id. A notebook shows it as a diff."""
         at = self._position(utterance)
-        return Alignment(self[arm].refs[at], self[arm].hyps[at], self._paired_script(arm, at))
+        run = self[arm]
+        return Alignment(run.refs[at], run.hyps[at], self._paired_script(arm, at), run.forgiven.get(at, ()))
 
     @cached(500)
     def _paired_script(self, arm: str, at: int) -> str:

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Collection
 from dataclasses import fields
 
-from asrscore.normalize import NORMALIZERS, annotations_for, normalizers_for
+from asrscore.normalize import NORMALIZERS, annotations_for, merges_compounds, normalizers_for
 from asrscore.settings import Settings
 from asrscore.version import __version__
 
@@ -23,6 +23,7 @@ def signature(settings: Settings, languages: Collection[str], block: str) -> str
         "annotations": ",".join(sorted({annotations_for(settings.annotations, name) for name in normalizers})),
         "language": ",".join(sorted(languages)),
         "block": block,
+        "merge_compounds": merges_compounds(settings.merge_compounds, settings.normalizer),
     }
     parts = [f"{name}:{_spelled(value)}" for name, value in values.items() if value is not False and value != ()]
     return "|".join([f"asrscore:{__version__}", *parts])

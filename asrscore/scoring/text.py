@@ -1,5 +1,6 @@
 """A corpus's texts to tokens, each by the rules of its utterance's language."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import chain
@@ -15,6 +16,9 @@ from asrscore.normalize.piecewise import UnreadableTextError
 from asrscore.normalize.tokens import Tokens, Vocabulary
 from asrscore.read import names
 from asrscore.settings import Settings
+
+# Up to a million characters, and on to a space if one is near.
+_PART = re.compile(r".{1,1000000}\S{0,100}", re.DOTALL)
 
 
 def languages_of_corpus(corpus: Corpus, choice: str) -> tuple[str, ...]:
@@ -45,37 +49,66 @@ class Tokenizers:
             )
         return self._by_language[language]
 
-    def each(self, texts: Sequence[str], languages: Sequence[str]) -> Tokens:
+    def words(self, texts: Sequence[str], languages: Sequence[str]) -> Tokens:
         if len(set(languages)) == 1:
-            return self[languages[0]](texts)
+            return self[languages[0]].words(texts)
         positions = defaultdict(list)
         for at, language in enumerate(languages):
             positions[language].append(at)
-        parts = [self[language]([texts[at] for at in own]) for language, own in positions.items()]
+        parts = [self[language].words([texts[at] for at in own]) for language, own in positions.items()]
         return Tokens.stacked(parts, self._vocabulary).take(np.argsort(list(chain(*positions.values()))))
 
-    def checked(self, owner: str, ids: Sequence[str], texts: Sequence[str], languages: Sequence[str]) -> Tokens:
-        """As `each`, with errors that name the utterance."""
-        limit = limits.TRANSCRIPT_TOKENS
-        # A text far beyond the limit is refused before any work is spent on it.
-        if max(map(len, texts), default=0) > limit:
-            for utterance, text in zip(ids, texts, strict=True):
-                if len(text) > 100 * limit or len(text.split(maxsplit=2 * limit)) > 2 * limit:
-                    raise _too_long(owner, utterance)
+    def each(self, texts: Sequence[str], languages: Sequence[str]) -> Tokens:
+        """In the unit that is counted."""
+        words = self.words(texts, languages)
+        if self._settings.unit != "char" or not languages:
+            return words
+        return words.rewriting(self[languages[0]].characters, self._vocabulary)
+
+    def _within_limit(
+        self, owner: str, ids: Sequence[str], texts: Sequence[str], languages: Sequence[str]
+    ) -> tuple[Tokens, dict[int, int]]:
+        """Each text's words up to the limit, and how many tokens those that are longer have beyond it."""
+        is_long = max(map(len, texts), default=0) > limits.TRANSCRIPT_TOKENS
+        long = {at: text for at, text in enumerate(texts) if len(text) > limits.TRANSCRIPT_TOKENS} if is_long else {}
         try:
-            tokens = self.each(texts, languages)
-        except UnreadableTextError as error:
-            found = (
-                utterance for utterance, text in zip(ids, texts, strict=True) if error.piece.lower() in text.lower()
+            words = self.words(
+                ["" if at in long else text for at, text in enumerate(texts)] if long else texts, languages
             )
+            cut = {at: self._cut(text, self[languages[at]]) for at, text in long.items()}
+        except UnreadableTextError as error:
+            found = (each for each, text in zip(ids, texts, strict=True) if error.piece.lower() in text.lower())
             raise InputError(f"{owner}, utterance {next(found, '?')!r}: {error}") from error
-        if tokens.lengths.max(initial=0) > limit:
-            raise _too_long(owner, ids[int(tokens.lengths.argmax())])
-        return tokens
+        words = words.replacing({at: kept for at, (kept, _) in cut.items()}, self._vocabulary)
+        return words, {at: beyond for at, (_, beyond) in cut.items() if beyond}
 
+    def _cut(self, text: str, tokenizer: Tokenizer) -> tuple[list[str], int]:
+        """A part at a time, so that a runaway output is never in memory as tokens."""
+        kept: list[str] = []
+        counted = beyond = 0
+        for part in _PART.finditer(text):
+            words = tokenizer.words([part[0]])[0]
+            sizes = (
+                [len(tokenizer.characters(word)) for word in words]
+                if self._settings.unit == "char"
+                else [1] * len(words)
+            )
+            ends = counted + np.cumsum(sizes, dtype=np.intp)
+            fitting = int(np.searchsorted(ends, limits.TRANSCRIPT_TOKENS, side="right"))
+            kept += words[:fitting]
+            counted, beyond = counted + sum(sizes), beyond + sum(sizes[fitting:])
+        return kept, beyond
 
-def _too_long(owner: str, utterance: str) -> InputError:
-    return InputError(
-        f"{owner}, utterance {utterance!r}: the transcript is over the limit of {limits.TRANSCRIPT_TOKENS:,} tokens; "
-        "split it into segments"
-    )
+    def of_outputs(
+        self, arm: str, ids: Sequence[str], texts: Sequence[str], languages: Sequence[str]
+    ) -> tuple[Tokens, dict[int, int]]:
+        return self._within_limit(f"arm {arm!r}", ids, texts, languages)
+
+    def of_references(self, ids: Sequence[str], texts: Sequence[str], languages: Sequence[str]) -> Tokens:
+        words, overflow = self._within_limit("the references", ids, texts, languages)
+        if overflow:
+            raise InputError(
+                f"the references, utterance {ids[min(overflow)]!r}: the transcript is over the limit of "
+                f"{limits.TRANSCRIPT_TOKENS:,} tokens; split it into segments"
+            )
+        return words

@@ -21,6 +21,7 @@ _PARSERS: dict[str, Callable[[str], Sequence[object]]] = {
     "terms": parse_terms,
     "equivalents": partial(parse_equivalents, name="Equivalents"),
 }
+_ANSWERS = {"auto": None, "yes": True, "no": False}
 
 
 class _Refused(NamedTuple):
@@ -88,8 +89,9 @@ def _widget(visit: Visit, scores: Scores, setting: Field[Any]) -> None:
         steps.text_area(label, text, partial(_change_list, visit, name), help=help, height=90)
         if refused:
             display.show(markup.callout(f"{refused.problem}.", "error"))
-    elif isinstance(value, bool):
-        steps.entry(st.toggle, label, value, change, help=help)
+    elif setting.default is None:
+        answer = next(word for word, meaning in _ANSWERS.items() if meaning is value)
+        steps.selectbox(label, _ANSWERS, answer, lambda word: change(_ANSWERS[word]), help=help)
     elif "bounds" in about:
         spelling = "%g" if isinstance(value, float) else "%d"
         least, most = about["bounds"]
@@ -99,7 +101,7 @@ def _widget(visit: Visit, scores: Scores, setting: Field[Any]) -> None:
     elif "choices" in about:
         steps.selectbox(label, about["choices"], value, change, help=help)
     else:
-        steps.entry(st.text_input, label, value, change, help=help, max_chars=20)
+        steps.entry(st.text_input, label, value, change, help=help, max_chars=30)
 
 
 def draw(visit: Visit, scores: Scores) -> None:

@@ -1,0 +1,54 @@
+"""The words that a language makes its numbers of. They are found by spelling the first hundred and some more."""
+
+from functools import cache
+
+from asrscore.aloud.measures import Measures
+from asrscore.aloud.numerals import Numerals, joined
+from asrscore.aloud.phrases import phrases_of
+from asrscore.aloud.speller import Speller
+from asrscore.aloud.spellings import Spellings
+
+_BASIC_NUMBERS = [*map(str, range(100)), *map(str, range(100, 1_001, 100))]
+# Their spellings show the small words that a language puts within numbers.
+_SAMPLES = ("101", "121", "1001", "1100", "1905", "2005", "1000000", "2000000", "2000000000")
+
+
+class Lexicon:
+    """Words are held as their letters."""
+
+    def __init__(self, language: str) -> None:
+        phrases, letters = phrases_of(language), Spellings(language).letters
+        speller = Speller(language, phrases)
+        numerals = Numerals(speller, Measures(language), phrases)
+        self.cardinals = {letters(form): int(each) for each in _BASIC_NUMBERS for form in speller.cardinals(each)}
+        self.scales = {letters(word): scale for word, scale in speller.scales.items()}
+        ordinals = {letters(form): int(each) for each in _BASIC_NUMBERS for form in speller.ordinals(each)}
+        self.values = ordinals | self.scales | self.cardinals
+        self.ordinals = ordinals.keys() - self.cardinals.keys()
+        self.fraction_words = list(filter(None, map(letters, (*speller.points, *numerals.halves))))
+        forms = [*(form for each in _BASIC_NUMBERS for form in speller.cardinals(each)), *speller.points]
+        forms += (form for each in _SAMPLES for form in numerals.wholes(each))
+        forms += joined(numerals.plus_fraction, numerals.halves)
+        # With those such as "and" or "point".
+        self.words = {letters(word) for form in (*forms, *self.scales, *phrases.repeats) for word in form.split()}
+        self._starts = {part[:2] for part in self.values}
+        self._lengths = sorted(set(map(len, self.values)), reverse=True)
+
+    def part_at(self, letters: str, start: int) -> str:
+        """The longest number that starts there, or else ""."""
+        if letters[start : start + 2] not in self._starts and letters[start] not in self._starts:
+            return ""
+        candidates = (letters[start : start + length] for length in self._lengths)
+        return next(filter(self.values.__contains__, candidates), "")
+
+    def parts(self, letters: str) -> list[str]:
+        found, start = [], 0
+        while start < len(letters):
+            found.append(self.part_at(letters, start))
+            start += len(found[-1]) or 1
+        return list(filter(None, found))
+
+
+@cache
+def lexicon_of(language: str) -> Lexicon:
+    return Lexicon(language)

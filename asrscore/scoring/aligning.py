@@ -1,0 +1,78 @@
+"""One run's texts to its alignments: tokenized, aligned, forgiven and counted in the unit."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from asrscore.align import AlignedRun
+from asrscore.align.alike import Leniency
+from asrscore.align.forgiving import Forgiver
+from asrscore.align.readings import closest_readings
+from asrscore.corpus import Corpus, Run
+from asrscore.normalize import merges_compounds
+from asrscore.normalize.annotations import may_have_captions
+from asrscore.normalize.tokens import Tokens
+from asrscore.read.transcript import Alternatives, Transcripts
+from asrscore.scoring.text import Tokenizers
+from asrscore.settings import Settings
+
+
+class References(NamedTuple):
+    """As they are compared, and as they are counted. Those differ only for characters."""
+
+    words: Tokens
+    units: Tokens
+
+
+def _alternatives(transcripts: Transcripts, at: int) -> Alternatives:
+    transcript = transcripts[at]
+    if transcript is None:
+        return (("",),)
+    return transcript.alternatives or ((transcript.text,),)
+
+
+class Aligner:
+    def __init__(self, corpus: Corpus, settings: Settings, languages: Sequence[str], tokenizers: Tokenizers) -> None:
+        self._corpus, self._settings, self._languages, self._tokenizers = corpus, settings, languages, tokenizers
+        self._forgivers: dict[str, Forgiver] = {}
+
+    def _in_units(self, words: Tokens) -> Tokens:
+        if self._settings.unit != "char":
+            return words
+        return words.rewriting(self._tokenizers[self._languages[0]].characters, words.vocabulary)
+
+    def references(self) -> References:
+        words = self._tokenizers.of_references(self._corpus.ids, self._corpus.refs, self._languages)
+        return References(words, self._in_units(words))
+
+    def aligned(self, run: Run, refs: References) -> AlignedRun:
+        texts = [text or "" for text in run.transcripts.texts]
+        hyps, overflow = self._tokenizers.of_outputs(run.name, self._corpus.ids, texts, self._languages)
+        own_refs, hyps = self._with_closest_readings(run, refs.words, hyps)
+        aligned = self._forgiven(AlignedRun.of(own_refs, hyps, run.answered), texts)
+        if self._settings.unit == "char":
+            units = refs.units if own_refs is refs.words else self._in_units(own_refs)
+            aligned = aligned.in_characters(units, self._tokenizers[self._languages[0]].characters)
+        return aligned.with_overflow(overflow)
+
+    def _with_closest_readings(self, run: Run, refs: Tokens, hyps: Tokens) -> tuple[Tokens, Tokens]:
+        sides = (self._corpus.references, run.transcripts)
+        ref_readings, hyp_readings = {}, {}
+        for at in {at for side in sides for at, transcript in side.detailed.items() if transcript.alternatives}:
+            said, heard = (_alternatives(side, at) for side in sides)
+            ref_readings[at], hyp_readings[at] = closest_readings(
+                said, heard, self._tokenizers[self._languages[at]].words
+            )
+        return refs.replacing(ref_readings, hyps.vocabulary), hyps.replacing(hyp_readings, hyps.vocabulary)
+
+    def _forgiven(self, run: AlignedRun, texts: Sequence[str]) -> AlignedRun:
+        merges = merges_compounds(self._settings.merge_compounds, self._settings.normalizer)
+        bracketed, languages = may_have_captions(texts), np.array(self._languages)
+        for language in dict.fromkeys(self._languages):
+            tokenizer, among = self._tokenizers[language], languages == language
+            if tokenizer.reader or merges:
+                captions = {at: tokenizer.captions(texts[at]) for at in bracketed if among[at] and run.scripts[at]}
+                forgive = self._forgivers.setdefault(language, Forgiver(Leniency(tokenizer.reader, merges)))
+                run = forgive(run, among, captions)
+        return run
