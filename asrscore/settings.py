@@ -29,7 +29,7 @@ class Settings:
     language: str = _setting(
         "auto",
         "Language",
-        "A tag or a name, such as de or German. auto reads the rows' language field, or else judges from the references.",
+        "Such as de or German. auto reads the rows' language field, or else judges from the references.",
     )
     unit: str = _setting(
         "auto",
@@ -49,8 +49,8 @@ class Settings:
     missing: str = _setting(
         "auto",
         "Missing outputs",
-        "empty counts a missing output as all deletions; auto does too, but leaves out what most arms were never given; "
-        "shared scores what every arm answered; skip scores each arm on its own answers.",
+        "empty counts a missing output as all deletions; auto does too, but leaves out what most arms were never "
+        "given; shared scores what every arm answered; skip scores each arm on its own answers.",
         choices=("auto", "empty", "shared", "skip"),
     )
     block: str = _setting(

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from asrscore.align import Alignment, edit_script, error_count, levenshtein
-from asrscore.align.compounds import respell_compounds
+from asrscore import diff
+from asrscore.normalize import Tokenizer
+from asrscore.align import Alignment, edit_script, levenshtein
 from asrscore.align.readings import closest_readings
 
 
@@ -87,13 +88,12 @@ def test_alike_words_face_each_other():
     ],
 )
 def test_compounds_are_respelled_as_in_the_reference(ref, hyp, errors):
-    ref, hyp = ref.split(), hyp.split()
-    assert error_count(edit_script(ref, respell_compounds(ref, hyp, edit_script(ref, hyp)))) == errors
+    assert diff(ref, hyp, normalizer="verbatim", merge_compounds=True).errors == errors
 
 
 @pytest.mark.parametrize("slots", [2, 12])
 def test_the_closest_reading_is_chosen(slots):
     ref = [option for index in range(slots) for option in ((f"w{index}",), ("um", "uh", ""))]
     hyp = " ".join(f"w{index} {['uh', '', 'um'][index % 3]}" for index in range(slots))
-    said, heard = closest_readings(ref, [(hyp,)], lambda texts: map(str.split, texts))
+    said, heard = closest_readings(ref, [(hyp,)], Tokenizer("verbatim", "keep", "en", "word"))
     assert said == heard

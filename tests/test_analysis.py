@@ -39,7 +39,7 @@ def demo():
     ],
 )
 def test_each_cause_claims_its_errors(cause, hyp):
-    scores = scored([REF], options={"terms": ["metformin"]}, a=[hyp])
+    scores = scored([REF], options={"terms": ["metformin"], "merge_compounds": False}, a=[hyp])
     assert set(analysis.error_table(scores, "a")["cause"]) == {cause}
 
 
@@ -142,8 +142,8 @@ def test_a_runaway_output_is_named_with_the_rank_without_it():
 
 
 def test_robustness_shows_a_verdict_that_rests_on_the_normalizer():
-    refs = ["pay five now", "call me now"] * 15
-    table = analysis.robustness(scored(refs, x=["pay 5 now", "call me now"] * 15, y=refs), "x", "y")
+    refs = ["pay five now", "call me now"] * 600
+    table = analysis.robustness(scored(refs, x=["pay 5 now", "call me now"] * 600, y=refs), "x", "y")
     verdicts = table.set_index("variation")["verdict"]
     assert (verdicts["As scored"], verdicts["Normalizer raw"]) == ("equivalent", "worse")
 

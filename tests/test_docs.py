@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from test_normalize_english import tokens
 
+from asrscore import diff
 from asrscore.analysis.causes import CAUSES
 from asrscore.cli import main
 from asrscore.normalize import NORMALIZERS
@@ -42,11 +43,18 @@ def test_examples_run_and_links_lead_somewhere(page, write, capsys):
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 
-def test_the_scoring_page_shows_every_repair_and_only_true_examples():
-    examples = re.findall(r"`(([^`\n]+) ([=≠]) ([^`\n]+))`(?= [·|])", SCORING)
-    assert {example for example, *_ in examples} >= {repair.example for repair in REPAIRS}
+def test_the_scoring_page_shows_every_repair():
+    assert set(re.findall(r"`([^`\n]+) → ([^`\n]+)`", SCORING)) == {(each.example, each.becomes) for each in REPAIRS}
+
+
+def test_the_pairs_of_the_same_speech_are_true():
+    rows = re.findall(r"\| (\w\w) \| (`.*`) \|", PAGES[ROOT / "docs" / "same-speech.md"])
+    pairs = [(language, *re.split(" ([=≠]) ", each)) for language, row in rows for each in re.findall("`(.*?)`", row)]
+    assert len(pairs) > 40
     assert [
-        each for each, left, relation, right in examples if (tokens(left) == tokens(right)) != (relation == "=")
+        (ref, hyp)
+        for language, ref, sign, hyp in pairs
+        if bool(diff(ref, hyp, language=language).errors) == (sign == "=")
     ] == []
 
 

@@ -45,7 +45,7 @@ def test_the_metric_is_named_by_its_unit(ref, unit, metric, count):
 def test_each_row_gets_the_rules_of_its_tag():
     scores = scored(["um five", "um acht"], {"language": ["en-US", "de"]}, a=["5", "acht"])
     assert scores.errors("a").tolist() == [0, 1]
-    assert scores.normalizers == ["english", "raw"]
+    assert scores.normalizers == ["english", "multilingual"]
 
 
 def test_the_language_option_overrides_the_tags():

@@ -1,61 +1,56 @@
-import re
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from whisper_normalizer.english import EnglishTextNormalizer
 
 from asrscore import InputError, diff
-from asrscore.normalize import Tokenizer
-from asrscore.normalize.english_repairs import REPAIRS, SPELLINGS, WORDLIKE_TITLES
+from asrscore.normalize import Tokenizer, english_repairs
+from asrscore.normalize.english_repairs import REPAIRS, SPELLINGS
 
 
 def tokens(text, normalizer="english", annotations="auto"):
     return Tokenizer(normalizer, annotations, "en", "auto")([text]).text(0)
 
 
-MORE_EXAMPLES = """\
-we don’t mind = we don't mind
-in\u00adter\u200bnal ﬁle = internal file
-ＡＢＣ １２ = abc 12
-“quoted” — text = quoted text
-the fee (which is optional) applies = the fee which is optional applies
-an (unclosed bracket = an unclosed bracket
-left[noise]right = left right
-x < y and y > z = x y and y z
-one euro ≠ one cent
-one pound ≠ one
--$20 ≠ $20
-minus three degrees = -3°
-fifty % = 50%
-₹200 = two hundred rupees
-10 km = ten kilometres
-oh well ≠ 0 well
-room four oh two = room 402
-the point is moot ≠ the is moot
-the root cause ≠ the root because
-my sister's car ≠ my sister is car
-the parcel's not here = the parcel is not here
-at 9:05 pm = at nine oh five p.m.
-6:00 = six o'clock
-0800 ≠ 800
-5 lbs = five pounds
-$1.50 = a dollar fifty cents
-a thousand = 1,000
-the B.B.C. = the BBC
-a sales rep ≠ a sales representative
-archaeology = archeology
-the colour grey = the color gray
-May 12, 1856 = may twelve eighteen fifty six
-\x1b[32mgreen\x1b[0m text = green text
-क़ि ≠ क
-""".splitlines()
+# A text, and exactly its tokens.
+MORE_EXAMPLES = {
+    "we don’t mind…": "we do not mind",
+    "in\u00adter\u200bnal ﬁle, café": "internal file cafe",
+    "ＡＢＣ １２": "abc 12",
+    "“quoted” — text": "quoted text",
+    "the fee (which is optional) applies": "the fee which is optional applies",
+    "an (unclosed bracket": "an unclosed bracket",
+    "left[noise]right": "left right",
+    "x < y and y > z": "x y and y z",
+    "umm, he's um been here": "he has been here",
+    "5 mm, mm, and two mm hmm": "5 mm and two",
+    "the root cause": "the root cause",
+    "the neighbour's grey archaeology": "the neighbor's gray archeology",
+    "Gen. Grant, a sales rep.": "gen. grant a sales rep",
+    "Q3 2020: €2024 2.6 million": "q 3 2020 2024 € 2.6-million",
+    "in twenty twenty, one hundred and five left": "in twenty-twenty, one-hundred-and-five left",
+    "one second and oh no": "one second and oh no",
+    "one and two and a half": "one and two-and-a-half",
+    "-$20, $5-10, 5%-10% - so": "− 20 $ 5 – 10 $ 5 % – 10 % so",
+    "COVID-19 1,2,30 3¼ 1990's": "covid 19 1 2 30 3 1/4 1990's",
+    "70km/h and/or 5 m²": "70 km /h and or 5 m2",
+    "\x1b[32mgreen\x1b[0m text": "green text",
+    "क़ि": "क़ि",
+}
 
 
-@pytest.mark.parametrize("example", [*(repair.example for repair in REPAIRS), *MORE_EXAMPLES])
-def test_example(example):
-    left, relation, right = re.split(" ([=≠]) ", example)
-    assert (tokens(left) == tokens(right)) == (relation == "=")
+@pytest.mark.parametrize(("text", "expected"), [*(repair[:2] for repair in REPAIRS), *MORE_EXAMPLES.items()])
+def test_example(text, expected):
+    assert tokens(text) == expected
+
+
+@pytest.mark.parametrize("repair", REPAIRS, ids=lambda repair: repair.example)
+def test_no_repair_is_needless(repair, monkeypatch):
+    for table in ("TYPED", "WORDED", "EXPANDED"):
+        monkeypatch.setattr(
+            english_repairs, table, [each for each in getattr(english_repairs, table) if each != repair]
+        )
+    assert tokens(repair.example) != repair.becomes
 
 
 def test_no_spelling_holds_markup_or_a_second_word():
@@ -89,7 +84,8 @@ def test_any_text_gives_single_spaced_tokens(text):
 @pytest.mark.parametrize(
     ("normalizer", "expected"),
     [
-        ("english", "mister lee's color is kind of $5 really"),
+        ("english", "mr lee's color is kind of five dollars really"),
+        ("multilingual", "mr lee's colour is um kinda five dollars really"),
         ("whisper", "mister lee is color is kind of $5"),
         ("whisper-transformers", "mister lee is colour is kinda $5"),
         ("whisper-basic", "mr lee s colour is um kinda five dollars"),
@@ -102,7 +98,7 @@ def test_each_normalizer_has_a_fixed_output(normalizer, expected):
 
 
 def test_the_package_has_the_rules_that_are_switched_off():
-    words = ("kinda", "sorta", "dunno", "cause", *WORDLIKE_TITLES)
+    words = ("kinda", "sorta", "dunno", "cause")
     assert {rf"\b{word}\b" for word in words} <= EnglishTextNormalizer().replacers.keys()
 
 

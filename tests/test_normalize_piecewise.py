@@ -8,12 +8,15 @@ from hypothesis import strategies as st
 from whisper_normalizer.basic import BasicTextNormalizer
 from whisper_normalizer.english import EnglishTextNormalizer
 
+from asrscore.aloud import Reader
 from asrscore.normalize import NORMALIZERS, Tokenizer
 from asrscore.normalize.english import English
-from asrscore.normalize.english_repairs import REPAIRS, VARIANTS
+from asrscore.normalize.english_repairs import REPAIRS
+from asrscore.normalize.number_tokens import NumberTokens
+from asrscore.normalize.tokens import Tokens, Vocabulary
 
 WORDS = [
-    *(word for variant in VARIANTS for word in variant.split()),
+    *"""cannot shan't ok alright cuz etc etcetera vs lbs ninth per cent ph d ii iii lb ft mph oclock""".split(),
     *"""cat the a an and and half one two five nine ten twelve twenty thirty hundred thousand million first
     second ninth twenties oh o zero point double triple minus plus negative dollar dollars cent cents pound
     euros per percent st nd th s 's 'd 't n't 're it's he'd don fourn baker's won't let's been gone got done um
@@ -23,7 +26,15 @@ WORDS = [
     555-1234 (212) ° 20°C *1 #5 .com""".split(),
     *(word for repair in REPAIRS for word in repair.example.split()),
 ]
-ORACLES = {"whisper": EnglishTextNormalizer(), "whisper-basic": BasicTextNormalizer(), "english": English()}
+ENGLISH, NUMBERS = English(Reader("en")), NumberTokens(Reader("en"))
+VOCABULARY = Vocabulary()
+
+
+def whole_english(text):
+    return NUMBERS(Tokens.of([ENGLISH(text).split()], VOCABULARY)).text(0)
+
+
+ORACLES = {"whisper": EnglishTextNormalizer(), "whisper-basic": BasicTextNormalizer(), "english": whole_english}
 
 
 def random_texts(seed, count):

@@ -56,12 +56,6 @@ def test_few_speakers_fall_back_to_utterances_and_few_utterances_to_nothing():
     assert scored(["red fox"] * 4, a=["red box"] * 4).summary_row("a")["ci95"] is None
 
 
-def test_blocks_come_from_id_prefixes_when_no_field_names_them():
-    ids = tuple(f"{speaker}-1-{take}" for speaker in range(6) for take in range(3))
-    scores = asrscore.score(asrscore.Corpus.of("c", ids, ("fox",) * 18, {"a": ("fox",) * 18, "b": ("box",) * 18}))
-    assert (scores.compare("a", "b").block, scores.compare("a", "b").n_blocks) == ("id prefix", 6)
-
-
 def test_an_interval_does_not_depend_on_the_other_arms():
     refs, own = ["red fox"] * 20, ["red box", "red fox", "", "fox"] * 5
     assert scored(refs, a=own).summary_row("a") == scored(refs, b=refs, a=own).summary_row("a")
@@ -92,7 +86,7 @@ OTHER_VALUES = {
     "resamples": 200,
     "seed": 1,
     "margin": 0,
-    "merge_compounds": True,
+    "merge_compounds": False,
     "terms": ["fox"],
     "equivalents": [["fox", "box"]],
 }
@@ -177,7 +171,7 @@ def test_another_metric_drives_the_ranking_and_the_verdict():
 @pytest.mark.parametrize(
     ("text", "options", "expected"),
     [
-        ("Pay twenty five dollars, please.", {}, ["Pay", "twenty five dollars,", "please."]),
+        ("Pay twenty five dollars, please.", {}, ["Pay", "twenty five", "dollars,", "please."]),
         ("[noise] We don't  mind", {}, ["We", "don't", "don't", "mind"]),
         ("打开 Spotify 吧。", {}, ["打", "开", "Spotify", "吧"]),
         ("A fox", {"unit": "char"}, ["A", "fox", "fox", "fox"]),
@@ -204,6 +198,13 @@ def test_unknown_arms_and_fields_list_the_known():
         scored(["fox"], {"room": ["1"]}, {"block": "site"}, a=["fox"])
 
 
-def test_an_overlong_transcript_is_refused():
-    with pytest.raises(InputError, match=r"arm 'a', utterance 'u0'.*100,000 tokens"):
-        scored(["fox"], a=["fox " * 100_001])
+def test_an_overlong_reference_is_refused():
+    with pytest.raises(InputError, match=r"the references, utterance 'u0'.*100,000 tokens"):
+        scored(["fox " * 100_001], a=["fox"])
+
+
+@pytest.mark.parametrize(("unit", "errors"), [("auto", 100_499), ("char", 301_497)])
+def test_a_runaway_output_counts_in_full_and_stops_no_other_arm(unit, errors):
+    scores = scored(["fox"], options={"unit": unit}, a=["fox " * 100_500], b=["fox"])
+    assert (scores.errors("a").tolist(), scores.wer("b")) == ([errors], 0)
+    assert analysis.causes(scores).query("cause == 'loop'")["errors"].sum() == errors

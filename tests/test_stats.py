@@ -56,7 +56,8 @@ def test_students_t_matches_scipy(degrees):
 def test_identical_arms_do_not_differ():
     errors, words, block = unequal_blocks(np.random.default_rng(1), 20)
     same = Bootstrap(errors[[0, 0]], words, block, 400, 7).difference(0, 1)
-    assert (same.value, same.interval, same.p) == (0, (0, 0), 1)
+    least = 300 / words[0].sum()
+    assert (same.value, same.interval, same.p) == (0, (-least, least), 1)
 
 
 def test_the_p_value_agrees_with_the_interval_and_with_the_swapped_pair():

@@ -35,14 +35,16 @@ class Span(NamedTuple):
 
 
 class Forgiven(NamedTuple):
-    """An output's own tokens for a stretch of the reference, which can be read aloud alike. A caption has no stretch."""
+    """An output's own tokens for a stretch of the reference that is the same speech. A caption has no stretch."""
 
     ref: range
     written: tuple[str, ...]
     reason: Reason
+    # How many errors it would have counted as.
+    errors: int
 
     def moved(self, by: int) -> "Forgiven":
-        return Forgiven(range(self.ref.start + by, self.ref.stop + by), self.written, self.reason)
+        return Forgiven(range(self.ref.start + by, self.ref.stop + by), self.written, self.reason, self.errors)
 
 
 def spans(script: str, pattern: re.Pattern[str] = _ERROR_RUN) -> Iterator[Span]:

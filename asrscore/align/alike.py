@@ -1,7 +1,7 @@
 """The stretches of a reference and an output that can be read aloud alike.
 
-Both sides are read on, letter by letter, and the one that is behind takes its next token. Against `1986年`, the output
-`一九 八六 年` starts with 一九, which is the start of one reading of 1986. Its next token gives the rest, 八六, and there
+Both sides are read on, letter by letter, and the one that is behind takes its next token. Against `20er jahren`, the
+output `zwanzigerjahren` is ahead once `20er` has been read as "zwanziger". The next token gives the rest, and there
 both sides end a token together. That is a match, and the shortest one that starts there.
 """
 

@@ -78,7 +78,9 @@ class Forgiver:
         for own, other, reason in chosen:
             script += edit_script(ref[ref_at : own.start], hyp[hyp_at : other.start]) + "=" * len(own)
             tokens += hyp[hyp_at : other.start] + ref[own.start : own.stop]
-            forgiven.append(Forgiven(own, hyp[other.start : other.stop], reason).moved(-in_ref.start))
+            written = hyp[other.start : other.stop]
+            errors = error_count(edit_script(ref[own.start : own.stop], written))
+            forgiven.append(Forgiven(own, written, reason, errors).moved(-in_ref.start))
             ref_at, hyp_at = own.stop, other.stop
         script += edit_script(ref[ref_at : in_ref.stop], hyp[hyp_at : in_hyp.stop])
         return _Mended([*tokens, *hyp[hyp_at : in_hyp.stop]], script, forgiven)

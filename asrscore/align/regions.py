@@ -50,7 +50,7 @@ class _Errors(NamedTuple):
 
 def _count_since(flags: Mask, restarts: Mask) -> Indexes:
     """How many flags came before each, since the last restart."""
-    before = np.cumsum(flags) - flags
+    before: Indexes = np.cumsum(flags) - flags
     return np.asarray(before - np.maximum.accumulate(before * restarts))
 
 
@@ -70,7 +70,7 @@ def _letter_sums(words: Sequence[str]) -> _Hashes:
     """A hash under which joined words have the sum of their own."""
     points = np.frombuffer("".join(words).encode("utf-32-le", "surrogatepass"), dtype=np.uint32) * _LETTER_FACTOR
     totals = np.concatenate([np.zeros(1, np.uint64), np.cumsum((points ^ (points >> np.uint64(29))) * points)])
-    return np.diff(totals[np.cumsum([0, *map(len, words)])])
+    return np.asarray(np.diff(totals[np.cumsum([0, *map(len, words)])]))
 
 
 def _side(tokens: Tokens, places: Indexes, regions: Indexes, leniency: Leniency) -> tuple[Indexes, _Hashes, Indexes]:

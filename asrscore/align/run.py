@@ -1,14 +1,15 @@
 """A whole run against its references, in columns."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import accumulate, repeat
 
 import numpy as np
 from numpy.typing import NDArray
 
 from asrscore.align.alignment import Alignment, Forgiven
-from asrscore.align.levenshtein import edit_script
+from asrscore.align.levenshtein import edit_script, error_count
 from asrscore.normalize.tokens import Indexes, Tokens
 
 Mask = NDArray[np.bool_]
@@ -52,20 +53,29 @@ class AlignedRun:
     def in_characters(self, refs: Tokens, split: Callable[[str], Sequence[str]]) -> "AlignedRun":
         """Aligned again, with each word split. `refs` are its references, split already."""
 
-        def moved(at: int) -> tuple[Forgiven, ...]:
-            starts = [0, *accumulate(len(split(word)) for word in self.refs[at])]
-            return tuple(
-                Forgiven(range(starts[ref.start], starts[ref.stop]), tuple(split("".join(written))), reason)
-                for ref, written, reason in self.forgiven[at]
-            )
+        def in_place(at: int) -> Iterator[Forgiven]:
+            starts, said = [0, *accumulate(len(split(word)) for word in self.refs[at])], refs[at]
+            for ref, written, reason, _ in self.forgiven[at]:
+                own = [character for word in written for character in split(word)]
+                stretch = range(starts[ref.start], starts[ref.stop])
+                # Spacing makes no difference to characters.
+                if errors := error_count(edit_script(said[stretch.start : stretch.stop], own)):
+                    yield Forgiven(stretch, tuple(own), reason, errors)
 
         run = AlignedRun.of(refs, self.hyps.rewriting(split, self.hyps.vocabulary), self.answered)
-        return replace(run, forgiven={at: moved(at) for at in self.forgiven})
+        return replace(run, forgiven={at: own for at in self.forgiven if (own := tuple(in_place(at)))})
 
     @property
     def empty(self) -> Mask:
         """The answers with no token left after normalization."""
         return np.asarray(self.answered & (self.hyps.lengths == 0))
+
+    @cached_property
+    def forgiven_errors(self) -> Indexes:
+        """How many errors each utterance's forgiven stretches would have counted as."""
+        counts = np.zeros_like(self.words)
+        counts[list(self.forgiven)] = [sum(each.errors for each in own) for own in self.forgiven.values()]
+        return counts
 
     def alignment(self, at: int) -> Alignment:
         """Alike words are paired only now, since the counts do not need it."""

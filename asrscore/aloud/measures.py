@@ -8,14 +8,14 @@ from functools import cached_property
 from typing import Any
 
 UNITS = """
-    angle-degree area-hectare area-square-kilometer area-square-meter concentr-percent concentr-permille digital-gigabyte
-    digital-kilobyte digital-megabyte digital-terabyte duration-day duration-hour duration-millisecond duration-minute
-    duration-month duration-second duration-week duration-year electric-volt energy-kilocalorie energy-kilowatt-hour
-    frequency-gigahertz frequency-hertz frequency-kilohertz frequency-megahertz length-centimeter length-foot length-inch
-    length-kilometer length-meter length-mile length-millimeter length-nanometer length-yard mass-gram mass-kilogram
-    mass-microgram mass-milligram mass-ounce mass-pound mass-tonne power-gigawatt power-kilowatt power-megawatt power-watt
-    speed-mile-per-hour temperature-celsius temperature-fahrenheit volume-cubic-meter volume-deciliter volume-gallon
-    volume-liter volume-milliliter
+    angle-degree area-hectare area-square-kilometer area-square-meter concentr-percent concentr-permille
+    digital-gigabyte digital-kilobyte digital-megabyte digital-terabyte duration-day duration-hour duration-millisecond
+    duration-minute duration-month duration-second duration-week duration-year electric-volt energy-kilocalorie
+    energy-kilowatt-hour frequency-gigahertz frequency-hertz frequency-kilohertz frequency-megahertz length-centimeter
+    length-foot length-inch length-kilometer length-meter length-mile length-millimeter length-nanometer length-yard
+    mass-gram mass-kilogram mass-microgram mass-milligram mass-ounce mass-pound mass-tonne power-gigawatt power-kilowatt
+    power-megawatt power-watt speed-mile-per-hour temperature-celsius temperature-fahrenheit volume-cubic-meter
+    volume-deciliter volume-gallon volume-liter volume-milliliter
 """.split()
 
 # Each sign's currency and, where another country has one of that name, that one: what their names share is the noun.
@@ -43,7 +43,8 @@ def _data(language: str) -> Any:
     from babel import localedata
 
     name = language if localedata.exists(language) else "root"
-    return localedata.LocaleDataDict(localedata.load(name))
+    data: Any = localedata.load(name)
+    return localedata.LocaleDataDict(data)
 
 
 def _shared_part(name: str, other: str) -> str:

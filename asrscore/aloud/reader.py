@@ -129,7 +129,7 @@ class Reader:
             return tuple(self._of_digits(token, *written.groups()))
         value, is_word = self.value(token), token[0].isalpha()
         is_marked = JOINER in token or PAUSE in token
-        found = (Reading(self.letters(token) or token, Reason.NUMBER if is_marked else None),)
+        found: _Readings = (Reading(self.letters(token) or token, Reason.NUMBER if is_marked else None),)
         if value and value.isdigit():
             found += (Reading(value, Reason.NUMBER, only_against=Form.DIGITS),)
         if roman := _ROMAN.get(token):
@@ -184,7 +184,10 @@ class Reader:
         each = [self.numerals.in_a_code(part) for part in parts]
         if prod(map(len, each)) <= _MOST_READINGS:
             yield from self._said(joined(*each), split=Split.ALWAYS, only_against=Form.WORDS)
-            words = [*(self.speller.points if "." in token else ()), *(self.abbreviations.anywhere(":") if ":" in token else ())]
+            words = [
+                *(self.speller.points if "." in token else ()),
+                *(self.abbreviations.anywhere(":") if ":" in token else ()),
+            ]
             yield from self._said(f" {word} ".join(said) for word in words for said in product(*each))
 
     def _readings_with_next(self, token: str, following: str) -> _Readings:

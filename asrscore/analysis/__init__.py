@@ -3,6 +3,7 @@
 from asrscore.analysis.breakdown import causes, explain
 from asrscore.analysis.confidence import confidence
 from asrscore.analysis.errors import error_table
+from asrscore.analysis.forgiveness import forgiven
 from asrscore.analysis.robustness import robustness, sensitivity
 from asrscore.analysis.slices import compare_slices, slices
 from asrscore.analysis.suspects import suspect_references
@@ -17,6 +18,7 @@ __all__ = [
     "error_table",
     "explain",
     "fixed_and_broken",
+    "forgiven",
     "key_terms",
     "robustness",
     "sensitivity",

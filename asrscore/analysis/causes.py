@@ -42,6 +42,8 @@ class ErrorRun(NamedTuple):
     on_term: tuple[bool, ...]
     english: bool
     words: bool
+    # Its tokens that the language's own rules take for numbers.
+    numbers: frozenset[str] = frozenset()
 
     def pairs(self) -> list[tuple[str, str]]:
         return [(step.ref, step.hyp) for step in Alignment(self.ref, self.hyp, self.ops).steps]
@@ -130,14 +132,15 @@ def _is_number(token: str) -> bool:
 def _number(run: ErrorRun) -> Iterable[int]:
     def counts(token: str) -> bool:
         # On its own, "one" is seldom a number.
-        return bool(_DIGIT.search(token)) or (run.english and token != "one" and token in NUMBER_WORDS)
+        is_english_number = run.english and token != "one" and token in NUMBER_WORDS
+        return bool(_DIGIT.search(token)) or is_english_number or token in run.numbers
 
     if not any(map(counts, run.ref + run.hyp)):
         return ()
     return [
         step
         for step, pair in enumerate(run.pairs())
-        if any(map(_is_number, pair)) or (not all(pair) and len(run.ops) <= 3)
+        if any(map(_is_number, pair)) or not run.numbers.isdisjoint(pair) or (not all(pair) and len(run.ops) <= 3)
     ]
 
 

@@ -1,6 +1,6 @@
 """Every error of an arm as a row: the table that the other analyses count and the app drills into."""
 
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
@@ -9,6 +9,7 @@ from asrscore.align import AlignedRun, spans
 from asrscore.analysis.causes import ErrorRun, Output, output_causes, run_causes
 from asrscore.normalize.units import is_unspaced
 from asrscore.scoring import Scores
+from asrscore.scoring.text import Tokenizers
 
 _COLUMNS = {
     "utterance": int,
@@ -25,8 +26,15 @@ _COLUMNS = {
 _CHARACTERS_PER_WORD, _UNSPACED_PER_WORD = 4, 2
 
 
+def _is_amount(tokenizers: Tokenizers, language: str, token: str) -> bool:
+    """Whether it is a number or a number's sign. Words for zero and one are more often something else."""
+    if not (reader := tokenizers[language].reader):
+        return False
+    return reader.value(token) not in (None, "0", "1", "1.") or not token[0].isalnum()
+
+
 def _rows(scores: Scores, own: AlignedRun) -> list[tuple[object, ...]]:
-    explain_run = cache(run_causes)
+    explain_run, is_amount = cache(run_causes), cache(partial(_is_amount, Tokenizers(scores.settings)))
     words = scores.settings.unit != "char"
     answered, with_terms = own.answered.tolist(), set(scores.terms.candidates(own))
     rows: list[tuple[object, ...]] = []
@@ -50,8 +58,10 @@ def _rows(scores: Scores, own: AlignedRun) -> list[tuple[object, ...]]:
                         for op, _, _, ref_at, hyp_at in steps
                     ]
                 )
+                language = scores.languages[at]
+                amounts = frozenset(token for token in said + heard if is_amount(language, token))
                 by_run = explain_run(
-                    ErrorRun(script[run.steps], said, heard, on_term, scores.languages[at] == "en", words)
+                    ErrorRun(script[run.steps], said, heard, on_term, language == "en", words, amounts)
                 )
                 causes = [first or second for first, second in zip(causes, by_run, strict=True)] if claimed else by_run
             whole = (len(rows), " ".join(said), " ".join(heard))

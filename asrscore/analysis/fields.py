@@ -10,7 +10,7 @@ import pandas as pd
 
 from asrscore.read import names
 from asrscore.scoring import Scores, cached
-from asrscore.scoring.blocks import ID_PREFIX
+from asrscore.scoring.blocks import ID_PREFIX, UTTERANCE, id_prefixes
 from asrscore.stats.spread import MIN_BLOCKS, Indexes
 from asrscore.stats.student import Floats
 
@@ -37,7 +37,11 @@ def _binned(numbers: Floats) -> Field:
     """Bins of about equal size, each named by its least and greatest member."""
     known = np.sort(numbers[~np.isnan(numbers)])
     bins = int(np.clip(len(known) // MIN_BLOCKS, 2, _MAX_BINS))
-    starts = np.unique(np.searchsorted(known, known[len(known) * np.arange(bins) // bins]))
+    distinct, counts = np.unique(known, return_counts=True)
+    # A value that fills a bin, as zero often does, has one to itself.
+    after_common = np.searchsorted(known, distinct[counts >= len(known) / bins], side="right")
+    starts = np.union1d(np.searchsorted(known, known[len(known) * np.arange(bins) // bins]), after_common)
+    starts = starts[starts < len(known)]
     ends = [(known[start], known[stop - 1]) for start, stop in pairwise([*starts, len(known)])]
     values = [f"{low:g}" if low == high else f"{low:g}–{high:g}" for low, high in ends]
     if len(set(values)) < len(values):
@@ -62,15 +66,28 @@ def _field(name: str, cells: Sequence[str]) -> Field:
 
 
 @cached()
-def fields(scores: Scores) -> dict[str, Field]:
-    """Every field that tells utterances apart without being just another id."""
+def _all_fields(scores: Scores) -> dict[str, Field]:
     found = {
         name: _field(names.canonical(name), cells)
         for name, cells in scores.corpus.meta.items()
-        if names.canonical(name) not in (*names.AUDIO, "offset")
+        if names.canonical(name) not in (*names.AUDIO, "offset") or name == scores.blocks.name
     }
-    if scores.blocks.name == ID_PREFIX:
-        found[ID_PREFIX] = _field("id", scores.blocks.labels)
-    found.setdefault(LENGTH, _binned(scores.refs.lengths.astype(float)))
-    utterances = len(scores.refs)
-    return {name: field for name, field in found.items() if 1 < len(field.values) <= max(utterances / 2, 50)}
+    if scores.blocks.name in (ID_PREFIX, UTTERANCE):
+        prefixes = scores.blocks.labels if scores.blocks.name == ID_PREFIX else id_prefixes(scores.corpus.ids)
+        found |= {ID_PREFIX: _field("id", prefixes)} if prefixes else {}
+    return found | {LENGTH: found.get(LENGTH) or _binned(scores.refs.lengths.astype(float))}
+
+
+@cached()
+def passed_over(scores: Scores) -> dict[str, str]:
+    """The fields that are not sliced, with the reasons."""
+    counts = {name: len(field.values) for name, field in _all_fields(scores).items()}
+    alike = {name: "it has one value" for name, count in counts.items() if count == 1}
+    most = max(len(scores.refs) / 2, 50)
+    return alike | {name: f"it has {count:,} values" for name, count in counts.items() if count > most}
+
+
+@cached()
+def fields(scores: Scores) -> dict[str, Field]:
+    """Every field that tells utterances apart without being just another id."""
+    return {name: field for name, field in _all_fields(scores).items() if name not in passed_over(scores)}

@@ -1,6 +1,7 @@
 """What a ranking rests on: the normalizer, and single runaway outputs."""
 
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 import pandas as pd
@@ -12,13 +13,18 @@ from asrscore.scoring import Scores
 _RUNAWAY_SHARE, _MIN_UTTERANCES = 0.25, 10
 
 
+def _ranked_like(other: Scores, scores: Scores) -> list[str]:
+    runs = groupby(other.ranked, key=other.rate)
+    return [arm for _, tied in runs for arm in sorted(tied, key=scores.ranked.index)]
+
+
 def ranking_by_normalizer(scores: Scores) -> pd.DataFrame:
-    """A row per normalizer and arm."""
+    """A row per normalizer and arm. Arms that tie stay in the order of `scores`, so a tie moves none."""
     variants = {name: scores.rescored(normalizer=name) for name in other_normalizers(scores)}
     rows = [
         (name, arm, other.rate(arm), rank)
         for name, other in variants.items()
-        for rank, arm in enumerate(other.ranked, start=1)
+        for rank, arm in enumerate(_ranked_like(other, scores), start=1)
     ]
     return pd.DataFrame(rows, columns=["normalizer", "arm", "wer", "rank"]).astype({"wer": float})
 
@@ -44,10 +50,10 @@ def runaways(scores: Scores) -> list[Runaway]:
         is_outlier = errors[worst] > max(_RUNAWAY_SHARE * errors.sum(), 2 * scores[arm].words[worst], 20)
         if is_outlier and len(errors) >= _MIN_UTTERANCES:
             rest = np.arange(len(errors)) != worst
-            wers = {other: scores.rate(other, scores.scored(other) & rest) or 0 for other in scores.arms}
+            rate = scores.rate(arm, scores.scored(arm) & rest) or 0
             table = error_table(scores, arm)
             cause = table.loc[table["utterance"] == worst, "cause"].mode()[0]
-            rank = 1 + sum(wer < wers[arm] for wer in wers.values())
+            rank = 1 + scores.ranked_on(scores.scored() & rest).index(arm)
             found.append(
                 Runaway(
                     arm,
@@ -55,7 +61,7 @@ def runaways(scores: Scores) -> list[Runaway]:
                     cause,
                     int(errors[worst]),
                     float(errors[worst] / errors.sum()),
-                    wers[arm],
+                    rate,
                     rank,
                 )
             )

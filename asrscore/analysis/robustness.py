@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from asrscore.errors import InputError
+from asrscore.normalize import merges_compounds, normalizers_for
 from asrscore.scoring import Scores, cached
 from asrscore.scoring.blocks import UTTERANCE
 from asrscore.stats import Bootstrap, Estimate, verdict
@@ -18,22 +19,27 @@ _POWER = 0.8
 
 def other_normalizers(scores: Scores) -> list[str]:
     """The usual normalizers for the references' language."""
-    return ["english", "whisper", "raw"] if set(scores.language_counts) == {"en"} else ["raw", "whisper-basic"]
+    if set(scores.language_counts) == {"en"}:
+        return ["english", "whisper", "raw"]
+    return ["auto" if "en" in scores.language_counts else "multilingual", "raw", "whisper-basic"]
 
 
 def _variants(scores: Scores, x: str, y: str) -> dict[str, dict[str, Any]]:
     settings = scores.settings
     variants: dict[str, dict[str, Any]] = {
-        f"Normalizer {name}": {"normalizer": name} for name in other_normalizers(scores) if [name] != scores.normalizers
+        f"Normalizer {name}": {"normalizer": name}
+        for name in other_normalizers(scores)
+        if normalizers_for(name, scores.language_counts) != scores.normalizers
     }
-    variants["Compounds kept apart" if settings.merge_compounds else "Compounds merged"] = {
-        "merge_compounds": not settings.merge_compounds
-    }
+    is_merging = merges_compounds(settings.merge_compounds, settings.normalizer)
+    variants["Compounds kept apart" if is_merging else "Compounds merged"] = {"merge_compounds": not is_merging}
+    in_use = "empty" if settings.missing == "auto" and not scores.never_given.any() else settings.missing
     for policy in ("empty", "shared", "skip"):
         # With nothing missing, the policies agree.
-        if policy != settings.missing and not all(scores[arm].answered.all() for arm in scores.arms):
+        if policy != in_use and not all(scores[arm].answered.all() for arm in scores.arms):
             variants[f"Missing outputs: {policy}"] = {"missing": policy}
-    return variants
+    blockings = (name for name in scores.other_blockings if name != scores.compare(x, y).block)
+    return variants | {f"Resampled by {name}": {"block": name} for name in blockings}
 
 
 def _without_most_influential(scores: Scores, x: str, y: str, groups: Indexes) -> tuple[int, Estimate]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -17,7 +18,18 @@ from asrscore.scoring import Scores, cached
 from asrscore.scoring.text import Tokenizers
 from asrscore.stats.spread import Indexes
 
-SHOW = ("all", "errors", "substitutions", "deletions", "insertions", "disagree", "worse", "better", "correct")
+SHOW = (
+    "all",
+    "errors",
+    "substitutions",
+    "deletions",
+    "insertions",
+    "disagree",
+    "worse",
+    "better",
+    "correct",
+    "forgiven",
+)
 ORDERS = ("errors", "rate", "difference", "worst", "best", "file")
 EDITS = ("substitutions", "deletions", "insertions")
 
@@ -41,6 +53,10 @@ class Focus:
     band: str | None = None
     # Each arm's errors on the utterance, as "2,0".
     counts: str | None = None
+    # What was forgiven for this reason.
+    forgiven: str | None = None
+    # Only the utterances that all the arms are scored on, which is what a comparison covers.
+    shared: str | None = None
 
     def __bool__(self) -> bool:
         return self != Focus()
@@ -78,9 +94,6 @@ class Selection:
 def _on_term(scores: Scores, arm: str, errors: pd.DataFrame, term: str) -> pd.DataFrame:
     run = scores[arm]
     candidates = set(scores.terms.candidates(run)).intersection(errors["utterance"].tolist())
-    if term.split():
-        holding = run.refs.holding(term.split()) | run.hyps.holding(term.split())
-        candidates.intersection_update(holding.nonzero()[0].tolist())
     steps = set()
     for at in candidates:
         alignment = run.alignment(at)
@@ -117,12 +130,21 @@ def _searched(scores: Scores, arms: tuple[str, ...], search: str) -> Mask:
     found = np.array([folded in utterance.lower() for utterance in scores.corpus.ids], dtype=bool)
     tokenizers = Tokenizers(scores.settings)
     try:
-        phrases = {tuple(tokenizers[language]([search])[0]) for language in scores.language_counts}
+        phrases = {language: tokenizers[language]([search])[0] for language in scores.language_counts}
     except InputError:
-        phrases = set()
-    for phrase in filter(None, phrases):
-        for tokens in (scores.refs, *(scores[arm].hyps for arm in arms)):
-            found |= tokens.holding(phrase)
+        phrases = {}
+    for language, phrase in phrases.items():
+        key = cache(tokenizers[language].key)
+        for tokens in (scores.refs, *(scores[arm].hyps for arm in arms)) if phrase else ():
+            found |= tokens.holding(phrase, key)
+    return found
+
+
+def _with_forgiven(scores: Scores, arms: Sequence[str], reason: str | None) -> Mask:
+    found = np.zeros(len(scores.refs), dtype=bool)
+    for arm in arms:
+        forgiven = scores[arm].forgiven
+        found[[at for at, own in forgiven.items() if any(reason in (None, each.reason) for each in own)]] = True
     return found
 
 
@@ -131,6 +153,8 @@ def _shown(scores: Scores, query: Query, errors: Indexes) -> Mask:
         first = scores[query.arms[0]].hyps
         differing = [first.differing_from(scores[arm].hyps) for arm in query.arms[1:]]
         return np.asarray(np.any([np.zeros(len(first), dtype=bool), *differing], axis=0))
+    if query.show == "forgiven":
+        return _with_forgiven(scores, query.arms, None)
     if query.show in EDITS:
         kind = EDITS.index(query.show)
         return np.asarray(np.any([scores[arm].edits[kind] * scores.scored(arm) for arm in query.arms], axis=0))
@@ -155,7 +179,11 @@ def select(scores: Scores, query: Query) -> Selection:
         own = fields(scores)[query.field]
         kept &= np.isin(own.index, [at for at, value in enumerate(own.values) if value in query.values])
     total, focused = errors.sum(axis=0), {}
-    focus = replace(query.focus, counts=None)
+    focus = replace(query.focus, counts=None, forgiven=None, shared=None)
+    if query.focus.shared:
+        kept &= scores.scored(*query.arms)
+    if query.focus.forgiven:
+        kept &= _with_forgiven(scores, query.arms, query.focus.forgiven)
     if query.focus.counts:
         for own, count in zip(errors, query.focus.counts.split(","), strict=False):
             kept &= own == (int(count[:9]) if count.isdecimal() else -1)

@@ -12,7 +12,7 @@ from asrscore.errors import InputError, quoted
 from asrscore.read import names
 from asrscore.scoring import Scores, cached
 from asrscore.stats import holm, verdict
-from asrscore.stats.spread import ALPHA, MIN_BLOCKS, Indexes, Rates, rates, spread
+from asrscore.stats.spread import ALPHA, MIN_BLOCKS, Indexes, Rates, rates, spread, unseen
 from asrscore.stats.student import Floats, critical_value
 from asrscore.stats.verdict import p_value
 
@@ -54,8 +54,8 @@ def _cells_for(scores: Scores, field: Field, *arms: str) -> _Cells:
 
 def _table(scores: Scores, field: Field, cells: _Cells, arm: str, of: Rates) -> pd.DataFrame:
     error, degrees = spread(of, cells.slice_of_cell)
-    reach = critical_value(ALPHA, degrees) * error
     utterances, words = cells.totals(cells.among).astype(int), cells.totals(scores.totals(arm)).astype(int)
+    reach = np.maximum(critical_value(ALPHA, degrees) * error, np.minimum(unseen(words), 100))
     return pd.DataFrame(
         {
             "value": pd.Series(field.values, dtype=object),
@@ -80,11 +80,7 @@ def slices(scores: Scores, field: str) -> pd.DataFrame:
     for arm in scores.ranked:
         cells = _cells_for(scores, own, arm)
         table = _table(scores, own, cells, arm, cells.rates(scores, arm))
-        # A slice with no errors has no spread, so the rule of three bounds it.
-        high = table["high"].mask(table["high"] == 0, (300 / table["ref_words"]).clip(upper=100))
-        tables.append(
-            table.assign(arm=arm, low=table["low"].clip(lower=0), high=high).rename(columns={"estimate": "wer"})
-        )
+        tables.append(table.assign(arm=arm, low=table["low"].clip(lower=0)).rename(columns={"estimate": "wer"}))
     whole = pd.concat(tables, ignore_index=True)
     return whole.loc[whole["n_utts"] > 0, ["arm", "value", "n_utts", "ref_words", "wer", "low", "high", "small"]]
 
@@ -166,8 +162,8 @@ def worst_recordings(scores: Scores, arms: Sequence[str], limit: int = 10) -> pd
     )
 
 
-def worst_first(table: pd.DataFrame, arms: Sequence[str]) -> pd.DataFrame:
-    """The rows of `slices` for these arms, with the first arm's worst slices first and small ones last."""
-    order = table[table["arm"] == arms[0]].sort_values(["small", "wer"], ascending=[True, False])["value"]
-    rank = {value: at for at, value in enumerate(order)}
-    return table[table["arm"].isin(arms)].sort_values("value", key=lambda values: values.map(rank), kind="stable")
+def worst_first(table: pd.DataFrame, arms: Sequence[str]) -> list[str]:
+    """The values in rows of `slices`: each arm's worst, then each one's second worst, and small ones last."""
+    own = table[table["arm"].isin(arms)].sort_values(["small", "wer"], ascending=[True, False], kind="stable")
+    own = own.assign(place=own.groupby("arm").cumcount(), turn=own["arm"].map({arm: at for at, arm in enumerate(arms)}))
+    return list(dict.fromkeys(own.sort_values(["place", "turn"])["value"]))

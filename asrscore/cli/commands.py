@@ -45,6 +45,8 @@ def _scored(options: Namespace, *, pair: bool = False) -> tuple[Scores, list[str
         notice(f"left out {quoted(hidden)}, which the project hides; name an arm to score it")
     scores = score(corpus, arms=arms, progress=show_progress, **settings)
     show_progress(1, "")
+    for message in sentences.coverage(scores):
+        notice(message)
     return scores, arms
 
 
@@ -103,6 +105,8 @@ def delta(options: Namespace) -> int:
     emit(
         [comparison.row()], options.format, columns, _footer(scores, " ".join(sentences.comparison(scores, comparison)))
     )
+    if doubt := sentences.few_blocks(scores, x, y):
+        notice(doubt)
     if comparison.verdict in GATES.get(options.fail_if, ()):
         notice(f"The gate --fail-if {options.fail_if} failed: the verdict on {x} is {comparison.verdict}.")
         return 1
@@ -115,6 +119,15 @@ def utterances(options: Namespace) -> int:
     tables = map(scores.utterance_columns, scores.arms)
     rows = (dict(zip(table, row, strict=True)) for table in tables for row in zip(*table.values(), strict=True))
     emit(rows, options.format, footer=[scores.signature])
+    return 0
+
+
+def forgiven(options: Namespace) -> int:
+    """Each difference that is only another way to write the same speech."""
+    from asrscore import analysis
+
+    scores, _ = _scored(options)
+    emit(records(analysis.forgiven(scores)), options.format, footer=[scores.signature])
     return 0
 
 
@@ -136,9 +149,12 @@ def explain(options: Namespace) -> int:
 def slices(options: Namespace) -> int:
     """The difference X minus Y in every slice, corrected for the search."""
     from asrscore import analysis
+    from asrscore.analysis.fields import passed_over
 
     scores, (x, y) = _scored(options, pair=True)
     table = analysis.compare_slices(scores, x, y)
+    if passed_over(scores):
+        notice(sentences.passed_over(passed_over(scores)))
     columns = ("field", "value", "n_utts", "x_wer", "y_wer", "delta_pp", "ci95", "p", "verdict", "stands_out", "small")
     emit(_records(table, scores), options.format, columns, _footer(scores, *sentences.slice_search(x, table)))
     return 0

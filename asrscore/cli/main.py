@@ -20,6 +20,7 @@ _ARGUMENTS = {
     "wer": "FILE ... [ARM ...]",
     "delta": "FILE ... X Y",
     "utterances": "FILE ... [ARM ...]",
+    "forgiven": "FILE ... [ARM ...]",
     "explain": "FILE ... X Y",
     "slices": "FILE ... X Y",
     "report": "FILE ... [ARM ...] -o OUT.html",

@@ -39,7 +39,7 @@ SPELLINGS = {
 TYPED = (
     Repair("'cause", "because", r"(?i)(?<!\w)'cause\b(?!')", "because"),
     Repair("in 't'", "in t", r"(?i)(?<!\w)'(?!(?:s|d|m|re|ve|ll)\b(?!'))|'(?!\w)", " "),
-    Repair("we 're", "we are", r"(?<=\w) (?=')", ""),
+    Repair("it 's", "it is", r"(?<=\w) (?=')", ""),
     Repair("U.S.", "us", r"(?i)(?<![\w'.])[a-z](?:\.[a-z]\b)+", lambda found: found[0].replace(".", "")),
     Repair("example.com", "example dot com", r"(?i)(?<=\w)\.(?=(?:com|org|net|edu|gov|io)\b)", " dot "),
     Repair(

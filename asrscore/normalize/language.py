@@ -21,8 +21,8 @@ _NO_TAG = ("", "auto", UNKNOWN, "unknown", "none", "null", "n/a", "na")
 _SPELLED_AS = {"nb": "no", "tl": "fil"}
 _WORD = regex.compile(r"[\p{L}\p{M}]+(?:'\p{L}+)?")
 _SAMPLE_ROWS, _SAMPLE_CHARACTERS = 300, 2_000
-# How much likelier English is for a text with no accents than its share of the world's readers suggests.
-_ASCII_FAVOUR = 2
+# How much likelier English is for a text with no accents, such as a list of drugs, than the model makes it.
+_ASCII_FAVOUR = 4
 # A row is taken for another language than its set's only if it has so many words, and that one is so much likelier.
 _ROW_WORDS, _ROW_ODDS = 5, 1_000
 # In an English set, so many rows may lack the usual words before any is looked at.
@@ -33,9 +33,9 @@ _ODD_ROWS = 0.05
 def _codes_by_name() -> dict[str, str]:
     from babel import Locale, core
 
-    codes = {code: code for code in Locale("en").languages if "_" not in code} | core.get_global("language_aliases")
-    names = {name.lower(): code for code, name in Locale("en").languages.items()}
-    return {"mandarin": "zh", "farsi": "fa"} | names | codes
+    names = {str(code): str(name) for code, name in Locale("en").languages.items()}
+    codes = {code: code for code in names if "_" not in code} | dict(core.get_global("language_aliases"))
+    return {"mandarin": "zh", "farsi": "fa"} | {name.lower(): code for code, name in names.items()} | codes
 
 
 @cache
@@ -64,12 +64,12 @@ def language_of_tag(tag: object) -> str | None:
 
 @cache
 def _model() -> tuple[Any, Mapping[str, float]]:
-    """The identifier, and the weight of each language: the square root of its readers, by CLDR."""
+    """The identifier, and the weight of each language: how much of the countries where it is used speak it, by CLDR."""
     from babel.core import get_global
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     readers: Counter[str] = Counter()
-    for territory, languages in get_global("territory_languages").items():
+    for languages in get_global("territory_languages").values():
         for code, about in languages.items():
             readers[code.partition("_")[0]] += about["population_percent"] * (2 if about["official_status"] else 0.1)
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True), readers

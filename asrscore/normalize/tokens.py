@@ -97,7 +97,7 @@ class Tokens:
         return Tokens.stacked([own, Tokens.of(list(rows.values()), vocabulary)], vocabulary).take(order)
 
     def splicing(self, stretches: Indexes, replacements: Sequence[Sequence[str]]) -> "Tokens":
-        """With stretches of `ids` replaced. Each row of `stretches` is a start and a stop, in order and within a row."""
+        """With stretches of `ids` replaced. Each is a start and a stop within one row, and they are in order."""
         new = Tokens.of(replacements, self.vocabulary)
         cuts = np.concatenate([[0], stretches.ravel(), [len(self.ids)]])
         # Cut so, the old ids are pieces that stay and pieces that go, in turn.

@@ -11,8 +11,8 @@ from asrscore.errors import counted
 from asrscore.present import markup
 from asrscore.present.markup import NOTHING, Cell, arm_name, go, go_to_utterances, join
 from asrscore.present.palette import BETTER, WORSE
-from asrscore.present.sentences import chance, interval, number, percent, points, probability
-from asrscore.present.view import View, arm_ids
+from asrscore.present.sentences import chance, coverage, interval, number, percent, points, probability
+from asrscore.present.view import View, arm_ids, in_comparison
 from asrscore.scoring import Comparison, Scores
 
 MATRIX_KEY = (
@@ -28,6 +28,7 @@ def _ranked_name(scores: Scores, rank: int, arm: str) -> Markup:
 
 def ranked(scores: Scores) -> Markup:
     raw, rows = scores.rescored(normalizer="raw"), []
+    has_forgiven = any(scores[arm].forgiven for arm in scores.arms)
     for rank, arm in enumerate(scores.ranked, start=1):
         row = scores.figures(arm)
         cells = [
@@ -35,10 +36,13 @@ def ranked(scores: Scores) -> Markup:
             Markup("<strong>{}</strong>").format(percent(scores.rate(arm))),
             interval(*scores.estimate(arm).interval or (None, None)),
             percent(raw.rate(arm)),
+            *([percent(row["forgiven_pct"])] if has_forgiven else []),
             *([percent(row["term_wer"])] if scores.terms else []),
             *(f"{row[op]:,}" for op in "SDI"),
             percent(row["ser"]),
-            markup.chip(percent(100 * scores[arm].answered.mean()), "worse") if row["missing"] else "100%",
+            markup.chip(percent(100 * scores[arm].answered[~scores.never_given].mean()), "worse")
+            if row["missing"]
+            else "100%",
         ]
         rows.append((cells, go_to_utterances(scores, [arm], show="errors")))
     headers = [
@@ -46,6 +50,7 @@ def ranked(scores: Scores) -> Markup:
         scores.label,
         "95% interval",
         "Raw",
+        *(["Forgiven"] if has_forgiven else []),
         *([scores.by("terms").label] if scores.terms else []),
         *"SDI",
         "Sentences wrong",
@@ -56,7 +61,7 @@ def ranked(scores: Scores) -> Markup:
 
 def cautions(scores: Scores) -> Markup:
     """What a reader of the ranking must know."""
-    said = [markup.callout(scores.caveat)] if scores.caveat else []
+    said = [markup.callout(each) for each in (*coverage(scores), scores.caveat) if each]
     for runaway in runaways(scores):
         said.append(
             markup.callout(
@@ -178,6 +183,7 @@ def slice_differences(scores: Scores, pair: Comparison, table: pd.DataFrame) -> 
                 field=row["field"],
                 values=(row["value"],),
                 order="worst" if row["delta_pp"] > 0 else "best",
+                focus=in_comparison(scores),
             ),
         )
         for row in table.to_dict("records")
@@ -207,7 +213,7 @@ def robustness(scores: Scores, pair: Comparison, table: pd.DataFrame, sensitivit
 
     def link(field: str, value: str) -> Markup:
         target: dict[str, object] = {"utt": value} if field == "utterance" else {"field": field, "values": (value,)}
-        return go_to_utterances(scores, [pair.x, pair.y], **target) if field else NOTHING
+        return go_to_utterances(scores, [pair.x, pair.y], focus=in_comparison(scores), **target) if field else NOTHING
 
     rows = (
         (

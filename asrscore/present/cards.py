@@ -20,7 +20,7 @@ LONG_WORDS = 150
 _EXCERPT_WORDS, _WINDOW_WORDS, _LEAD_IN_WORDS = 40, 160, 6
 _STRIP_BINS = 80
 _ORIGINAL_LETTERS = 1_200
-_MAX_FACTS = 6
+_MAX_FACTS, _MAX_FORGIVEN = 6, 12
 
 
 def _lines(scores: Scores, arms: Sequence[str], at: int, marks: Marks | None) -> list[Line]:
@@ -72,6 +72,25 @@ def _around(text: str, share: float) -> Markup:
     return Markup('<div dir="auto">{}</div>').format("…" * (start > 0) + text[start:stop] + "…" * (stop < len(text)))
 
 
+def _forgiven(scores: Scores, arms: Sequence[str], at: int, share: float) -> Markup:
+    """The reasons, for those who cannot hover over the diff. In a long recording, from the place on show."""
+    lines = []
+    for arm in arms:
+        ref = scores[arm].refs[at] if at in scores[arm].forgiven else []
+        later = [each for each in scores[arm].forgiven.get(at, ()) if each.ref.stop >= share * len(ref)]
+        said = (
+            Markup("“{}”{} ({})").format(
+                markup.text(" ".join(written)),
+                Markup(" for “{}”").format(markup.text(" ".join(ref[own.start : own.stop]))) if own else "",
+                reason,
+            )
+            for own, written, reason, _ in later[:_MAX_FORGIVEN]
+        )
+        if later:
+            lines.append(Markup("Forgiven for {}: {}").format(markup.text(arm), join(said, ", ")))
+    return markup.bullets(lines)
+
+
 def _originals(scores: Scores, arms: Sequence[str], at: int, share: float) -> Markup:
     rows: list[tuple[Sequence[object], Markup]] = [
         (["reference", _around(scores.corpus.refs[at], share), _around(scores.refs.text(at), share)], NOTHING)
@@ -81,7 +100,9 @@ def _originals(scores: Scores, arms: Sequence[str], at: int, share: float) -> Ma
         written = markup.chip("missing") if output is None else _around(output, share)
         rows.append(([markup.arm_name(scores, arm), written, _around(scores[arm].hyps.text(at), share)], NOTHING))
     table = markup.table(["", "As written", "As scored"], rows, text_columns=3, kind="originals")
-    return Markup("<details><summary>Original text</summary>{}</details>").format(table)
+    return Markup("<details><summary>Original text</summary>{}{}</details>").format(
+        table, _forgiven(scores, arms, at, share)
+    )
 
 
 def _strips(lines: Sequence[Line], utterance: str, window: range) -> Markup:

@@ -15,7 +15,7 @@ from asrscore import analysis
 from asrscore.analysis.select import Focus
 from asrscore.present.palette import BETTER, EDIT_COLORS, NEUTRAL, WORSE, arm_color
 from asrscore.present.sentences import interval, percent, points
-from asrscore.present.view import utterances_of
+from asrscore.present.view import in_comparison, utterances_of
 from asrscore.scoring import Scores
 
 PICK = "pick"
@@ -196,7 +196,7 @@ def scatter(scores: Scores, x: str, y: str) -> alt.LayerChart:
     data["color"] = np.select([data["X"] < data["Y"], data["X"] > data["Y"]], [BETTER, WORSE], NEUTRAL)
     data["example"] = [scores.corpus.ids[at] for at in data["at"]]
     data["go"] = [
-        _address(scores, [x, y], focus=Focus(counts=f"{own},{other}"))
+        _address(scores, [x, y], focus=in_comparison(scores, Focus(counts=f"{own},{other}")))
         for own, other in zip(data["X"], data["Y"], strict=True)
     ]
     top = max(int(each[["X", "Y"]].to_numpy().max(initial=0)), 1)
@@ -253,7 +253,7 @@ def waterfall(scores: Scores, x: str, y: str) -> alt.LayerChart:
                 level + delta,
                 points(delta),
                 WORSE if delta > 0 else BETTER,
-                _address(scores, [x, y], focus=Focus(cause=row["cause"])),
+                _address(scores, [x, y], focus=in_comparison(scores, Focus(cause=row["cause"]))),
             )
         )
         level += delta

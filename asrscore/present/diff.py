@@ -15,7 +15,7 @@ from asrscore.stats.spread import Indexes
 
 LEGEND = Markup(
     '<p class="legend"><span><i class="S">substituted</i></span><span><i class="D">deleted</i></span>'
-    '<span><i class="I">inserted</i></span></p>'
+    '<span><i class="I">inserted</i></span><span><i class="F">forgiven</i></span></p>'
 )
 
 _MAX_INSERTED, _MAX_LETTERS = 14, 60
@@ -43,6 +43,8 @@ class _Cell(NamedTuple):
     op: str
     word: str
     marked: bool = False
+    # Why it was forgiven.
+    reason: str = ""
 
 
 _Column = tuple[str, list[_Cell | None]]
@@ -61,6 +63,14 @@ def _cells(line: Line, window: range) -> tuple[dict[int, list[_Cell]], list[_Cel
     for number, step in enumerate(alignment.steps_in(alignment.span(first, last)), start=first):
         cell = _Cell(step.op, step.hyp or step.ref, line.marks is not None and number in line.marks)
         (inserted[step.ref_at] if step.op == "I" else facing).append(cell)
+    for ref, written, reason, _ in alignment.forgiven:
+        if not ref and window.start <= ref.start <= window.stop:
+            inserted[ref.start].append(_Cell("F", " ".join(written), reason=reason))
+        # Where the two sides have different words, the output's stand together under the first.
+        words = written if len(written) == len(ref) else (" ".join(written), *[""] * len(ref))
+        for at, word in zip(ref, words, strict=False):
+            if at in window:
+                facing[at - window.start] = _Cell("F", word, reason=reason)
     for at, cells in inserted.items():
         if len(cells) > _MAX_INSERTED + 1:
             inserted[at] = [*cells[:_MAX_INSERTED], cells[-1]._replace(word=f"{len(cells) - _MAX_INSERTED:,} more…")]
@@ -91,18 +101,20 @@ def _is_correct(column: _Column) -> bool:
     return all(cell and cell.op == "=" for cell in column[1])
 
 
+def _cell(cell: _Cell | None) -> str:
+    if cell is None:
+        return "<i></i>"
+    if cell.op == "=":
+        return f"<i>{_word(cell.word)}</i>"
+    if cell.op == "F":
+        return f'<i class="F" title="Forgiven: {cell.reason}">{_word(cell.word)}</i>'
+    kind = f"{cell.op} hit" if cell.marked else cell.op
+    return f'<i class="{kind}">{_word(cell.word)}</i>'
+
+
 def _column(column: _Column) -> str:
     ref, cells = column
-    word = _word(ref)
-    parts = [
-        "<i></i>"
-        if cell is None
-        else f"<i>{word}</i>"
-        if cell.op == "="
-        else f'<i class="{cell.op}{" hit" * cell.marked}">{_word(cell.word)}</i>'
-        for cell in cells
-    ]
-    return f"<span><b>{word}</b>{''.join(parts)}</span>"
+    return f"<span><b>{_word(ref)}</b>{''.join(map(_cell, cells))}</span>"
 
 
 def _fold(words: int) -> str:

@@ -7,13 +7,14 @@ from markupsafe import Markup
 
 from asrscore import analysis
 from asrscore.analysis.causes import CAUSES
+from asrscore.analysis.forgiveness import MEANINGS
 from asrscore.analysis.select import Focus
 from asrscore.present import markup
 from asrscore.present.cards import play_button
 from asrscore.present.markup import NOTHING, Cell, arm_name, go, go_to_utterances, join, text
 from asrscore.present.palette import BETTER, EDIT_COLORS, WORSE, arm_color
 from asrscore.present.sentences import TOKEN_NAMES, interval, number, percent
-from asrscore.present.view import View
+from asrscore.present.view import View, in_comparison
 from asrscore.scoring import Scores
 
 _TOP, _MAX_ARMS_ACROSS = 15, 6
@@ -74,7 +75,11 @@ def fixed_and_broken(scores: Scores, x: str, y: str) -> Markup:
                     row["broken"],
                     markup.bar(abs(row["net"]), abs(row["net"]) / table["net"].abs().max(), color),
                 ],
-                go_to_utterances(scores, [x, y], focus=Focus(word=row["word"], only=scores.corpus.run(wrong).id)),
+                go_to_utterances(
+                    scores,
+                    [x, y],
+                    focus=in_comparison(scores, Focus(word=row["word"], only=scores.corpus.run(wrong).id)),
+                ),
             )
             for row in top.head(10).to_dict("records")
         )
@@ -86,6 +91,41 @@ def fixed_and_broken(scores: Scores, x: str, y: str) -> Markup:
         ]
         panels.append(markup.table(headers, rows, kind="wraps", empty=f"{title}: none."))
     return markup.side_by_side(*panels)
+
+
+def forgiven_shares(scores: Scores) -> Markup:
+    errors = analysis.forgiven(scores).groupby(["arm", "reason"])["errors"].sum()
+    reasons = [reason for reason in MEANINGS if reason in errors.index.get_level_values("reason")]
+
+    def row(arm: str) -> list[object]:
+        share = scores.forgiven_share(arm)
+        bar = markup.bar(percent(share), (share or 0) / 100, arm_color(scores, arm))
+        counts = ((reason, errors.get((arm, reason), 0)) for reason in reasons)
+        return [
+            arm_name(scores, arm),
+            Cell(bar, go_to_utterances(scores, [arm], show="forgiven") if share else NOTHING),
+            *(
+                Cell(f"{count:,}", go_to_utterances(scores, [arm], focus=Focus(forgiven=reason))) if count else ""
+                for reason, count in counts
+            ),
+        ]
+
+    headers = ["Arm", "Forgiven", *(markup.explained(reason.title(), MEANINGS[reason]) for reason in reasons)]
+    return markup.table(headers, ((row(arm), NOTHING) for arm in scores.ranked))
+
+
+def commonest_forgiven(scores: Scores, limit: int) -> Markup:
+    """Each row opens its first occurrence."""
+    pairs = analysis.forgiven(scores).groupby(["reference", "output", "reason"], sort=False)
+    top = pairs.agg(times=("id", "size"), id=("id", "first"), at=("ref_at", "first"), arm=("arm", "first"))
+    rows = (
+        (
+            [text(row["reference"]), text(row["output"]), row["reason"], f"{row['times']:,}"],
+            go_to_utterances(scores, [row["arm"]], utt=row["id"], at=row["at"]),
+        )
+        for row in top.nlargest(limit, "times").reset_index().to_dict("records")
+    )
+    return markup.table(["Reference", "Output", "Reason", "Times"], rows, text_columns=3, kind="wraps")
 
 
 def term_totals(scores: Scores) -> Markup:

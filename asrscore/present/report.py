@@ -5,7 +5,6 @@ from markupsafe import Markup
 
 from asrscore import analysis
 from asrscore.analysis.select import Query, select
-from asrscore.errors import counted
 from asrscore.present import arm_tables, charts, error_tables, markup, sections, sentences
 from asrscore.present.cards import card
 from asrscore.present.export import printable
@@ -88,7 +87,7 @@ def _provenance(scores: Scores) -> list[Markup]:
     )
     return [
         Markup("<hr>"),
-        markup.heading("Inputs", f"{counted(len(scores.refs), 'utterance')}, scored by asrscore {__version__}."),
+        markup.heading("Inputs", f"{sentences.scored_utterances(scores)}, scored by asrscore {__version__}."),
         Markup("<code>{}</code>").format(printable(scores.signature)),
         markup.table(["File", "SHA-256"], hashes, text_columns=2, kind="wraps"),
         markup.heading("Audit"),

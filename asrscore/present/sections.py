@@ -6,6 +6,7 @@ import pandas as pd
 from markupsafe import Markup
 
 from asrscore import analysis
+from asrscore.analysis.fields import passed_over
 from asrscore.analysis.select import Query, select
 from asrscore.present import arm_tables, markup, sentences
 from asrscore.present.cards import card
@@ -44,6 +45,11 @@ def largest_changes(
     return markup.join(parts)
 
 
+def not_sliced(scores: Scores) -> Markup:
+    said = sentences.passed_over(passed_over(scores))
+    return markup.note(said) if said else markup.NOTHING
+
+
 def slice_search(scores: Scores, x: str, y: str) -> Markup:
     """The slices that stand out, then the surest regressions and gains."""
     table = analysis.compare_slices(scores, x, y)
@@ -52,7 +58,7 @@ def slice_search(scores: Scores, x: str, y: str) -> Markup:
         [telling[side].head(_SLICES_EACH_WAY) for side in (telling["delta_pp"] > 0, telling["delta_pp"] < 0)]
     )
     rows = arm_tables.slice_differences(scores, scores.compare(x, y), shown.sort_values("delta_pp", ascending=False))
-    return markup.heading(*sentences.slice_search(x, table)) + rows
+    return markup.heading(*sentences.slice_search(x, table)) + rows + not_sliced(scores)
 
 
 def robustness(scores: Scores, x: str, y: str) -> Markup:

@@ -4,7 +4,8 @@ import math
 from collections.abc import Hashable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from asrscore.errors import counted
+from asrscore import limits
+from asrscore.errors import counted, quoted
 from asrscore.scoring import Comparison, Scores
 
 if TYPE_CHECKING:
@@ -54,37 +55,99 @@ def listed(names: list[str], limit: int = 3) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
+def scored_utterances(scores: Scores) -> str:
+    scored, loaded = int(scores.scored().sum()), counted(len(scores.refs), "utterance")
+    return loaded if scored == len(scores.refs) else f"{scored:,} of {loaded}"
+
+
+def coverage(scores: Scores) -> list[str]:
+    """What is not scored alike for all arms and utterances."""
+    said, ids = [], scores.corpus.ids
+    if left_out := [ids[at] for at in scores.never_given.nonzero()[0]]:
+        said.append(
+            f"Left out for all arms: {counted(len(left_out), 'utterance')} that most were never given "
+            f"({quoted(left_out)}). The missing policy “empty” scores every utterance."
+        )
+    if scores.are_uneven:
+        said.append(
+            "Each arm's rate is on the utterances that it answered, so the rates cannot be compared. "
+            "Arms are ranked pair by pair, on what both answered."
+        )
+    for arm in scores.arms:
+        if overflow := scores[arm].overflow:
+            said.append(
+                f"{arm} runs past the limit of {limits.TRANSCRIPT_TOKENS:,} tokens on "
+                f"{quoted(ids[at] for at in overflow)}. The {sum(overflow.values()):,} beyond it count as insertions, "
+                "and no diff shows them."
+            )
+    return said
+
+
+def few_blocks(scores: Scores, x: str, y: str) -> str:
+    """The verdict for these speakers, where having few of them is the reason for doubt. Else nothing."""
+    if not (within := scores.for_these_blocks(x, y)):
+        return ""
+    pair = scores.compare(x, y)
+    return (
+        f"The doubt comes from having only {pair.n_blocks} groups by {pair.block}. For these groups, {x} is "
+        f"{within.verdict} than {y} ({interval(*within.ci95 or (None, None), signed=True)}); others may differ."
+    )
+
+
+def _gap(scores: Scores, pair: Comparison) -> str:
+    if pair.delta_pp is None:
+        return f"It has no utterance in common with {pair.y}"
+    side = "ahead of" if pair.delta_pp <= 0 else "behind"
+    covered = f" on the {counted(pair.n_utts, 'utterance')} that both answered" if scores.are_uneven else ""
+    return f"It is {number(abs(pair.delta_pp))} points {side} {pair.y}{covered}"
+
+
+def _doubt(scores: Scores, runner_up: Comparison, level: list[str]) -> str:
+    gap, pairs = _gap(scores, runner_up), len(scores.all_pairs())
+    if runner_up.verdict == "better":
+        return f"{gap}, beyond chance; the gap to {listed(level)} is too uneven to be sure of."
+    if not runner_up.ci95:
+        return f"{gap}. There are too few utterances for an interval."
+    if runner_up.verdict != "inconclusive":
+        return f"{gap}, which is {'within the margin' if runner_up.verdict == 'equivalent' else 'beyond chance'}."
+    chance_could = f"With {counted(pairs, 'pair')} of arms compared, chance could" if pairs > 1 else "Chance could"
+    return f"{gap}. {few_blocks(scores, runner_up.x, runner_up.y) or f'{chance_could} explain a gap like that.'}"
+
+
 def leader(scores: Scores) -> Finding:
     best, *rest = scores.ranked
-    wer, bounds = scores.rate(best), scores.estimate(best).interval
-    if wer is None:
+    rate, bounds = scores.rate(best), scores.estimate(best).interval
+    if rate is None:
         return "The references hold no words, so there is no error rate.", ""
-    lead = f"{percent(wer)} {scores.label}"
+    score = f"{percent(rate)} {scores.label}"
     if not rest:
-        return f"{best} scores {lead}.", (
-            f"The 95% interval is {interval(*bounds)}%. " if bounds else ""
-        ) + "Add another arm to compare."
+        within = f"The 95% interval is {interval(*bounds)}%. " if bounds else ""
+        return f"{best} scores {score}.", f"{within}Add another arm to compare."
     pairs = [pair for pair in scores.all_pairs() if pair.x == best]
+    if pairs[0].delta_pp == 0:
+        tied = listed([best, *(pair.y for pair in pairs if pair.delta_pp == 0)])
+        return f"{tied} tie {'on what they both answered' if scores.are_uneven else f'at {score}'}.", ""
+    leads = f"{best} leads pair by pair" if scores.are_uneven else f"{best} leads with {score}"
     level = [pair.y for pair in pairs if pair.verdict != "better"]
-    if not pairs[0].delta_pp:
-        return f"{listed([best, *(pair.y for pair in pairs if not pair.delta_pp)])} tie at {lead}.", ""
-    gap = f"It is {number(-pairs[0].delta_pp)} points ahead of {rest[0]}"
     if not level:
         return (
-            f"{best} leads with {lead}, and the lead is established.",
-            f"{gap}, and better than every other arm beyond chance.",
+            f"{leads}, and the lead is established.",
+            f"{_gap(scores, pairs[0])}, and better than every other arm beyond chance.",
         )
     if all(pair.verdict in ("better", "equivalent") for pair in pairs):
-        return f"{best} leads with {lead}, but is equivalent to {listed(level)}.", f"{gap}, which is within the margin."
-    detail = (
-        f"{gap}. With {counted(len(scores.all_pairs()), 'pair')} of arms compared, "
-        "chance could explain a gap like that."
-    )
-    if len(rest) == 1:
-        detail = f"{gap}. Chance could explain a gap like that."
-    if level[0] != rest[0]:
-        detail = f"{gap}, beyond chance; the gap to {listed(level)} is too uneven to be sure of."
-    return f"{best} leads with {lead}, but its lead over {listed(level)} is not established.", detail
+        closest = next(pair for pair in pairs if pair.verdict == "equivalent")
+        return (
+            f"{leads}, but is equivalent to {listed(level)}.",
+            f"{_gap(scores, closest)}, which is within the margin.",
+        )
+    return f"{leads}, but its lead over {listed(level)} is not established.", _doubt(scores, pairs[0], level)
+
+
+def normalizers(scores: Scores, ranking: "pd.DataFrame") -> str:
+    """`ranking` is `ranking_by_normalizer`'s."""
+    ranks = {arm: rank for rank, arm in enumerate(scores.ranked, start=1)}
+    moves = (ranking["rank"] != ranking["arm"].map(ranks)).any()
+    return f"The ranking {'depends' if moves else 'does not depend'} on the normalizer."
 
 
 def comparison(scores: Scores, pair: Comparison) -> Finding:
@@ -99,17 +162,23 @@ def comparison(scores: Scores, pair: Comparison) -> Finding:
     }[pair.verdict]
     relative = (
         f", or {abs(pair.relative_pct):,.0f}% {'fewer' if pair.delta_pp < 0 else 'more'} errors"
-        if pair.relative_pct
+        if pair.relative_pct and abs(pair.relative_pct) >= 0.5
         else ""
     )
     rates = f"{pair.metric} {percent(pair.x_rate)} against {percent(pair.y_rate)}"
     detail = f"{rates}: {points(pair.delta_pp)} points{relative}."
+    if pair.n_utts < scores.scored().sum():
+        detail += (
+            f" That is on the {pair.n_utts:,} of {counted(scores.scored().sum(), 'utterance')} that both answered."
+        )
     differing = pair.utts_better + pair.utts_worse
     if not pair.ci95:
         return headline, f"{detail} There are too few utterances for an interval."
     if pair.verdict == "inconclusive" and 0 < differing < _TOO_FEW_TO_DIFFER:
         return headline, f"{detail} They differ on only {counted(differing, 'utterance')}."
     detail += f" The 95% interval is {interval(*pair.ci95, signed=True)}."
+    if doubt := few_blocks(scores, x, y):
+        return f"This test set has too few groups to tell {x} and {y} apart.", f"{detail} {doubt}"
     if pair.verdict in ("better", "worse"):
         corrected = next(other for other in scores.all_pairs() if {other.x, other.y} == {x, y})
         if corrected.verdict == "inconclusive":
@@ -159,7 +228,9 @@ def causes(scores: Scores, table: "pd.DataFrame") -> Finding:
     if own.empty:
         return f"{arm} makes no errors.", detail * bool(table["errors"].any())
     named = own[own["cause"] != "other"]
-    top = (own if named.empty else named).nlargest(1, "errors").to_dict("records")[0]
+    if named.empty:
+        return f"None of the errors of {arm} has a named cause.", detail
+    top = named.nlargest(1, "errors").to_dict("records")[0]
     return (
         f"The largest named cause for {arm} is “{top['cause']}”, "
         f"with {top['errors'] / own['errors'].sum():.0%} of its errors.",
@@ -197,9 +268,17 @@ def confidence(bands: "pd.DataFrame") -> Finding:
 def slices(field: str, arm: str, table: "pd.DataFrame", target: float | None) -> Finding:
     """`table` is `analysis.slices`'s."""
     own = table[table["arm"] == arm].dropna(subset="wer").sort_values("wer")
-    rows = (own[~own["small"]] if (~own["small"]).sum() > 1 else own).to_dict("records")
-    if not rows or rows[0]["wer"] == rows[-1]["wer"]:
-        return f"By {field}, {arm} scores the same throughout.", ""
+    unscored = table["value"].nunique() - len(own)
+    if len(own) < 2 or own["wer"].nunique() == 1:
+        if len(own) > 1 and not unscored:
+            return f"By {field}, {arm} scores the same throughout.", ""
+        rate = f" of {percent(own['wer'].iloc[0])}" if len(own) else ""
+        return (
+            f"By {field}, {arm} has a rate{rate} in {len(own)} of {counted(len(own) + unscored, 'slice')}.",
+            "The others have nothing to score.",
+        )
+    large = own[~own["small"]]
+    rows = (large if large["wer"].nunique() > 1 else own).to_dict("records")
     best, worst = rows[0], rows[-1]
     headline = (
         f"By {field}, {arm} ranges from {percent(best['wer'])} ({best['value']}) "
@@ -216,6 +295,24 @@ def slices(field: str, arm: str, table: "pd.DataFrame", target: float | None) ->
     )
 
 
+def passed_over(reasons: Mapping[str, str]) -> str:
+    """`reasons` is `analysis.fields.passed_over`'s."""
+    listing = "; ".join(f"{name}, since {why}" for name, why in reasons.items())
+    return f"Not sliced: {listing}." if reasons else ""
+
+
+def forgiven(scores: Scores) -> Finding:
+    shares = {arm: scores.forgiven_share(arm) or 0 for arm in scores.ranked}
+    most, least = max(shares, key=shares.__getitem__), min(shares, key=shares.__getitem__)
+    if not shares[most]:
+        return "Nothing was forgiven.", "The english and multilingual normalizers forgive what can be read aloud alike."
+    others = f" For {least} it is {shares[least]:.0f}%." if shares[least] < shares[most] else ""
+    return (
+        f"{shares[most]:.0f}% of the differences of {most} are only another way to write the same speech.",
+        f"They are not errors.{others}",
+    )
+
+
 def focus(on: "Focus") -> str:
     """What the marked errors are, to follow a count of utterances."""
     if on.said and on.heard:
@@ -228,6 +325,8 @@ def focus(on: "Focus") -> str:
         (on.word, f"where {who} misses “{on.word}”"),
         (on.term, f"with errors on “{on.term}”" if on.term else "with errors on key terms"),
         (on.band, "with wrong words in that band of confidence"),
+        (on.forgiven, f"with a forgiven difference in {on.forgiven}"),
+        (on.shared, "that all these arms answered"),
         (on.counts, f"with {(on.counts or '').replace(',', ' and ')} errors"),
     ]
     return " and ".join(words for asked, words in described if asked is not None)

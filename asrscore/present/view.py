@@ -158,6 +158,11 @@ def utterances_of(scores: Scores, arms: Iterable[str], **filters: Any) -> View:
     return View("utterances", arms=arm_ids(scores, arms), **filters)
 
 
+def in_comparison(scores: Scores, focus: Focus | None = None) -> Focus:
+    """For a link from a comparison, which covers only what both arms are scored on."""
+    return replace(focus or Focus(), shared="yes" if scores.are_uneven else None)
+
+
 def _names(scores: Scores) -> Mapping[str, str]:
     return {run.id: run.name for run in scores.corpus.runs if run.name in scores.arms}
 

@@ -1,6 +1,7 @@
 """The groups of utterances whose errors are correlated."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,10 +12,15 @@ from asrscore.errors import InputError, quoted
 from asrscore.read import names
 from asrscore.stats.spread import MIN_BLOCKS, Indexes
 
-UTTERANCE, ID_PREFIX = "utterance", "id prefix"
+UTTERANCE, ID_PREFIX, AUDIO = "utterance", "id prefix", "audio"
 
 _SEPARATOR = re.compile(r"[-_/@]")
 _MAX_PREFIX_PARTS = 8
+# Fewer groups of ids are more often days or conditions than speakers.
+_MANY_PREFIXES = 12
+_GENERIC_SPEAKER = re.compile(
+    r"((speaker|spkr?|ch|channel|s)[ _-]?)?(\d{1,2}|[a-z])|agent|customer|doctor|patient|", re.I
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +28,10 @@ class Blocks:
     name: str
     labels: Sequence[str]
     index: Indexes
+
+    @property
+    def count(self) -> int:
+        return int(self.index.max(initial=-1)) + 1
 
     @classmethod
     def of(cls, name: str, labels: Sequence[str]) -> "Blocks":
@@ -34,8 +44,8 @@ class Blocks:
         )
 
 
-def _id_prefixes(ids: Sequence[str]) -> list[str] | None:
-    """The shortest prefix that makes enough groups, or else any groups, of two utterances or more on average."""
+def id_prefixes(ids: Sequence[str], enough: int = MIN_BLOCKS) -> list[str] | None:
+    """The shortest prefix that makes `enough` groups, or else any groups, of two utterances or more on average."""
     parts = [_SEPARATOR.split(utterance, _MAX_PREFIX_PARTS)[:-1] for utterance in ids]
     few = None
     for length in range(1, min(map(len, parts)) + 1):
@@ -43,23 +53,63 @@ def _id_prefixes(ids: Sequence[str]) -> list[str] | None:
         groups = len(set(prefixes))
         if groups > len(ids) / 2:
             break
-        if groups >= MIN_BLOCKS:
+        if groups >= enough:
             return prefixes
         few = few or (prefixes if groups > 1 else None)
     return few
 
 
+def _field(corpus: Corpus, usual_names: Sequence[str]) -> Blocks | None:
+    field = names.find([name for name, values in corpus.meta.items() if any(values)], usual_names)
+    return Blocks.of(field, corpus.meta[field]) if field else None
+
+
+def _recordings(corpus: Corpus) -> Blocks | None:
+    """By a field for them, or else by the audio files that utterances share."""
+    has_shared_audio = any(corpus.audio) and len(set(corpus.audio)) <= len(corpus.ids) / 2
+    return _field(corpus, names.RECORDING) or (Blocks.of(AUDIO, corpus.audio) if has_shared_audio else None)
+
+
+def _by_prefix(corpus: Corpus, enough: int = _MANY_PREFIXES) -> Blocks | None:
+    prefixes = id_prefixes(corpus.ids, enough)
+    return Blocks.of(ID_PREFIX, prefixes) if prefixes else None
+
+
+def _are_numbered_within(speakers: Blocks, recordings: Blocks) -> bool:
+    """Whether each recording has its own "0" and "1", or its own agent and customer."""
+    pairs = set(zip(recordings.labels, speakers.labels, strict=True))
+    commonest = max(Counter(speaker for _, speaker in pairs).values())
+    is_generic = all(_GENERIC_SPEAKER.fullmatch(speaker) for _, speaker in pairs)
+    has_several = len(pairs) > 1.3 * recordings.count
+    return commonest > max(recordings.count / 2, 1) and (is_generic or (has_several and recordings.name != ID_PREFIX))
+
+
+def _usual_blocks(corpus: Corpus) -> Blocks | None:
+    speakers, recordings = _field(corpus, names.SPEAKER), _recordings(corpus)
+    if speakers:
+        calls = recordings or (_by_prefix(corpus, MIN_BLOCKS) if speakers.count < _MANY_PREFIXES else None)
+        return calls if calls and _are_numbered_within(speakers, calls) else speakers
+    if recordings:
+        return recordings
+    prefixes = _by_prefix(corpus)
+    return prefixes if prefixes and prefixes.count >= _MANY_PREFIXES else None
+
+
+def other_blockings(corpus: Corpus) -> list[str]:
+    """The choices of `block` that are worth trying."""
+    found = (_field(corpus, names.SPEAKER), _recordings(corpus), _by_prefix(corpus, MIN_BLOCKS))
+    return [*(each.name for each in found if each and each.count >= MIN_BLOCKS), UTTERANCE]
+
+
 def blocks_of(corpus: Corpus, choice: str) -> Blocks:
-    if choice == "auto":
-        filled = [name for name, values in corpus.meta.items() if any(values)]
-        if field := names.find(filled, names.SPEAKER + names.RECORDING):
-            return Blocks.of(field, corpus.meta[field])
-        if prefixes := _id_prefixes(corpus.ids):
-            return Blocks.of(ID_PREFIX, prefixes)
-    elif choice != UTTERANCE:
-        if not (field := names.find(corpus.meta, [names.canonical(choice)])):
-            raise InputError(
-                f"there is no field {choice!r} to resample by; choose from {quoted([UTTERANCE, *corpus.meta], 20)}"
-            )
+    by_utterance = Blocks(UTTERANCE, corpus.ids, np.arange(len(corpus.ids)))
+    if choice in ("auto", UTTERANCE):
+        return (choice == "auto" and _usual_blocks(corpus)) or by_utterance
+    if field := names.find(corpus.meta, [names.canonical(choice)]):
         return Blocks.of(field, corpus.meta[field])
-    return Blocks(UTTERANCE, corpus.ids, np.arange(len(corpus.ids)))
+    if choice == AUDIO and any(corpus.audio):
+        return Blocks.of(AUDIO, corpus.audio)
+    if names.canonical(choice) == names.canonical(ID_PREFIX) and (prefixes := _by_prefix(corpus, MIN_BLOCKS)):
+        return prefixes
+    choices = dict.fromkeys([*other_blockings(corpus), *corpus.meta])
+    raise InputError(f"there is no field {choice!r} to resample by; choose from {quoted(choices, 20)}")

@@ -15,15 +15,16 @@ from asrscore.align.origins import source_spans
 from asrscore.align.run import Mask
 from asrscore.cache import Cache
 from asrscore.corpus import Corpus
-from asrscore.corpus.model import Status, no_such_arm
+from asrscore.corpus.model import no_such_arm
 from asrscore.errors import InputError
 from asrscore.metrics import METRICS, Counts, Metric
 from asrscore.metrics.term_finder import TermFinder
 from asrscore.normalize import normalizers_for
 from asrscore.normalize.tokens import Indexes, Tokens
 from asrscore.normalize.units import rate_name
-from asrscore.scoring.blocks import UTTERANCE, Blocks
+from asrscore.scoring.blocks import UTTERANCE, Blocks, other_blockings
 from asrscore.scoring.comparison import Comparison, rounded
+from asrscore.scoring.coverage import head_to_head, never_given
 from asrscore.scoring.signature import signature
 from asrscore.scoring.text import Tokenizers
 from asrscore.settings import Settings
@@ -39,6 +40,7 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 _Result = TypeVar("_Result")
 
 EVERY_ARM = 1_000
+_FEW_BLOCKS = 20
 
 
 def cached(keep: int = 1) -> Callable[[_Function], _Function]:
@@ -141,9 +143,14 @@ class Scores:
     @cached()
     def never_given(self) -> Mask:
         """Under `auto`, the utterances for which more than half of the loaded arms, and at least two, have no row."""
-        runs = [run for run in self.corpus.runs if not run.hidden]
-        absent = np.sum([run.status == Status.ABSENT for run in runs], axis=0) + np.zeros(len(self.refs), dtype=int)
-        return np.asarray((absent > max(len(runs) / 2, 1)) & (self.settings.missing == "auto"))
+        return never_given(self.corpus.runs) & (self.settings.missing == "auto")
+
+    @property
+    @cached()
+    def are_uneven(self) -> bool:
+        """Whether the arms are scored on different utterances, so that their rates cannot be compared."""
+        shared = self.scored(*self.arms)
+        return any(not np.array_equal(self.scored(arm), shared) for arm in self.arms)
 
     @cached(EVERY_ARM)
     def counts(self, arm: str) -> Counts:
@@ -163,6 +170,12 @@ class Scores:
         total = self.totals(arm)[among].sum()
         return float(100 * self.errors(arm)[among].sum() / total) if total else None
 
+    def forgiven_share(self, arm: str) -> float | None:
+        """In percent, of all the arm's differences from the references. None if it has none."""
+        run, among = self[arm], self.scored(arm)
+        forgiven, counted = run.forgiven_errors[among].sum(), run.edits[:, among].sum()
+        return float(100 * forgiven / (forgiven + counted)) if forgiven + counted else None
+
     def wer(self, arm: str, among: Mask | None = None) -> float | None:
         return self.by("wer").rate(arm, among)
 
@@ -170,7 +183,14 @@ class Scores:
     @cached()
     def ranked(self) -> list[str]:
         """The arms, best first."""
-        return sorted(self.arms, key=lambda arm: (self.rate(arm) is None, self.rate(arm)))
+        return self.ranked_on(self.scored())
+
+    def ranked_on(self, among: Mask) -> list[str]:
+        """By their rates on these utterances or, where each has its own, by how they do pair by pair."""
+        if not self.are_uneven:
+            return sorted(self.arms, key=lambda arm: ((rate := self.rate(arm, among)) is None, rate))
+        errors, totals, scored = (np.array(list(map(of, self.arms))) for of in (self.errors, self.totals, self.scored))
+        return [self.arms[at] for at in head_to_head(errors, totals, scored & among)]
 
     def _position(self, utterance: str) -> int:
         if str(utterance) not in self.positions:
@@ -218,6 +238,12 @@ class Scores:
         return UTTERANCE if self._bootstrap(*self.arms)[0].by_utterance else self.blocks.name
 
     @property
+    @cached()
+    def other_blockings(self) -> list[str]:
+        """The choices of `block` that are worth trying."""
+        return other_blockings(self.corpus)
+
+    @property
     def caveat(self) -> str | None:
         """What the intervals do not cover, if anything."""
         if self.scored().sum() < MIN_BLOCKS:
@@ -233,7 +259,9 @@ class Scores:
     @cached()
     def signature(self) -> str:
         """One line that names the version and every setting."""
-        return signature(self.settings, self.language_counts, self.resampled_by)
+        return signature(
+            self.settings, self.language_counts, self.resampled_by, leaves_out=bool(self.never_given.any())
+        )
 
     def summary_row(self, arm: str) -> dict[str, Any]:
         return rounded(self.figures(arm))
@@ -245,13 +273,15 @@ class Scores:
             "arm": arm,
             "set": self.corpus.name,
             "utts": int(among.sum()),
-            "missing": int((~own.answered).sum()),
+            "missing": int((~own.answered & ~self.never_given).sum()),
             "ref_words": int(own.words[among].sum()),
             **dict(zip("SDI", own.edits[:, among].sum(axis=1).tolist(), strict=True)),
             "wer": self.wer(arm),
             "ci95": self.estimate(arm).interval,
             "ser": float(100 * (self.errors(arm)[among] > 0).mean()) if among.any() else None,
             "empty_outputs": int((own.empty & among).sum()),
+            "forgiven": int(own.forgiven_errors[among].sum()),
+            "forgiven_pct": self.forgiven_share(arm),
             **({"term_wer": self.by("terms").rate(arm)} if self.terms else {}),
             "metric": self.label,
             "signature": self.signature,
@@ -298,7 +328,7 @@ class Scores:
             relative_pct=100 * estimate.value / y_rate if y_rate and estimate.value is not None else None,
             ci95=estimate.interval,
             p=estimate.p,
-            p_improvement=float((estimate.draws < 0).mean()) if estimate.interval else None,
+            p_improvement=estimate.chance_below_zero,
             verdict=verdict(estimate.interval, estimate.p, self.settings.margin),
             utts_better=int((gaps < 0).sum()),
             utts_worse=int((gaps > 0).sum()),
@@ -312,6 +342,14 @@ class Scores:
             y_rate=y_rate,
             estimate=estimate,
         )
+
+    def for_these_blocks(self, x: str, y: str) -> Comparison | None:
+        """The comparison by utterance, if it settles what a few blocks leave in doubt. It holds only for those."""
+        pair = self.compare(x, y)
+        if pair.verdict != "inconclusive" or pair.block == UTTERANCE or pair.n_blocks >= _FEW_BLOCKS:
+            return None
+        within = self.rescored((x, y), block=UTTERANCE).compare(x, y)
+        return within if within.verdict in ("better", "worse") else None
 
     @cached()
     def all_pairs(self) -> list[Comparison]:

@@ -35,6 +35,10 @@ def _suspects(visit: Visit) -> str:
     return export.for_spreadsheet(export.records(analysis.suspect_references(visit.scored()[1])))
 
 
+def _forgiven(visit: Visit) -> str:
+    return export.for_spreadsheet(export.records(analysis.forgiven(visit.scored()[1])))
+
+
 def _examples(visit: Visit) -> bytes:
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as files:
@@ -57,6 +61,7 @@ DOWNLOADS: dict[str, Callable[[Visit], str | bytes]] = {
     "utterances.jsonl": lambda visit: export.to_json_lines(_selection(visit)),
     "key-terms.csv": _key_terms,
     "suspect-references.csv": _suspects,
+    "forgiven.csv": _forgiven,
     "asrscore-example.zip": _examples,
     f"project{PROJECT_SUFFIX}": _project,
 }

@@ -1,11 +1,11 @@
 """Intervals from resampling whole blocks, with the same draws for every arm."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
-from asrscore.stats.spread import ALPHA, MIN_BLOCKS, Indexes, Rates, rates, spread
+from asrscore.stats.spread import ALPHA, MIN_BLOCKS, Indexes, Rates, rates, spread, unseen
 from asrscore.stats.student import Floats, critical_value
 from asrscore.stats.verdict import p_value
 
@@ -25,6 +25,13 @@ class Estimate:
     degrees: float = 1
     p: float | None = None
     draws: Floats = field(default_factory=lambda: np.empty(0), repr=False)
+
+    @property
+    def chance_below_zero(self) -> float | None:
+        """Of a difference. It is read off the p-value, so that it agrees with the verdict."""
+        if self.p is None or self.value is None:
+            return None
+        return 1 - self.p / 2 if self.value < 0 else self.p / 2
 
 
 def _resampled_sums(columns: Floats, resamples: int, seed: int) -> Floats:
@@ -86,8 +93,10 @@ class Bootstrap:
 
     def rate(self, arm: int) -> Estimate:
         plain, widening = self._estimate(arm, None)
-        if not plain.value or not plain.interval:
+        if plain.value is None or not plain.interval:
             return plain
+        if not plain.value:
+            return replace(plain, interval=(0.0, min(float(unseen(self._words[arm].sum())), 100)))
         value, (low, high) = plain.value, plain.interval
         # Widening a ratio keeps the interval above zero.
         interval = (
@@ -102,6 +111,8 @@ class Bootstrap:
             return plain
         value = plain.value
         low, high = (value + widening * (end - value) for end in plain.interval)
+        least = float(unseen(self._words[[x, y]].sum(axis=1).min()))
+        low, high = min(low, value - least), max(high, value + least)
         # The p-value is read off the interval's side that faces zero, so that the two agree.
         error = (value - low if value > 0 else high - value) / critical_value(ALPHA, plain.degrees)
         differing = np.count_nonzero(self._utterance_errors[x] != self._utterance_errors[y])

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from asrscore.stats.student import Floats
 
@@ -30,6 +30,14 @@ def rates(errors: Floats, words: Floats, group: Indexes, groups: int) -> Rates:
     total = np.where(total > 0, total, np.nan)
     value = 100 * np.bincount(group, errors, groups) / total
     return Rates(value, (100 * errors - value[group] * words) / total[group], words / total[group])
+
+
+def unseen(words: ArrayLike) -> Floats:
+    """The rate of errors that so many words may hide, in percent: resampling cannot show what never occurred.
+
+    This is the rule of three (Hanley and Lippman-Hand 1983). No 95% interval is narrower on either side.
+    """
+    return np.asarray(300 / np.maximum(words, 1))
 
 
 def spread(of: Rates, group: Indexes) -> tuple[Floats, Floats]:

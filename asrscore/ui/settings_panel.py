@@ -12,7 +12,6 @@ from asrscore.present import markup
 from asrscore.present.sentences import listed
 from asrscore.read.lists import parse_equivalents, parse_terms
 from asrscore.scoring import Scores
-from asrscore.scoring.blocks import UTTERANCE
 from asrscore.server.visit import Visit
 from asrscore.settings import Settings
 from asrscore.ui import display, steps
@@ -97,7 +96,13 @@ def _widget(visit: Visit, scores: Scores, setting: Field[Any]) -> None:
         least, most = about["bounds"]
         steps.entry(st.number_input, label, value, change, help=help, min_value=least, max_value=most, format=spelling)
     elif name == "block":
-        steps.selectbox(label, dict.fromkeys(("auto", UTTERANCE, *scores.corpus.meta, value)), value, change, help=help)
+        steps.selectbox(
+            label,
+            dict.fromkeys(("auto", *scores.other_blockings, *scores.corpus.meta, value)),
+            value,
+            change,
+            help=help,
+        )
     elif "choices" in about:
         steps.selectbox(label, about["choices"], value, change, help=help)
     else:

@@ -11,7 +11,7 @@ from asrscore import limits
 from asrscore.errors import InputError, counted, quoted
 from asrscore.normalize.language import UNKNOWN
 from asrscore.present import markup
-from asrscore.present.sentences import listed
+from asrscore.present.sentences import listed, scored_utterances
 from asrscore.present.view import CARRIED, PAGES, View
 from asrscore.scoring import Scores
 from asrscore.server.site import Site
@@ -123,9 +123,9 @@ def _navigation(current: str) -> None:
 def _header(visit: Visit, scores: Scores | None) -> None:
     facts = ["synthetic speech, model-written sentences"] if visit.state.is_demo else []
     if scores:
-        languages = ["not English" if tag == UNKNOWN else tag for tag, _ in scores.language_counts.most_common()]
+        languages = ["unknown" if tag == UNKNOWN else tag for tag, _ in scores.language_counts.most_common()]
         facts += [
-            counted(len(scores.refs), "utterance"),
+            scored_utterances(scores),
             f"language: {listed(languages)}",
             f"normalizer: {listed(scores.normalizers)}",
         ]

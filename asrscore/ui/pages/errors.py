@@ -65,6 +65,18 @@ def _confidence(view: View, scores: Scores) -> None:
     display.show(finding, error_tables.confidence(scores, arm, bands), key="confidence")
 
 
+def _forgiven(scores: Scores) -> None:
+    display.show(markup.finding(*sentences.forgiven(scores)))
+    if not analysis.forgiven(scores).empty:
+        display.show(
+            error_tables.forgiven_shares(scores),
+            markup.heading("Forgiven most often", "Over all arms. A row opens an example."),
+            error_tables.commonest_forgiven(scores, _ROWS),
+            key="forgiven",
+        )
+        display.show(display.download("Download all as CSV", "forgiven.csv"), key="download")
+
+
 def _suspects(visit: Visit, scores: Scores) -> None:
     if len(scores.arms) < 2:
         display.show(markup.finding("Finding suspect references needs two arms or more."))
@@ -87,6 +99,7 @@ def draw(visit: Visit, scores: Scores) -> None:
         "words": ("Words", partial(_words, visit.view, scores)),
         "terms": ("Key terms", partial(_key_terms, scores)),
         "confidence": ("Confidence", partial(_confidence, visit.view, scores)),
+        "forgiven": ("Forgiven", partial(_forgiven, scores)),
         "suspects": ("Suspect references", partial(_suspects, visit, scores)),
     }
     steps.tabs(visit.view, tabs)

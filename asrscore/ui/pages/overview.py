@@ -28,11 +28,7 @@ def _pairs(scores: Scores) -> None:
 def _normalizers(scores: Scores) -> None:
     with st.spinner("Scoring under each normalizer…"):
         ranking = ranking_by_normalizer(scores)
-    moves = ranking.groupby("arm")["rank"].nunique().gt(1).any()
-    display.show(
-        markup.heading(f"The ranking {'depends' if moves else 'does not depend'} on the normalizer."),
-        arm_tables.by_normalizer(scores, ranking),
-    )
+    display.show(markup.heading(sentences.normalizers(scores, ranking)), arm_tables.by_normalizer(scores, ranking))
 
 
 def _try_a_pair(view: View, scores: Scores) -> None:

@@ -1,5 +1,6 @@
 """Error rates by speaker, accent, length or any other field."""
 
+import math
 from dataclasses import replace
 
 import streamlit as st
@@ -7,27 +8,33 @@ import streamlit as st
 from asrscore import analysis
 from asrscore.analysis.fields import fields
 from asrscore.analysis.slices import worst_first, worst_recordings
-from asrscore.present import charts, error_tables, markup, sentences
+from asrscore.present import charts, error_tables, markup, sections, sentences
 from asrscore.present.view import View, number
 from asrscore.scoring import Scores
 from asrscore.server.visit import Visit
 from asrscore.ui import display, steps
 
-_MAX_SLICES = 25
+_SLICES_PER_PAGE = 25
 
 
 def _slices(view: View, scores: Scores, arms: tuple[str, ...]) -> None:
-    table, field = worst_first(analysis.slices(scores, view.field), arms), fields(scores)[view.field]
-    values = field.values if field.binned else list(dict.fromkeys(table["value"]))
+    table, field = analysis.slices(scores, view.field), fields(scores)[view.field]
+    table = table[table["arm"].isin(arms)]
+    values, size = field.values if field.binned else worst_first(table, arms), max(_SLICES_PER_PAGE, len(arms))
+    pages = math.ceil(len(values) / size)
+    view = replace(view, p=max(min(view.p, pages), 1))
+    shown = tuple(values[(view.p - 1) * size : view.p * size])
     headline, detail = sentences.slices(view.field, arms[0], table, view.target)
-    if len(values) > _MAX_SLICES:
-        detail += f" The worst {_MAX_SLICES} of {len(values):,} are shown."
-    shown = tuple(values[:_MAX_SLICES])
+    if pages > 1:
+        detail += f" The {len(values):,} slices are on {pages:,} pages, with each arm's worst first."
     display.show(markup.finding(headline, detail), markup.arm_key(scores, arms))
     display.chart(
         "Error rates with intervals in each slice", charts.slices, scores, view.field, arms, view.target, shown
     )
     display.show(error_tables.slices(scores, arms, view.field, table, shown), key="slice_table")
+    if pages > 1:
+        with st.container(horizontal_alignment="center"):
+            steps.pagination(view, pages)
 
 
 def draw(visit: Visit, scores: Scores) -> None:
@@ -37,7 +44,7 @@ def draw(visit: Visit, scores: Scores) -> None:
     first, second, third = st.columns([2, 4, 1.5])
     with first:
         if names:
-            steps.selectbox("Slice by", names, view.field, steps.to("field"))
+            steps.selectbox("Slice by", names, view.field, steps.to("field", p=1))
     with second:
         arms = steps.arms(view, scores)
     steps.entry(
@@ -53,6 +60,7 @@ def draw(visit: Visit, scores: Scores) -> None:
         advice = "Add fields such as speaker or accent to the references, or upload a table of them."
         display.show(markup.finding("There is nothing to slice by.", advice))
     display.show(
+        sections.not_sliced(scores),
         markup.heading("Worst recordings", "Those with the most errors beyond what their length would give."),
         error_tables.recordings(scores, arms, worst_recordings(scores, arms)),
         key="recordings",

@@ -29,6 +29,7 @@ _SHOW = {
     "worse": "First arm worse",
     "better": "First arm better",
     "correct": "No errors",
+    "forgiven": "Something forgiven",
 }
 _ORDERS = {
     "errors": "Most errors",
