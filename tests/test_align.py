@@ -1,3 +1,4 @@
+import itertools
 import random
 
 import pytest
@@ -5,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from asrscore import diff
-from asrscore.normalize import Tokenizer
-from asrscore.align import Alignment, edit_script, levenshtein
+from asrscore.align import Alignment, edit_script, error_count, levenshtein
 from asrscore.align.readings import closest_readings
+from asrscore.normalize import Tokenizer
 
 
 def oracle(ref, hyp):
@@ -97,3 +98,14 @@ def test_the_closest_reading_is_chosen(slots):
     hyp = " ".join(f"w{index} {['uh', '', 'um'][index % 3]}" for index in range(slots))
     said, heard = closest_readings(ref, [(hyp,)], Tokenizer("verbatim", "keep", "en", "word"))
     assert said == heard
+
+
+def test_among_many_alternatives_the_closest_reading_is_that_of_trying_all():
+    rng, tokenize = random.Random(3), Tokenizer("verbatim", "keep", "en", "word")
+    for _ in range(30):
+        ref = [tuple(" ".join(rng.choices("abc", k=rng.randint(0, 2))) for _ in range(2)) for _ in range(9)]
+        hyp = rng.choices("abc", k=rng.randint(0, 12))
+        readings = (" ".join(picks).split() for picks in itertools.product(*ref))
+        said, _ = closest_readings(ref, [(" ".join(hyp),)], tokenize)
+        least = min((error_count(edit_script(each, hyp)), len(each)) for each in readings)
+        assert (error_count(edit_script(said, hyp)), len(said)) == least

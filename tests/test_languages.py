@@ -3,7 +3,8 @@ import unicodedata
 import pytest
 from samples import scored
 
-from asrscore import diff
+from asrscore import InputError, diff
+from asrscore.normalize import language
 
 
 @pytest.mark.parametrize(
@@ -66,3 +67,43 @@ def test_equivalents_cover_words_and_phrases_in_both_directions():
 def test_merging_compounds_keeps_the_references_length():
     scores = scored(["my note book is here"], options={"merge_compounds": True}, a=["my notebook was here"])
     assert scores.wer("a") == 20
+
+
+@pytest.mark.parametrize(
+    ("refs", "code"),
+    [
+        (["naproxen 500 mg twice per day"], "en"),
+        (["Los Angeles"], "en"),
+        (["metformin 5 mg", "lisinopril 20 mg"], "en"),
+        (["Wecker um sechs"], "de"),
+        (["to jest kot", "ustaw budzik"], "pl"),
+        (["打开 spotify 吧"], "zh"),
+    ],
+)
+def test_a_few_words_are_judged(refs, code):
+    assert set(scored(refs, a=refs).languages) == {code}
+
+
+def test_plain_english_needs_no_model(monkeypatch):
+    monkeypatch.setattr(language, "_model", None)
+    assert language.judge_languages(["she had the keys", "Los Angeles"]) == ["en", "en"]
+
+
+@pytest.mark.parametrize(
+    ("tag", "code"),
+    {
+        "American English": "en",
+        "en_US": "en",
+        "<|de|>": "de",
+        "Deutsch": "de",
+        "cmn_hans_cn": "zh",
+        "n/a": None,
+    }.items(),
+)
+def test_a_field_names_a_language_as_people_write_it(tag, code):
+    assert language.language_of_tag(tag) == code
+
+
+def test_an_unknown_language_is_refused():
+    with pytest.raises(InputError, match="there is no language 'Germn'"):
+        diff("a", "a", language="Germn")

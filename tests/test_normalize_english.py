@@ -30,6 +30,7 @@ MORE_EXAMPLES = {
     "Q3 2020: €2024 2.6 million": "q 3 2020 2024 € 2.6-million",
     "in twenty twenty, one hundred and five left": "in twenty-twenty, one-hundred-and-five left",
     "one second and oh no": "one second and oh no",
+    "one hundred and five hundred": "one-hundred and five-hundred",
     "one and two and a half": "one and two-and-a-half",
     "-$20, $5-10, 5%-10% - so": "− 20 $ 5 – 10 $ 5 % – 10 % so",
     "COVID-19 1,2,30 3¼ 1990's": "covid 19 1 2 30 3 1/4 1990's",

@@ -86,6 +86,20 @@ PAIRS = {
         hello there = (door closes) hello there
         hello there = hello *phone vibrates* there
         do not ever sign = do not (ever) sign
+        120/80 = one twenty over eighty
+        10% to 15% = ten to fifteen percent
+        5 mcg/kg/min = five micrograms per kilogram per minute
+        half a million dollars = $500,000
+        Jan. 5 = january fifth
+        quarter past six = 6:15
+        USD 5 = five dollars
+        twenty, five = twenty five
+        give 20, 5 mg ≠2 give twenty-five mg
+        they won 20-1 ≠3 they won twenty-one
+        twenty degrees = 20°C
+        give IV fluids ≠1 give four fluids
+        a febrile child ≠2 afebrile child
+        eGFR ≥60 ≠1 eGFR ≤60
         Take one, two tablets ≠2 Take 12 tablets
         Take one two tablets ≠2 Take 12 tablets
         Take one. Two if it hurts. ≠2 Take 12 if it hurts.
@@ -152,9 +166,12 @@ PAIRS = {
         quinze pour cent = 15 %
         22 h 00 = vingt-deux heures
         le 10ème = le dixième
+        le XXe siècle = le vingtième siècle
         ma sœur = ma soeur
         M. Dupont = monsieur Dupont
         une tour ≠1 un tour
+        l'homme = l homme
+        il l'a vu ≠1 il la vu
         où ≠1 ou
     """,
     "es": """
@@ -167,8 +184,13 @@ PAIRS = {
         doscientos ≠1 doscientas
         50 % ≠1 50 €
     """,
-    "pt": "70km/h = setenta quilômetros por hora \n R$ 5 = cinco reais \n 29¾ = vinte e nove e três quartos",
-    "it": "ventitré = 23 \n 5 % = cinque per cento",
+    "pt": """
+        70km/h = setenta quilômetros por hora
+        R$ 5 = cinco reais
+        29¾ = vinte e nove e três quartos
+    """,
+    "uk": "двадцять п'ять = 25",
+    "it": "il 1° maggio = il primo maggio \n ventitré = 23 \n 5 % = cinque per cento",
     "nl": "eenentwintig = 21 \n € 5 = vijf euro",
     "pl": "z pięcioma kotami = z 5 kotami",
     "fi": "kahdellakymmenelläyhdellä = 21",
@@ -187,6 +209,7 @@ PAIRS = {
         一九八六年 = 1986年
         二零一七年 = 2017年
         两千 = 2000
+        一万五 = 15000
         2万5000 = 25,000
         四分之三 = 3/4
         一到三 = 1-3
@@ -200,14 +223,33 @@ PAIRS = {
     "ko": """
         참석할 수 있어요 = 참석 할수 있어요
         2005년 = 이 천 오 년
+        유월 십일 = 6월 10일
         다섯 경기 = 5경기
         100% = 백 퍼센트
         15미터이며 = 15m이며
     """,
-    "th": "ผู้ชาย = ผู ้ ชาย \n สามสิบเปอร์เซ็นต์ = 30% \n 120 = หนึ่ง ร้อย ยี่ สิ บ \n ข้าว ≠1 ข่าว",
-    "vi": "hóa khỏe = hoá khoẻ \n 2005 = hai nghìn lẻ năm \n 30% = ba mươi phần trăm \n bán ≠1 bàn",
+    "th": """
+        ผู้ชาย = ผู ้ ชาย
+        สามสิบเปอร์เซ็นต์ = 30%
+        120 = หนึ่ง ร้อย ยี่ สิ บ
+        ข้าว ≠1 ข่าว
+    """,
+    "vi": """
+        năm hai nghìn không trăm hai mươi tư = năm 2024
+        hóa khỏe = hoá khoẻ
+        2005 = hai nghìn lẻ năm
+        30% = ba mươi phần trăm
+        bán ≠1 bàn
+    """,
     "id": "$100 = seratus dolar \n ketiga = ke-3 \n 10.000 = sepuluh ribu",
-    "ar": "ذَهَبَ الوَلَدُ إِلَى = ذهب الولد الى \n ٢٥ = خمسة وعشرين \n أن ≠1 إن \n كَتَبَ ≠1 كُتُب \n على ≠1 علي",
+    "ar": """
+        ثلاث سنوات = 3 سنوات
+        ذَهَبَ الوَلَدُ إِلَى = ذهب الولد الى
+        ٢٥ = خمسة وعشرين
+        أن ≠1 إن
+        كَتَبَ ≠1 كُتُب
+        على ≠1 علي
+    """,
     "fa": "این یک کیف = اين يك كيف \n کتاب\u200cها = کتاب ها",
     "hi": "ज़रूर यहाँ = जरूर यहां \n हिन्दी = हिंदी \n पच्चीस = २५ \n दाल ≠1 दिल",
 }

@@ -5,16 +5,19 @@ output `zwanzigerjahren` is ahead once `20er` has been read as "zwanziger". The 
 both sides end a token together. That is a match, and the shortest one that starts there.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from asrscore.aloud import Reader, Reading, Reason
+from asrscore.aloud import PAUSE, Reader, Reading, Reason
 from asrscore.aloud.reading import Split
 from asrscore.normalize.units import is_loosely_spaced
 
 _MOST_PARTS = 5
+# How many tokens a match may lie off the way from the start of both ranges to their end.
+_MOST_DRIFT = 6
 
 
 class Match(NamedTuple):
@@ -40,9 +43,10 @@ class Leniency:
         """Whether a reading may go on across the start of the other side's token."""
         if not self.reader:
             return not (tokens[at - 1][-1].isdigit() and tokens[at][0].isdigit())
-        if reading.split is Split.WITHOUT_PAUSE:
-            return not self.reader.pauses_before(tokens, at)
-        return reading.split is Split.ALWAYS
+        if reading.split in (Split.NEVER, Split.ALWAYS):
+            return reading.split is Split.ALWAYS
+        is_in_words = reading.split is Split.WITHIN_WORDS and tokens[at - 1].endswith(PAUSE)
+        return is_in_words or not self.reader.pauses_before(tokens, at)
 
     def reason(self, ref: Sequence[str], hyp: Sequence[str], given: Collection[Reason | None]) -> Reason | None:
         """None if two stretches of the same letters are not forgiven after all."""
@@ -55,6 +59,8 @@ class Leniency:
             return Reason.ABBREVIATION
         # "an ice" is not "a nice", but Korean has no one right way to space a phrase.
         is_compound = len(fewer) == 1 and len(more) <= _MOST_PARTS
+        if self.reader and re.fullmatch(self.reader.phrases.never_joined, " ".join(more)):
+            return None
         is_respaced = self.reader is not None and is_loosely_spaced(fewer[0])
         return Reason.SPACING if self.merges_compounds and (is_compound or is_respaced) else None
 
@@ -92,15 +98,16 @@ def _ends(
             yield from ((own, other, reasons | more) for other, own, more in further)
 
 
-def _starts(said: _Side, heard: _Side) -> Iterator[tuple[int, Reading, int]]:
-    """Each reading of a reference token, with each output token that may start with its letter."""
+def _starts(said: _Side, heard: _Side, shifts: range) -> Iterator[tuple[int, Reading, int]]:
+    """Each reading of a reference token, with each output token near it that may start with its letter."""
     by_letter = defaultdict(list)
     for at, letters in heard.readings.items():
         for letter in letters:
             by_letter[letter].append(at)
     for at, letters in said.readings.items():
         for letter in letters.keys() & by_letter.keys():
-            yield from ((at, lead, other) for lead in letters[letter] for other in by_letter[letter])
+            near = [other for other in by_letter[letter] if other - at in shifts]
+            yield from ((at, lead, other) for lead in letters[letter] for other in near)
 
 
 def matches(ref: Sequence[str], hyp: Sequence[str], in_ref: range, in_hyp: range, leniency: Leniency) -> list[Match]:
@@ -112,7 +119,8 @@ def matches(ref: Sequence[str], hyp: Sequence[str], in_ref: range, in_hyp: range
     """
     said, heard = _Side.of(ref, in_ref, leniency), _Side.of(hyp, in_hyp, leniency)
     given: defaultdict[tuple[int, int, int, int], list[Reason | None]] = defaultdict(list)
-    for start, lead, hyp_start in _starts(said, heard):
+    least, most = sorted((in_hyp.start - in_ref.start, in_hyp.stop - in_ref.stop))
+    for start, lead, hyp_start in _starts(said, heard, range(least - _MOST_DRIFT, most + _MOST_DRIFT + 1)):
         for hyp_stop, stop, reasons in _ends(leniency, heard, hyp_start, said, start + lead.tokens, lead, lead.letters):
             own, other = ref[start:stop], hyp[hyp_start:hyp_stop]
             if own != other and stop <= in_ref.stop and hyp_stop <= in_hyp.stop:

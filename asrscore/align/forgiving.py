@@ -3,9 +3,12 @@
 A forgiven stretch of an output is written as the reference has it, so the reference's tokens never change.
 """
 
+import sys
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -19,39 +22,40 @@ from asrscore.aloud import Reason
 
 _Words = tuple[str, ...]
 # The tokens of each of an output's captions.
-Captions = tuple[_Words, ...]
+Captions = frozenset[_Words]
 
 # Of two ways with as many errors, the one that forgives less is taken.
 _ERROR, _FORGIVING = 1_000, 1
+_NO_WAY: tuple[int, tuple[Match, ...]] = (sys.maxsize, ())
 
 
-def _best(ref: Sequence[str], hyp: Sequence[str], in_ref: range, in_hyp: range, found: Sequence[Match]) -> list[Match]:
-    """The matches on the path with the fewest errors, in order. Between two matches the tokens are aligned as usual."""
-    end = Match(range(in_ref.stop, in_ref.stop), range(in_hyp.stop, in_hyp.stop), Reason.SPELLING)
-    # The cheapest way to the end of each match.
-    paths: list[tuple[int, int, int, list[Match]]] = [(0, in_ref.start, in_hyp.start, [])]
-    for match in (*sorted(found, key=lambda each: (each.ref.stop, each.hyp.stop)), end):
-        best, chosen = None, []
-        earlier = (path for path in paths if path[1] <= match.ref.start and path[2] <= match.hyp.start)
-        # A gap costs at least the difference of its sides, which spares aligning most.
-        bounds = [
-            (cost + _ERROR * abs(match.ref.start - i - match.hyp.start + j), -i - j, cost, i, j, taken)
-            for cost, i, j, taken in earlier
-        ]
-        for bound, _, cost, i, j, taken in sorted(bounds, key=lambda each: each[:2]):
-            if best is not None and bound >= best:
-                break
-            cost += _ERROR * error_count(edit_script(ref[i : match.ref.start], hyp[j : match.hyp.start]))
-            if best is None or cost < best:
-                best, chosen = cost, taken
-        paths.append(((best or 0) + _FORGIVING, match.ref.stop, match.hyp.stop, [*chosen, match]))
-    return paths[-1][3][:-1]
+def _best(ref: _Words, hyp: _Words, in_ref: range, in_hyp: range, found: Sequence[Match]) -> list[Match]:
+    """The matches on the path with the fewest errors, in order: Levenshtein's table, with a shortcut for each."""
+    ending = defaultdict(list)
+    for match in found:
+        ending[match.ref.stop, match.hyp.stop].append(match)
+    # By cell, the least cost and the matches on the way there.
+    table: dict[tuple[int, int], tuple[int, tuple[Match, ...]]] = {}
+    for i, j in product(range(in_ref.start, in_ref.stop + 1), range(in_hyp.start, in_hyp.stop + 1)):
+        cost, taken = table.get((i - 1, j - 1), _NO_WAY) if table else (0, ())
+        if (i - 1, j - 1) in table and ref[i - 1] != hyp[j - 1]:
+            cost += _ERROR
+        for gap, own in (table.get((i - 1, j), _NO_WAY), table.get((i, j - 1), _NO_WAY)):
+            if gap + _ERROR < cost:
+                cost, taken = gap + _ERROR, own
+        for match in ending.get((i, j), ()):
+            before, own = table[match.ref.start, match.hyp.start]
+            if before + _FORGIVING < cost:
+                cost, taken = before + _FORGIVING, (*own, match)
+        table[i, j] = cost, taken
+    return list(table[in_ref.stop, in_hyp.stop][1])
 
 
-def _caption_matches(hyp: Sequence[str], in_ref: range, in_hyp: range, captions: Captions) -> list[Match]:
-    places = [range(at, at + len(each)) for each in captions for at in in_hyp if hyp[at : at + len(each)] == each]
+def _caption_matches(hyp: _Words, in_ref: range, in_hyp: range, captions: Captions) -> list[Match]:
+    ends = range(in_hyp.start + 1, in_hyp.stop + 1) if captions else ()
+    places = [range(start, stop) for stop in ends for start in range(in_hyp.start, stop) if hyp[start:stop] in captions]
     gaps = [range(at, at) for at in range(in_ref.start, in_ref.stop + 1)]
-    return [Match(gap, place, Reason.CAPTION) for place in places if place.stop <= in_hyp.stop for gap in gaps]
+    return [Match(gap, place, Reason.CAPTION) for place in places for gap in gaps]
 
 
 class _Mended(NamedTuple):
@@ -94,7 +98,7 @@ class Forgiver:
         stretches, replacements = [], []
         # From the end, so that a script's earlier steps stay where they are.
         for at, steps, ref_at, (ref, in_ref), (hyp, in_hyp), in_ids in reversed(regions):
-            if mended := self._mended(ref, hyp, in_ref, in_hyp, captions.get(at, ())):
+            if mended := self._mended(ref, hyp, in_ref, in_hyp, captions.get(at, frozenset())):
                 scripts[at] = scripts[at][: steps.start] + mended.script + scripts[at][steps.stop :]
                 forgiven[at] = (*(each.moved(ref_at) for each in mended.forgiven), *forgiven.get(at, ()))
                 stretches.append(in_ids)

@@ -12,8 +12,7 @@ from asrscore.normalize.tokens import Indexes, Tokens
 
 # A part of a compound can match a neighbour by chance, so errors this many steps apart are looked at together.
 _NEARBY = 3
-# A longer region is cut, to keep the time linear.
-_MOST_ERRORS = 64
+_USUAL_ERRORS, _MOST_ERRORS = 32, 96
 _MOST_PARTS = 12
 # Odd numbers that spread code points and regions over 64 bits.
 _LETTER_FACTOR, _REGION_FACTOR = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
@@ -54,6 +53,15 @@ def _count_since(flags: Mask, restarts: Mask) -> Indexes:
     return np.asarray(before - np.maximum.accumulate(before * restarts))
 
 
+def _region_starts(places: Indexes, is_first: Mask) -> Mask:
+    """A long region is cut, to keep the time linear: at a correct token, or failing that anywhere."""
+    gaps, each = np.diff(places, prepend=0), np.ones_like(is_first)
+    starts = is_first | (gaps > _NEARBY)
+    cuts = np.flatnonzero(starts | (gaps > 1))
+    starts[cuts[np.diff(_count_since(each, starts)[cuts] // _USUAL_ERRORS, prepend=0) > 0]] = True
+    return np.asarray(_count_since(each, starts) % _MOST_ERRORS == 0)
+
+
 def _errors(scripts: Sequence[str]) -> _Errors:
     steps = np.frombuffer("".join(scripts).encode(), dtype=np.uint8)
     places, starts = np.flatnonzero(steps != ord("=")), np.cumsum([0, *map(len, scripts)])
@@ -61,9 +69,7 @@ def _errors(scripts: Sequence[str]) -> _Errors:
     step, is_first = places - starts[utterance], np.diff(utterance, prepend=-1) > 0
     has_ref, has_hyp = steps[places] != ord("I"), steps[places] != ord("D")
     ref_at, hyp_at = (step - _count_since(~has_token, is_first) for has_token in (has_ref, has_hyp))
-    starts_region = is_first | (np.diff(places, prepend=0) > _NEARBY)
-    starts_region |= _count_since(np.ones_like(is_first), starts_region) % _MOST_ERRORS == 0
-    return _Errors(utterance, step, ref_at, hyp_at, has_ref, has_hyp, starts_region)
+    return _Errors(utterance, step, ref_at, hyp_at, has_ref, has_hyp, _region_starts(places, is_first))
 
 
 def _letter_sums(words: Sequence[str]) -> _Hashes:

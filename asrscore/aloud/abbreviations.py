@@ -9,6 +9,15 @@ from asrscore.aloud.reading import MINUS
 from asrscore.aloud.speller import Speller
 
 PER = "/"
+# Each currency's sign, by itself and by its code. Some codes are words.
+_SIGNS = {
+    name: sign
+    for sign, (code, *_) in CURRENCIES.items()
+    for name in (sign, code.lower())
+    if name not in ("try", "rub", "ils")
+}
+# With those that are signs in one language.
+MONEY = frozenset((*_SIGNS, "r$", "rp", "rs"))
 
 
 def _without_number(patterns: set[str]) -> set[str]:
@@ -21,8 +30,10 @@ class Abbreviations:
 
     def _patterns(self, token: str) -> set[str]:
         patterns = set(alternatives(self._phrases.tokens.get(token, "")))
-        if token in CURRENCIES:
-            patterns.update(self._measures.currency_names(token))
+        if sign := _SIGNS.get(token):
+            patterns.update(self._measures.currency_names(sign))
+        elif token in self._measures.months:
+            patterns |= self._measures.months[token]
         elif token == MINUS:
             patterns |= self._speller.minuses
         elif token == "&":
@@ -64,7 +75,7 @@ class Abbreviations:
         return names | self._measures.abbreviations
 
     def is_unit(self, word: str) -> bool:
-        return word in self._units
+        return word.removeprefix(PER) in self._units or word in self._phrases.after_number
 
     @cached_property
     def short_forms(self) -> dict[str, str]:

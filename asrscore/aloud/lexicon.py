@@ -1,5 +1,6 @@
 """The words that a language makes its numbers of. They are found by spelling the first hundred and some more."""
 
+from collections.abc import Callable, Iterator
 from functools import cache
 
 from asrscore.aloud.measures import Measures
@@ -8,9 +9,33 @@ from asrscore.aloud.phrases import phrases_of
 from asrscore.aloud.speller import Speller
 from asrscore.aloud.spellings import Spellings
 
-_BASIC_NUMBERS = [*map(str, range(100)), *map(str, range(100, 1_001, 100))]
+_BASIC_NUMBERS = list(map(str, (*range(100), *range(100, 1_000, 100), *range(1_000, 10_000, 1_000), 10**6, 10**9)))
+# After a hundred these may have other forms, as 十五 has in 一百一十五.
+_ENDS = (*range(1, 20), *range(20, 100, 10))
 # Their spellings show the small words that a language puts within numbers.
-_SAMPLES = ("101", "121", "1001", "1100", "1905", "2005", "1000000", "2000000", "2000000000")
+_SAMPLES = (
+    *(str(100 + end) for end in _ENDS),
+    "121",
+    "1001",
+    "1034",
+    "1100",
+    "1905",
+    "2005",
+    "1000000",
+    "2000000",
+    "2000000000",
+)
+
+
+def _after_a_hundred(speller: Speller, letters: Callable[[str], str]) -> Iterator[tuple[str, int]]:
+    """The parts of the numbers just above a hundred, where they differ from those of the numbers alone."""
+    hundreds = set(map(letters, speller.cardinals("100")))
+    for end in _ENDS:
+        alone = set(map(letters, speller.cardinals(str(end))))
+        for form in map(letters, speller.cardinals(str(100 + end))):
+            yield from ((form.removeprefix(each), end) for each in hundreds if form.startswith(each) and form != each)
+            if not form.startswith(tuple(hundreds)):
+                yield from ((form.removesuffix(each), 100) for each in alone if form.endswith(each) and form != each)
 
 
 class Lexicon:
@@ -31,6 +56,15 @@ class Lexicon:
         forms += joined(numerals.plus_fraction, numerals.halves)
         # With those such as "and" or "point".
         self.words = {letters(word) for form in (*forms, *self.scales, *phrases.repeats) for word in form.split()}
+        self._index()
+        others = _after_a_hundred(speller, letters)
+        irregular = {
+            form: value for form, value in others if sum(self.values[part] for part in self.parts(form)) != value
+        }
+        self.values = irregular | self.values
+        self._index()
+
+    def _index(self) -> None:
         self._starts = {part[:2] for part in self.values}
         self._lengths = sorted(set(map(len, self.values)), reverse=True)
 

@@ -78,9 +78,12 @@ class Measures:
         return _plain(self._own["compound_unit_patterns"]["per"]["long"]["compound"].format("", "")).strip()
 
     @cached_property
-    def months(self) -> set[str]:
+    def months(self) -> dict[str, set[str]]:
+        """Each name of a month, and for an abbreviation the names that it stands for."""
         months = self._own["months"]
-        return {_plain(name) for use in ("format", "stand-alone") for name in months[use]["wide"].values()}
+        names = {number: {_plain(months[use]["wide"][number]) for use in months} for number in range(1, 13)}
+        short = {_plain(name).rstrip("."): names[number] for number, name in months["format"]["abbreviated"].items()}
+        return short | {name: set() for own in names.values() for name in own}
 
     def _patterns(self, data: Any, unit: str, length: str) -> dict[str, str]:
         return {form: _plain(text) for form, text in data["unit_patterns"].get(unit, {}).get(length, {}).items()}

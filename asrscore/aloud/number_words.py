@@ -24,10 +24,10 @@ def _total(values: Sequence[Decimal]) -> Decimal:
     """A number multiplies the smaller ones before it, if it is a hundred or more, and else is added to them."""
     terms: list[Decimal] = []
     for value in values:
-        count = Decimal(0)
+        counts = []
         while terms and value >= 100 and terms[-1] < value:
-            count += terms.pop()
-        terms.append(value * (count or 1))
+            counts.append(terms.pop())
+        terms.append(value * sum(counts) if counts else value)
     return sum(terms, Decimal(0))
 
 

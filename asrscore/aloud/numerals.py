@@ -12,7 +12,7 @@ from asrscore.aloud.speller import MOST_DIGITS, Speller
 
 CLOCK = re.compile(r"([01]?\d|2[0-4]):([0-5]\d)")
 _COUNT = re.compile(r"[1-9]\d{0,2}\.\d{1,3}|0\.[1-9]")
-_LEAST_SCALE = 10_000
+_LEAST_SCALE = 1_000
 _DECIMAL = re.compile(r"(\d*)[.,](\d+)")
 # 1,234,567.8 · 12,34,567 · 1.234,5 · 1'234
 _GROUPED = re.compile(
@@ -127,9 +127,10 @@ class Numerals:
                 forms |= spell(f"{whole}.{decimals}")
         if not written.strip("0"):
             forms |= spell(whole)
-        if written.rstrip("0") == "5" and whole != "0":
-            forms |= joined(wholes, self.plus_fraction, self.halves)
-        return forms
+        if written.rstrip("0") == "5":
+            half_of_one = joined(self.halves, ["", self._phrases.article])
+            forms |= half_of_one if whole == "0" else joined(wholes, self.plus_fraction, self.halves)
+        return forms | {*alternatives(self._phrases.tokens.get(value, ""))}
 
     @cached_property
     def halves(self) -> list[str]:
@@ -157,14 +158,11 @@ class Numerals:
         said = spell(minutes) | self.two_digits(minutes)
         forms = joined(hours, ["", self._measures.conjunction, *hour_words], said)
         forms |= joined(hours, hour_words, said, self._unit_words("duration-minute"))
-        if minutes == "30":
-            forms.update(filled(self._phrases.half_past, h=hours, next=spell(str(int(hour) % 12 + 1))))
-        return forms
+        return forms | {*filled(self._phrases.times.get(minutes, ""), h=hours, next=spell(str(int(hour) % 12 + 1)))}
 
     def _unit_words(self, unit: str) -> list[str]:
         return [name.format("") for name in self._measures.names(unit)]
 
     def fractions(self, numerator: str, denominator: str) -> set[str]:
-        spell = self._speller
-        parts = {"n": spell.cardinals(numerator), "d": spell.cardinals(denominator), "nth": spell.ordinals(denominator)}
+        parts = {"n": self.wholes(numerator), "d": self.wholes(denominator), "nth": self.ordinals(denominator)}
         return {*filled("{n} {nth}", **parts), *filled(self._phrases.fraction, **parts)}

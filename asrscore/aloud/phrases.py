@@ -26,10 +26,13 @@ class Phrases:
     # Between a whole number and a fraction.
     plus_fraction: str = ""
     hour: str = ""
-    half_past: str = ""
+    # Other ways to tell the time, by its minutes.
+    times: Mapping[str, str] = field(default_factory=dict)
     fraction: str = ""
     # The word for one before a currency, where it is no number.
     article: str = ""
+    # A pattern for words that mean something else when they are joined.
+    never_joined: str = ""
     # Whether 745 is also "seven forty-five".
     hundreds_as_pairs: bool = False
     # Whether bare digits may be an ordinal, though CLDR gives the ordinal an ending.

@@ -8,9 +8,9 @@ from itertools import product
 from math import prod
 from typing import Any
 
-from asrscore.aloud.abbreviations import Abbreviations
+from asrscore.aloud.abbreviations import MONEY, Abbreviations
 from asrscore.aloud.lexicon import lexicon_of
-from asrscore.aloud.measures import CURRENCIES, Measures
+from asrscore.aloud.measures import Measures
 from asrscore.aloud.number_words import ORDINAL, NumberWords
 from asrscore.aloud.numerals import CLOCK, Numerals, joined
 from asrscore.aloud.phrases import alternatives, phrases_of
@@ -20,10 +20,11 @@ from asrscore.aloud.spellings import Spellings
 
 _DIGITS = re.compile(r"(\.?\d(?:[\d.,':/-]*\d)?)(.*)")
 _SEPARATOR = re.compile(r"[.,':/-]")
+# Without those that are words or abbreviations too, such as "vi" and "iv".
 _ROMAN = {
     f"{'x' * (number // 10)}{unit}": str(number)
     for number, unit in enumerate(["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"] * 4)
-    if len(unit) + number // 10 > 1
+    if len(unit) + number // 10 > 1 and number not in (4, 6, 11)
 }
 # So many digits may be a telephone number, and so many make a number that is read in parts.
 _CODE_DIGITS, _SPLIT_DIGITS = 5, 3
@@ -89,7 +90,7 @@ class Reader:
 
     def is_only_letters(self, token: str) -> bool:
         """Whether it is alike only to tokens that add up to its letters, or that have other readings themselves."""
-        is_listed = token in self.measures.abbreviations or token in self.phrases.after_number or token in _ROMAN
+        is_listed = token in self.measures.abbreviations or token in self.phrases.after_number or self._roman(token)
         return not (is_listed or has_digits(token) or self.abbreviations.anywhere(token))
 
     def pauses_before(self, tokens: Sequence[str], at: int) -> bool:
@@ -97,16 +98,15 @@ class Reader:
         before, token = tokens[at - 1], tokens[at]
         if before == RANGE or before.endswith(PAUSE):
             return True
-        if "/" in token or self.letters(token) in self.lexicon.scales:
-            return False
-        return (has_digits(before) or has_digits(token)) and self.is_number(before) and self.is_number(token)
+        # A fraction goes with the whole number before it.
+        return has_digits(token) and "/" not in token and self.is_number(before)
 
     def readings(self, tokens: Sequence[str], at: int) -> _Readings:
         token, following = tokens[at], tokens[at + 1] if at + 1 < len(tokens) else ""
         found = self._alone(token)
         if at and (more := self._after_number(token)) and self.is_number(tokens[at - 1]):
             found += more
-        if token.isdecimal() and not self.measures.months.isdisjoint(tokens[max(at - 2, 0) : at + 3]):
+        if token.isdecimal() and not self.measures.months.keys().isdisjoint(tokens[max(at - 2, 0) : at + 3]):
             found += self._said(self.speller.ordinals(token))
         if following in (RANGE, "00"):
             # Nothing need be said for the dash of 6-6, or the minutes of 22 h 00.
@@ -114,7 +114,15 @@ class Reader:
                 found += tuple(reading._replace(tokens=2) for reading in found)
         elif following and has_digits(token):
             found += self._with_next(token, following)
+        if (following == "%" or following in MONEY) and self._starts_range(tokens[at + 2 : at + 4]):
+            # The first sign of "10% to 15%" need not be said.
+            found += tuple(reading._replace(tokens=2) for reading in self._alone(token))
         return found
+
+    def _starts_range(self, tokens: Sequence[str]) -> bool:
+        return (
+            len(tokens) == 2 and tokens[0] in (RANGE, *self.abbreviations.anywhere(RANGE)) and self.is_number(tokens[1])
+        )
 
     def _said(self, forms: Iterable[str], **details: Any) -> _Readings:
         """As the readings of digits, unless the details say otherwise."""
@@ -128,16 +136,29 @@ class Reader:
         if written := _DIGITS.fullmatch(token):
             return tuple(self._of_digits(token, *written.groups()))
         value, is_word = self.value(token), token[0].isalpha()
-        is_marked = JOINER in token or PAUSE in token
-        found: _Readings = (Reading(self.letters(token) or token, Reason.NUMBER if is_marked else None),)
+        reason = Reason.NUMBER if JOINER in token or PAUSE in token else None
+        split = Split.WITHIN_WORDS if value and self._is_one_amount(token, value) else Split.ALWAYS
+        found: _Readings = (Reading(self.letters(token) or token, reason, split=split),)
         if value and value.isdigit():
             found += (Reading(value, Reason.NUMBER, only_against=Form.DIGITS),)
-        if roman := _ROMAN.get(token):
+        if roman := self._roman(token):
             found += self._said(self.speller.cardinals(roman) | self.speller.ordinals(roman))
+        if token in ("°c", "°f"):
+            # The scale is often not said.
+            found += self._said(self.abbreviations.anywhere("°"), split=Split.ALWAYS, only_against=Form.WORDS)
         is_abbreviation = is_word or token in ("&", "@")
         return found + self._as_words(
             self.abbreviations.anywhere(token), Reason.ABBREVIATION if is_abbreviation else Reason.NUMBER
         )
+
+    def _is_one_amount(self, token: str, value: str) -> bool:
+        """Unlike "fifteen twenty", which may be a year or two numbers."""
+        digits = value.removesuffix(ORDINAL)
+        return self.letters(token) in map(self.letters, self.speller.cardinals(digits) | self.speller.ordinals(digits))
+
+    def _roman(self, token: str) -> str | None:
+        """French writes the twentieth century XXe."""
+        return _ROMAN.get(token.removesuffix("e") if "e" in self.suffixes else token)
 
     def _readings_after_number(self, token: str) -> _Readings:
         if has_digits(token):
@@ -192,8 +213,11 @@ class Reader:
 
     def _readings_with_next(self, token: str, following: str) -> _Readings:
         """The next word may be said in the middle: "one dollar fifty", "sieben Uhr dreißig"."""
+        if following == "°" and token.isdecimal() and "o" in self.suffixes:
+            # It is typed for the º of an ordinal.
+            return self._said(self.speller.ordinals(token), tokens=2)
         whole, _, part = (self.value(token) or token).replace(":", ".").partition(".")
-        names, is_money = {following, *self.abbreviations.after_number(following)}, following in CURRENCIES
+        names, is_money = {following, *self.abbreviations.after_number(following)}, following in MONEY
         if not (whole + part).isdecimal() or not (len(part) == 2 or (is_money and len(part) < 2)):
             return ()
         wholes = {*self.speller.cardinals(whole)}
@@ -203,7 +227,7 @@ class Reader:
         if not part.strip("0"):
             return self._said(joined(wholes, names), tokens=2) if part or whole == "1" else ()
         parts, cents = self.speller.cardinals(part.ljust(2, "0")), self.abbreviations.anywhere("¢") if is_money else ()
-        said = joined(wholes, names, ["", self.measures.conjunction], parts, ["", *cents])
+        said = joined(wholes, names, self.numerals.plus_fraction, parts, ["", *cents])
         if whole == "0":
             said |= joined(parts, cents)
         as_price = joined(wholes, self.numerals.two_digits(part.ljust(2, "0"))) if is_money else ()

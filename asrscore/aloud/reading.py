@@ -33,6 +33,8 @@ class Split(Enum):
     NEVER = auto()
     # "fifteen twenty" may be 1520, and "fifteen, twenty" is not.
     WITHOUT_PAUSE = auto()
+    # "twenty-five" may be "twenty, five", which only punctuates it otherwise, and is not "20, 5".
+    WITHIN_WORDS = auto()
     # A telephone number is read with pauses.
     ALWAYS = auto()
 

@@ -34,6 +34,8 @@ class Variants:
     # Patterns, and what they are the same as.
     same: Mapping[str, str] = field(default_factory=dict)
     convert: Callable[[str], str] = str
+    # Whether an apostrophe tells words apart, as in "l'a" and "la".
+    has_elisions: bool = False
 
 
 _CYRILLIC = Variants("(?<=е)\u0308|\u0301")
@@ -49,11 +51,14 @@ _DEVANAGARI = Variants(
 VARIANTS = {
     "ar": Variants(_ARABIC_MARKS, {"ٱ": "ا"}),
     "be": _CYRILLIC,
+    "ca": Variants(has_elisions=True),
     "el": Variants(same={"ς": "σ"}),
     "fa": _PERSIAN,
-    "fr": Variants(same={"œ": "oe", "æ": "ae"}),
+    "fil": Variants("[\u0300-\u0302]"),
+    "fr": Variants(same={"œ": "oe", "æ": "ae"}, has_elisions=True),
     "he": Variants("[\u0591-\u05c7]"),
     "hi": _DEVANAGARI,
+    "it": Variants(has_elisions=True),
     "mr": _DEVANAGARI,
     "ne": _DEVANAGARI,
     "ro": Variants(same={"\u0327": "\u0326"}),
@@ -89,7 +94,7 @@ class Spellings:
         True
         """
         if not text.isascii():
-            text = self._optional.sub("", self._with_marks(text))
+            text = self._optional.sub("", self._with_marks(text.replace("’", "'").replace("ʼ", "'")))
         return text if text.isalpha() else _NO_LETTER.sub("", self._apostrophe.sub("", text))
 
     def _with_marks(self, text: str) -> str:
@@ -100,7 +105,9 @@ class Spellings:
         return unicodedata.normalize("NFC", text) if "\u1100" <= max(text, default="") <= "\u11ff" else text
 
     def contradict(self, word: str, other: str) -> bool:
-        """Whether two spellings of the same letters both mark a letter, and differently, as أن and إن do."""
+        """Whether two spellings of the same letters are other words, as أن and إن are."""
+        if self._variants.has_elisions and word.count("'") != other.count("'"):
+            return True
         letters = (_LETTER_WITH_MARKS.findall(self._with_marks(each)) for each in (word, other))
         pairs = zip(*letters, strict=False)
         marks = ((set(first[1:]), set(second[1:])) for first, second in pairs if first[0] == second[0])

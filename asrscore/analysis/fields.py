@@ -59,7 +59,8 @@ def _field(name: str, cells: Sequence[str]) -> Field:
     known = numbers[~np.isnan(numbers)]
     blanks = sum(value.lower() in ("", "na", "n/a", "nan", "null") for value in values[np.isnan(numbers)][:10])
     is_label = name in names.SPEAKER + names.RECORDING or _LABEL.search(name)
-    is_measure = _MEASURE.search(name) or (known % 1).any() or len(known) > max(len(cells) / 10, 30)
+    is_mostly_zero = (numbers[index] == 0).mean() > 0.5
+    is_measure = _MEASURE.search(name) or (known % 1).any() or len(known) > max(len(cells) / 10, 30) or is_mostly_zero
     if len(known) + blanks == len(values) and len(known) > _MAX_BINS and is_measure and not is_label:
         return _binned(numbers[index])
     return Field([value or BLANK for value in values], index)

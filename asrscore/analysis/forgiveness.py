@@ -17,7 +17,7 @@ MEANINGS = {
 @cached()
 def forgiven(scores: Scores) -> pd.DataFrame:
     """A row per forgiven stretch of a scored utterance, with the `errors` that it would have counted as."""
-    rows = []
+    rows, between = [], "" if scores.settings.unit == "char" else " "
     for arm in scores.ranked:
         run, scored = scores[arm], scores.scored(arm)
         for at in filter(scored.__getitem__, sorted(run.forgiven)):
@@ -27,8 +27,8 @@ def forgiven(scores: Scores) -> pd.DataFrame:
                     arm,
                     scores.corpus.ids[at],
                     own.start,
-                    " ".join(ref[own.start : own.stop]),
-                    " ".join(written),
+                    between.join(ref[own.start : own.stop]),
+                    between.join(written),
                     str(reason),
                     errors,
                 )

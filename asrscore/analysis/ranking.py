@@ -8,7 +8,7 @@ import pandas as pd
 
 from asrscore.analysis.errors import error_table
 from asrscore.analysis.robustness import other_normalizers
-from asrscore.scoring import Scores
+from asrscore.scoring import Scores, cached
 
 _RUNAWAY_SHARE, _MIN_UTTERANCES = 0.25, 10
 
@@ -42,6 +42,7 @@ class Runaway:
     rank_without: int
 
 
+@cached()
 def runaways(scores: Scores) -> list[Runaway]:
     found = []
     for arm in scores.ranked:

@@ -11,8 +11,9 @@ from asrscore.normalize import merges_compounds, normalizers_for
 from asrscore.scoring import Scores, cached
 from asrscore.scoring.blocks import UTTERANCE
 from asrscore.stats import Bootstrap, Estimate, verdict
-from asrscore.stats.spread import ALPHA, Indexes
+from asrscore.stats.spread import ALPHA, MIN_BLOCKS, Indexes
 from asrscore.stats.student import critical_value
+from asrscore.stats.verdict import FEWEST_DIFFERING
 
 _POWER = 0.8
 
@@ -75,7 +76,8 @@ def robustness(scores: Scores, x: str, y: str) -> pd.DataFrame:
         UTTERANCE: (np.arange(len(scores.refs)), scores.corpus.ids),
     }
     for field, (groups, labels) in leave_outs.items():
-        if groups.any():
+        # With one block fewer there must still be enough to resample.
+        if groups.any() and (field == UTTERANCE or scores.compare(x, y).n_blocks > MIN_BLOCKS):
             at, estimate = _without_most_influential(scores, x, y, groups)
             estimates.append((f"Without {field} {labels[at]}", estimate, field, labels[at]))
     rows = [
@@ -103,8 +105,9 @@ class Sensitivity:
 
 
 def sensitivity(scores: Scores, x: str, y: str) -> Sensitivity | None:
-    estimate = scores.compare(x, y).estimate
-    if not estimate.standard_error:
+    pair = scores.compare(x, y)
+    estimate = pair.estimate
+    if not estimate.standard_error or pair.n_utts < FEWEST_DIFFERING:
         return None
     reach = critical_value(ALPHA, estimate.degrees) + critical_value(2 * (1 - _POWER), estimate.degrees)
     detectable = float(reach * estimate.standard_error)

@@ -17,6 +17,7 @@ from asrscore.stats.student import Floats, critical_value
 from asrscore.stats.verdict import p_value
 
 SMALL_WORDS, SMALL_UTTERANCES = 100, 10
+_MOST_OF_THE_SET = 0.8
 
 
 class _Cells(NamedTuple):
@@ -105,7 +106,8 @@ def _compared(scores: Scores, name: str, field: Field, x: str, y: str) -> pd.Dat
         x_wer=x_rates.value,
         y_wer=y_rates.value,
         p=p_value(table["estimate"], table["error"], table["degrees"], differing),
-        p_unlike=p_value(gap, gap_error, table["degrees"], table["n_utts"]),
+        # A slice that is most of the set differs from it only because the rest does.
+        p_unlike=np.where(share < _MOST_OF_THE_SET, p_value(gap, gap_error, table["degrees"], table["n_utts"]), np.nan),
     )[table["n_utts"] > 0]
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from asrscore.cli.options import audio_root_of, files_to_keep, paths_and_arms, reading_options, settings_given
-from asrscore.cli.output import emit, notice, show_progress
+from asrscore.cli.output import chosen_format, emit, notice, show_progress
 from asrscore.cli.selftest import run_controls
 from asrscore.corpus import Corpus, join
 from asrscore.corpus.audio import audio_entries, match_audio, with_audio_root
@@ -105,7 +105,8 @@ def delta(options: Namespace) -> int:
     emit(
         [comparison.row()], options.format, columns, _footer(scores, " ".join(sentences.comparison(scores, comparison)))
     )
-    if doubt := sentences.few_blocks(scores, x, y):
+    # A table's footer has said it already.
+    if (doubt := sentences.few_blocks(scores, x, y)) and chosen_format(options.format) != "table":
         notice(doubt)
     if comparison.verdict in GATES.get(options.fail_if, ()):
         notice(f"The gate --fail-if {options.fail_if} failed: the verdict on {x} is {comparison.verdict}.")

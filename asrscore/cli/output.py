@@ -23,11 +23,15 @@ def show_progress(done: float, arm: str) -> None:
         )
 
 
+def chosen_format(format: str | None) -> str:
+    return format or ("table" if sys.stdout.isatty() else "json")
+
+
 def emit(
     rows: Iterable[Row], format: str | None, table_columns: Sequence[str] = (), footer: Sequence[str] = ()
 ) -> None:
     """A table shows only `table_columns`, if given, and ends with the footer's lines."""
-    format = format or ("table" if sys.stdout.isatty() else "json")
+    format = chosen_format(format)
     if format != "table":
         sys.stdout.write(export.to_csv(rows) if format == "csv" else export.to_json_lines(rows))
         return

@@ -101,8 +101,10 @@ class Tokenizer:
         """What a phrase that the user gave is compared by, so that "type 2" finds "type two"."""
         return self.reader.key(token) if self.reader and self._unit != "char" else token
 
-    def captions(self, output: str) -> tuple[tuple[str, ...], ...]:
+    def captions(self, output: str) -> frozenset[tuple[str, ...]]:
         """The words of each bracket that is left in an output. They may have been spoken, or be a caption."""
         if not (self.reader and self._has_captions):
-            return ()
-        return tuple(tuple(words) for words in self.words(possible_captions(self._drop_annotations(output))) if words)
+            return frozenset()
+        return frozenset(
+            tuple(words) for words in self.words(possible_captions(self._drop_annotations(output))) if words
+        )

@@ -1,6 +1,7 @@
 """Which language each reference is in: by its tag, or else by its text."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -24,9 +25,13 @@ _SAMPLE_ROWS, _SAMPLE_CHARACTERS = 300, 2_000
 # How much likelier English is for a text with no accents, such as a list of drugs, than the model makes it.
 _ASCII_FAVOUR = 4
 # A row is taken for another language than its set's only if it has so many words, and that one is so much likelier.
-_ROW_WORDS, _ROW_ODDS = 5, 1_000
+_ROW_WORDS, _ROW_ODDS = 5, 100
 # In an English set, so many rows may lack the usual words before any is looked at.
 _ODD_ROWS = 0.05
+
+
+def _plain(name: str) -> str:
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", name.lower()))
 
 
 @cache
@@ -35,7 +40,11 @@ def _codes_by_name() -> dict[str, str]:
 
     names = {str(code): str(name) for code, name in Locale("en").languages.items()}
     codes = {code: code for code in names if "_" not in code} | dict(core.get_global("language_aliases"))
-    return {"mandarin": "zh", "farsi": "fa"} | {name.lower(): code for code, name in names.items()} | codes
+    return (
+        {"mandarin": "zh", "farsi": "fa", "castilian": "es", "普通话": "zh", "cn": "zh", "jp": "ja"}
+        | {_plain(name): code for code, name in names.items()}
+        | codes
+    )
 
 
 @cache
@@ -44,12 +53,12 @@ def _codes_by_own_name() -> dict[str, str]:
     from unicode_rbnf import RbnfEngine
 
     codes = filter(localedata.exists, RbnfEngine.get_supported_languages())
-    return {str(Locale.parse(code).language_name).lower(): code for code in codes if "_" not in code}
+    return {_plain(str(Locale.parse(code).language_name)): code for code in codes if "_" not in code}
 
 
 def language_of_tag(tag: object) -> str | None:
     """`en` for "en-US", "eng" or "American English", and `de` for "Deutsch". None for what names no language."""
-    text = str(tag or "").strip().strip("<|>").lower()
+    text = _plain(str(tag or "")).strip().strip("<|>")
     if text in _NO_TAG:
         return None
     first, *words = re.split(r"[-_ (),]+", text)

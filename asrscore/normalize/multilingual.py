@@ -24,8 +24,8 @@ _TOKEN = r"""
     | (?P<range>(?<=[\d%°\p{{Sc}}]|\d\p{{L}}{{1,2}}){dash}(?=\p{{Sc}}?\d)|(?<!\S){dash}(?!\S))
     | (?P<minus>(?<!{letter}|[\d.,)-])[-–−](?=\p{{Sc}}?\.?\d)|−)
     | (?P<currency>(?:\bR\$|\p{{Sc}})(?P<leads>(?<!\d.)(?=\.?\d))?)
-    | (?P<symbol>°[CFcf](?!{letter})|[%‰°&+=×±@§])
-    | (?P<slash>/)?(?P<word>(?<=\d)[a-zA-Z]++(?=\p{{Hangul}})|[\p{{L}}\p{{M}}']++)(?P<power>[23](?![.,:/-]?\d))?
+    | (?P<symbol>°[CFcf](?!{letter})|[%‰°&+=×÷±≥≤@§])
+    | (?P<slash>/)?(?P<word>(?<=\d)[a-zA-Z]++(?=\p{{Hangul}})|[\p{{L}}\p{{M}}〇']++)(?P<power>[23](?![.,:/-]?\d))?
     | (?P<pause>(?<=\w)[)"”»]*+[,.;:!?…、。،؛؟।])
 """
 

@@ -9,16 +9,17 @@ import numpy as np
 import regex
 
 from asrscore.aloud import PAUSE, RANGE, Reader
+from asrscore.aloud.abbreviations import MONEY
 from asrscore.aloud.reader import has_digits
 from asrscore.aloud.reading import JOINER
 from asrscore.normalize.tokens import Tokens
 from asrscore.normalize.units import is_unspaced
 
-_SYMBOL = regex.compile(r"r\$|[\p{Sc}%‰]")
+_SYMBOL = regex.compile(r"[\p{Sc}%‰]|\L<money>", money=MONEY)
 _THOUSANDS = re.compile(r"\d{3}(?:[.,]\d+)?")
 _LEADING_GROUP = re.compile(r"[1-9]\d{0,2}")
 # A number may go on after so many tokens that do not complete one, as "two" does after "and a".
-_LOOKAHEAD, _UNSPACED_LOOKAHEAD = 3, 7
+_LOOKAHEAD, _UNSPACED_LOOKAHEAD = 4, 8
 _MOST_TOKENS = 48
 
 
@@ -116,27 +117,26 @@ class NumberTokens:
 
     def _longest_number(self, tokens: Sequence[str], start: int) -> tuple[str, int]:
         """The number that starts there, or else that one token; and where the next starts."""
-        found, end = tokens[start], start + 1
         is_spaced = not any(map(is_unspaced, tokens[start : start + 2]))
         lookahead, joiner = (_LOOKAHEAD, JOINER) if is_spaced else (_UNSPACED_LOOKAHEAD, "")
+        ends = [start + 1]
         for stop in range(start + 2, min(start + _MOST_TOKENS, len(tokens)) + 1):
-            if stop > end + lookahead or tokens[start] in (PAUSE, RANGE):
+            are_digits = not is_spaced and has_digits(tokens[stop - 2]) and has_digits(tokens[stop - 1])
+            if stop > ends[-1] + lookahead or are_digits or not {PAUSE, RANGE}.isdisjoint(tokens[stop - 2 : stop]):
                 break
-            last = tokens[stop - 1]
-            if last in (PAUSE, RANGE) or (not is_spaced and has_digits(last) and has_digits(tokens[stop - 2])):
-                break
-            if self._is_one_number(joined := joiner.join(tokens[start:stop]), is_spaced=is_spaced):
-                found, end = joined, stop
-        return found, end
+            if self._is_one_number(joiner.join(tokens[start:stop]), is_spaced=is_spaced):
+                ends.append(stop)
+        # In "one hundred and five hundred", the five is the second number's.
+        scales = self._reader.lexicon.scales
+        if ends[-1] < len(tokens) and tokens[ends[-1]] in scales:
+            ends = [end for end in ends if tokens[end - 1] in scales] or ends
+        return joiner.join(tokens[start : ends[-1]]), ends[-1]
 
     def _is_one_number(self, joined: str, *, is_spaced: bool) -> bool:
-        if self._reader.value(joined) is None:
+        if (value := self._reader.value(joined)) is None:
             return False
-        # With no spaces to go by, one short number may well be a part of another word.
-        letters = self._reader.letters(joined)
-        return (
-            is_spaced or letters not in self._reader.lexicon.words or self._reader.lexicon.values.get(letters, 0) > 10
-        )
+        # With no spaces to go by, one short word for a number may well be a part of another word.
+        return is_spaced or not (len(value) == 1 or value == "10" or joined in self._reader.lexicon.scales)
 
     def _with_symbols_as_said(self, tokens: list[str]) -> list[str]:
         is_number, comes_first = self._reader.is_number, self._reader.abbreviations.comes_first

@@ -1,5 +1,6 @@
 """The tables that rank and compare arms."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 import pandas as pd
@@ -61,11 +62,17 @@ def ranked(scores: Scores) -> Markup:
 
 def cautions(scores: Scores) -> Markup:
     """What a reader of the ranking must know."""
-    said = [markup.callout(each) for each in (*coverage(scores), scores.caveat) if each]
-    for runaway in runaways(scores):
+    said = (markup.callout(each) for each in (*coverage(scores), scores.caveat) if each)
+    return join(said) + runaway_outputs(scores, scores.arms)
+
+
+def runaway_outputs(scores: Scores, arms: Collection[str]) -> Markup:
+    said = []
+    for runaway in (each for each in runaways(scores) if each.arm in arms):
+        share = min(runaway.share, 0.99) if runaway.wer_without else runaway.share
         said.append(
             markup.callout(
-                f"One output of {runaway.arm} holds {runaway.share:.0%} of its errors: "
+                f"One output of {runaway.arm} holds {share:.0%} of its errors: "
                 f"{runaway.errors:,} on {runaway.utterance} "
                 f"(cause: {runaway.cause}). Without that utterance it scores {percent(runaway.wer_without)} and ranks "
                 f"{runaway.rank_without} of {len(scores.arms)}.",
@@ -192,8 +199,9 @@ def slice_differences(scores: Scores, pair: Comparison, table: pd.DataFrame) -> 
 
 
 def robustness(scores: Scores, pair: Comparison, table: pd.DataFrame, sensitivity: Sensitivity | None) -> Markup:
-    changed = int((table["verdict"] != pair.verdict).sum())
-    variations = counted(len(table) - 1, "variation")
+    scored = table.dropna(subset="delta_pp")
+    changed = int((scored["verdict"] != pair.verdict).sum())
+    variations = counted(max(len(scored) - 1, 0), "variation")
     headline = (
         f"The verdict changes under {changed} of {variations}."
         if changed
@@ -219,7 +227,7 @@ def robustness(scores: Scores, pair: Comparison, table: pd.DataFrame, sensitivit
         (
             [
                 markup.text(row["variation"]),
-                markup.chip(row["verdict"]),
+                markup.chip(row["verdict"]) if pd.notna(row["delta_pp"]) else "",
                 points(row["delta_pp"]),
                 interval(row["low"], row["high"], signed=True),
             ],

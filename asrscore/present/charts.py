@@ -129,7 +129,7 @@ def edits(scores: Scores) -> alt.LayerChart:
         for kind in EDIT_COLORS:
             share = 100 * row[kind[0]] / max(row["ref_words"], 1)
             width = share * (cut / rate if rate > cut > 0 else 1)
-            label = f"{percent(rate)}{' (cut)' * (rate > cut > 0)}" * (kind == "Insertions")
+            label = f"{percent(scores.rate(arm))}{' (cut)' * (rate > cut > 0)}" * (kind == "Insertions")
             rows.append(
                 (
                     order,

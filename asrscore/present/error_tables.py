@@ -120,7 +120,7 @@ def commonest_forgiven(scores: Scores, limit: int) -> Markup:
     top = pairs.agg(times=("id", "size"), id=("id", "first"), at=("ref_at", "first"), arm=("arm", "first"))
     rows = (
         (
-            [text(row["reference"]), text(row["output"]), row["reason"], f"{row['times']:,}"],
+            [text(row["reference"]), text(row["output"]), markup.chip(row["reason"]), f"{row['times']:,}"],
             go_to_utterances(scores, [row["arm"]], utt=row["id"], at=row["at"]),
         )
         for row in top.nlargest(limit, "times").reset_index().to_dict("records")
@@ -241,7 +241,11 @@ def slices(scores: Scores, arms: Sequence[str], field: str, table: pd.DataFrame,
         label = Markup("{} {}").format(text(str(value)), markup.chip("small") * bool(own["small"].any()))
         rows.append(
             (
-                [label, f"{own['n_utts'].max():,}", *figures],
+                [
+                    label,
+                    "–".join(f"{count:,}" for count in sorted({own["n_utts"].min(), own["n_utts"].max()})),
+                    *figures,
+                ],
                 go_to_utterances(scores, list(arms), field=field, values=(value,)),
             )
         )

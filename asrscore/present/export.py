@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from asrscore.present import sentences
 from asrscore.scoring import Scores
 from asrscore.scoring.comparison import rounded
 
@@ -21,6 +22,7 @@ Row = Mapping[str, Any]
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|~&$!#:@]")
+_ESCAPED = r"\\\g<0>"
 _LATEX = {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -129,12 +131,16 @@ def _ranked_cells(scores: Scores) -> list[list[str]]:
     return lines
 
 
+def _notes(scores: Scores) -> list[str]:
+    return list(map(printable, [*sentences.coverage(scores), scores.signature]))
+
+
 def ranked_markdown(scores: Scores) -> str:
     header, *body = (
-        "| " + " | ".join(_MARKDOWN.sub(r"\\\g<0>", cell) for cell in line) + " |" for line in _ranked_cells(scores)
+        "| " + " | ".join(_MARKDOWN.sub(_ESCAPED, cell) for cell in line) + " |" for line in _ranked_cells(scores)
     )
     return "\n".join(
-        [header, "|---" + "|--:" * 6 + "|", *body, "", _MARKDOWN.sub(r"\\\g<0>", printable(scores.signature))]
+        [header, "|---" + "|--:" * 6 + "|", *body, *(f"\n{_MARKDOWN.sub(_ESCAPED, note)}" for note in _notes(scores))]
     )
 
 
@@ -144,7 +150,7 @@ def ranked_latex(scores: Scores) -> str:
     )
     return "\n".join(
         [
-            f"% {printable(scores.signature)}",
+            *(f"% {note}" for note in _notes(scores)),
             r"\begin{tabular}{lrrrrrr}",
             r"\hline",
             header,

@@ -45,6 +45,11 @@ def largest_changes(
     return markup.join(parts)
 
 
+def uneven(scores: Scores) -> Markup:
+    """For wherever the arms' own rates stand side by side."""
+    return markup.callout(sentences.UNEVEN) if scores.are_uneven else markup.NOTHING
+
+
 def not_sliced(scores: Scores) -> Markup:
     said = sentences.passed_over(passed_over(scores))
     return markup.note(said) if said else markup.NOTHING
@@ -58,7 +63,10 @@ def slice_search(scores: Scores, x: str, y: str) -> Markup:
         [telling[side].head(_SLICES_EACH_WAY) for side in (telling["delta_pp"] > 0, telling["delta_pp"] < 0)]
     )
     rows = arm_tables.slice_differences(scores, scores.compare(x, y), shown.sort_values("delta_pp", ascending=False))
-    return markup.heading(*sentences.slice_search(x, table)) + rows + not_sliced(scores)
+    headline, detail = sentences.slice_search(x, table)
+    if len(shown) < (table["delta_pp"].abs() > 0).sum():
+        detail += f" The surest {_SLICES_EACH_WAY} each way are listed."
+    return markup.heading(headline, detail) + rows + not_sliced(scores)
 
 
 def robustness(scores: Scores, x: str, y: str) -> Markup:

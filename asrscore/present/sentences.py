@@ -5,8 +5,10 @@ from collections.abc import Hashable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from asrscore import limits
+from asrscore.corpus.model import Status
 from asrscore.errors import counted, quoted
 from asrscore.scoring import Comparison, Scores
+from asrscore.stats.verdict import FEWEST_DIFFERING
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -18,7 +20,10 @@ Finding = tuple[str, str]
 
 TOKEN_NAMES = {"WER": "word", "CER": "character", "MER": "token"}
 
-_TOO_FEW_TO_DIFFER = 6
+UNEVEN = (
+    "Each arm's rate is on the utterances that it answered, so the rates cannot be compared. "
+    "Arms are ranked pair by pair, on what both answered."
+)
 
 
 def number(value: float | None, sign: str = "") -> str:
@@ -64,15 +69,16 @@ def coverage(scores: Scores) -> list[str]:
     """What is not scored alike for all arms and utterances."""
     said, ids = [], scores.corpus.ids
     if left_out := [ids[at] for at in scores.never_given.nonzero()[0]]:
+        failed = {
+            arm: (scores.corpus.run(arm).status[scores.never_given] == Status.FAILED).sum() for arm in scores.arms
+        }
+        failures = "".join(f" {arm} failed on {count:,} of them." for arm, count in failed.items() if count)
         said.append(
             f"Left out for all arms: {counted(len(left_out), 'utterance')} that most were never given "
-            f"({quoted(left_out)}). The missing policy “empty” scores every utterance."
+            f"({quoted(left_out)}).{failures} The missing policy “empty” scores every utterance."
         )
     if scores.are_uneven:
-        said.append(
-            "Each arm's rate is on the utterances that it answered, so the rates cannot be compared. "
-            "Arms are ranked pair by pair, on what both answered."
-        )
+        said.append(UNEVEN)
     for arm in scores.arms:
         if overflow := scores[arm].overflow:
             said.append(
@@ -95,11 +101,10 @@ def few_blocks(scores: Scores, x: str, y: str) -> str:
 
 
 def _gap(scores: Scores, pair: Comparison) -> str:
-    if pair.delta_pp is None:
-        return f"It has no utterance in common with {pair.y}"
-    side = "ahead of" if pair.delta_pp <= 0 else "behind"
+    delta = pair.delta_pp or 0
+    side = "ahead of" if delta <= 0 else "behind"
     covered = f" on the {counted(pair.n_utts, 'utterance')} that both answered" if scores.are_uneven else ""
-    return f"It is {number(abs(pair.delta_pp))} points {side} {pair.y}{covered}"
+    return f"It is {number(abs(delta))} points {side} {pair.y}{covered}"
 
 
 def _doubt(scores: Scores, runner_up: Comparison, level: list[str]) -> str:
@@ -108,8 +113,8 @@ def _doubt(scores: Scores, runner_up: Comparison, level: list[str]) -> str:
         return f"{gap}, beyond chance; the gap to {listed(level)} is too uneven to be sure of."
     if not runner_up.ci95:
         return f"{gap}. There are too few utterances for an interval."
-    if runner_up.verdict != "inconclusive":
-        return f"{gap}, which is {'within the margin' if runner_up.verdict == 'equivalent' else 'beyond chance'}."
+    if runner_up.verdict == "equivalent":
+        return f"{gap}, which is within the margin."
     chance_could = f"With {counted(pairs, 'pair')} of arms compared, chance could" if pairs > 1 else "Chance could"
     return f"{gap}. {few_blocks(scores, runner_up.x, runner_up.y) or f'{chance_could} explain a gap like that.'}"
 
@@ -123,12 +128,18 @@ def leader(scores: Scores) -> Finding:
     if not rest:
         within = f"The 95% interval is {interval(*bounds)}%. " if bounds else ""
         return f"{best} scores {score}.", f"{within}Add another arm to compare."
-    pairs = [pair for pair in scores.all_pairs() if pair.x == best]
+    pairs = [pair for pair in scores.all_pairs() if pair.x == best and pair.delta_pp is not None]
+    if not pairs:
+        return f"{best} scores {score}, and shares no utterance with another arm.", ""
+    if lost := next((pair for pair in pairs if (pair.delta_pp or 0) > 0), None):
+        return "No arm leads in all its pairs.", f"{best} is listed first. {_gap(scores, lost)}."
     if pairs[0].delta_pp == 0:
         tied = listed([best, *(pair.y for pair in pairs if pair.delta_pp == 0)])
         return f"{tied} tie {'on what they both answered' if scores.are_uneven else f'at {score}'}.", ""
     leads = f"{best} leads pair by pair" if scores.are_uneven else f"{best} leads with {score}"
     level = [pair.y for pair in pairs if pair.verdict != "better"]
+    if not level and len(pairs) < len(rest):
+        return f"{leads}, of the arms that it can be compared with.", f"{_gap(scores, pairs[0])}, beyond chance."
     if not level:
         return (
             f"{leads}, and the lead is established.",
@@ -153,7 +164,7 @@ def normalizers(scores: Scores, ranking: "pd.DataFrame") -> str:
 def comparison(scores: Scores, pair: Comparison) -> Finding:
     x, y = pair.x, pair.y
     if pair.delta_pp is None:
-        return f"{x} and {y} have no reference words in common.", ""
+        return f"{x} and {y} share no utterance with words in it.", ""
     headline = {
         "better": f"{x} is better than {y}.",
         "worse": f"{x} is worse than {y}.",
@@ -167,14 +178,13 @@ def comparison(scores: Scores, pair: Comparison) -> Finding:
     )
     rates = f"{pair.metric} {percent(pair.x_rate)} against {percent(pair.y_rate)}"
     detail = f"{rates}: {points(pair.delta_pp)} points{relative}."
-    if pair.n_utts < scores.scored().sum():
-        detail += (
-            f" That is on the {pair.n_utts:,} of {counted(scores.scored().sum(), 'utterance')} that both answered."
-        )
+    if pair.n_utts < len(scores.refs):
+        which = {"skip": "both answered", "shared": "all arms answered"}.get(scores.settings.missing, "most arms have")
+        detail += f" That is on the {pair.n_utts:,} of {counted(len(scores.refs), 'utterance')} that {which}."
     differing = pair.utts_better + pair.utts_worse
     if not pair.ci95:
         return headline, f"{detail} There are too few utterances for an interval."
-    if pair.verdict == "inconclusive" and 0 < differing < _TOO_FEW_TO_DIFFER:
+    if pair.verdict == "inconclusive" and 0 < differing < FEWEST_DIFFERING:
         return headline, f"{detail} They differ on only {counted(differing, 'utterance')}."
     detail += f" The 95% interval is {interval(*pair.ci95, signed=True)}."
     if doubt := few_blocks(scores, x, y):
@@ -199,9 +209,11 @@ def explanation(pair: Comparison, table: "pd.DataFrame") -> str:
     first, *others = along.to_dict("records")
     side = "behind" if pair.delta_pp > 0 else "ahead of"
     second = f", then {_cause(others[0])}" if others else ""
+    against = table[table["delta_pp"] * pair.delta_pp < 0].to_dict("records")[:1]
+    offset = "".join(f" The other way goes {_cause(row)}." for row in against)
     return (
         f"{pair.x} is {number(abs(pair.delta_pp))} points {side} {pair.y}. "
-        f"The largest cause is {_cause(first)}{second}."
+        f"The largest cause is {_cause(first)}{second}.{offset}"
     )
 
 
@@ -286,6 +298,8 @@ def slices(field: str, arm: str, table: "pd.DataFrame", target: float | None) ->
     )
     if len(rows) < len(own):
         headline = f"{headline[:-1]}, small slices aside."
+    elif best["small"] or worst["small"]:
+        headline = f"{headline[:-1]}, in small slices."
     if target is None:
         return headline, "Lines are 95% intervals."
     return (
@@ -326,7 +340,7 @@ def focus(on: "Focus") -> str:
         (on.term, f"with errors on “{on.term}”" if on.term else "with errors on key terms"),
         (on.band, "with wrong words in that band of confidence"),
         (on.forgiven, f"with a forgiven difference in {on.forgiven}"),
-        (on.shared, "that all these arms answered"),
+        (on.shared, "with an answer from each arm"),
         (on.counts, f"with {(on.counts or '').replace(',', ' and ')} errors"),
     ]
     return " and ".join(words for asked, words in described if asked is not None)

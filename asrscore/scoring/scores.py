@@ -235,7 +235,7 @@ class Scores:
     @property
     @cached()
     def resampled_by(self) -> str:
-        return UTTERANCE if self._bootstrap(*self.arms)[0].by_utterance else self.blocks.name
+        return UTTERANCE if len(np.unique(self.blocks.index[self.scored()])) < MIN_BLOCKS else self.blocks.name
 
     @property
     @cached()

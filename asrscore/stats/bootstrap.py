@@ -28,10 +28,11 @@ class Estimate:
 
     @property
     def chance_below_zero(self) -> float | None:
-        """Of a difference. It is read off the p-value, so that it agrees with the verdict."""
-        if self.p is None or self.value is None:
+        """Of a difference: the share of the draws, but no surer than the p-value, so that it fits the verdict."""
+        if self.p is None:
             return None
-        return 1 - self.p / 2 if self.value < 0 else self.p / 2
+        share = ((self.draws < 0).mean() + (self.draws <= 0).mean()) / 2
+        return float(np.clip(share, self.p / 2, 1 - self.p / 2))
 
 
 def _resampled_sums(columns: Floats, resamples: int, seed: int) -> Floats:

@@ -6,6 +6,9 @@ from numpy.typing import ArrayLike
 from asrscore.stats.spread import ALPHA
 from asrscore.stats.student import Floats, two_sided_tail
 
+# With fewer utterances that differ, the p-value cannot fall below 0.05.
+FEWEST_DIFFERING = 6
+
 
 def p_value(difference: ArrayLike, error: ArrayLike, degrees: ArrayLike, differing: ArrayLike) -> Floats:
     """Two-sided, and never below the chance that all `differing` utterances lean one way by luck."""

@@ -40,9 +40,9 @@ def _change_scalar(visit: Visit, name: str, value: object) -> None:
         value = value.strip() or "auto"
     # Settings that are not in effect make way for those on screen.
     view = visit.view.with_settings(visit.settings) if visit.problem else steps.current()
-    steps.step(settings=view.with_setting(name, value).settings)
 
     def save() -> None:
+        steps.step(settings=view.with_setting(name, value).settings)
         # On a shared project the address is all that changes.
         if not (opened := steps.latest(visit).opened).is_shared:
             opened.project.save_settings(**{name: value})

@@ -73,6 +73,7 @@ def draw(visit: Visit, scores: Scores) -> None:
     display.show(
         markup.finding(*sentences.comparison(scores, pair)),
         markup.callout(scores.caveat) if scores.caveat and pair.ci95 else markup.NOTHING,
+        arm_tables.runaway_outputs(scores, arms),
         arm_tables.evidence(scores, pair),
         key="verdict",
     )

@@ -5,7 +5,7 @@ from functools import partial
 from asrscore import analysis
 from asrscore.analysis.confidence import arms_with_confidences
 from asrscore.errors import counted
-from asrscore.present import charts, error_tables, markup, sentences
+from asrscore.present import charts, error_tables, markup, sections, sentences
 from asrscore.present.view import View
 from asrscore.scoring import Scores
 from asrscore.server.visit import Visit
@@ -24,7 +24,7 @@ def _find_causes(scores: Scores) -> None:
 def _causes(scores: Scores) -> None:
     _find_causes(scores)
     finding = markup.finding(*sentences.causes(scores, analysis.causes(scores)))
-    display.show(finding, error_tables.causes(scores), key="causes")
+    display.show(finding, sections.uneven(scores), error_tables.causes(scores), key="causes")
 
 
 def _words(view: View, scores: Scores) -> None:
@@ -45,6 +45,7 @@ def _key_terms(scores: Scores) -> None:
         return
     display.show(
         markup.finding(*sentences.key_terms(scores)),
+        sections.uneven(scores),
         error_tables.term_totals(scores),
         markup.heading("The terms missed most", "Recall, with precision in parentheses where the arm wrote the term."),
         error_tables.key_terms(scores, _ROWS),
@@ -70,6 +71,7 @@ def _forgiven(scores: Scores) -> None:
     if not analysis.forgiven(scores).empty:
         display.show(
             error_tables.forgiven_shares(scores),
+            markup.note("Under each reason stand the errors that it would have counted as."),
             markup.heading("Forgiven most often", "Over all arms. A row opens an example."),
             error_tables.commonest_forgiven(scores, _ROWS),
             key="forgiven",

@@ -25,9 +25,11 @@ def _slices(view: View, scores: Scores, arms: tuple[str, ...]) -> None:
     view = replace(view, p=max(min(view.p, pages), 1))
     shown = tuple(values[(view.p - 1) * size : view.p * size])
     headline, detail = sentences.slices(view.field, arms[0], table, view.target)
+    if not field.binned:
+        detail += " Each arm's worst come first."
     if pages > 1:
-        detail += f" The {len(values):,} slices are on {pages:,} pages, with each arm's worst first."
-    display.show(markup.finding(headline, detail), markup.arm_key(scores, arms))
+        detail += f" The {len(values):,} slices are on {pages:,} pages."
+    display.show(markup.finding(headline, detail), sections.uneven(scores), markup.arm_key(scores, arms))
     display.chart(
         "Error rates with intervals in each slice", charts.slices, scores, view.field, arms, view.target, shown
     )
