@@ -6,7 +6,7 @@ from typing import Any
 from asrscore.errors import InputError, quoted
 from asrscore.normalize import NORMALIZERS
 from asrscore.normalize.annotations import ANNOTATION_MODES
-from asrscore.normalize.language import UNKNOWN, language_of_tag
+from asrscore.normalize.language_tags import UNKNOWN, language_of_tag
 from asrscore.normalize.units import UNITS
 
 

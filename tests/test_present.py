@@ -5,7 +5,7 @@ import pytest
 from samples import HOSTILE, hostile_rows, scored
 
 import asrscore
-from asrscore.present import charts, export, sentences
+from asrscore.present import charts, export, figures, verdicts
 from asrscore.present.cards import card
 from asrscore.present.report import report
 
@@ -57,23 +57,23 @@ def test_every_chart_is_valid_vega_lite():
 )
 def test_the_headline_says_whether_the_lead_is_established(wrong, headline):
     refs = ["red fox"] * 30
-    assert sentences.leader(scored(refs, a=refs, b=["red box"] * wrong + refs[wrong:]))[0] == headline
+    assert verdicts.leader(scored(refs, a=refs, b=["red box"] * wrong + refs[wrong:]))[0] == headline
 
 
 def test_a_pair_says_when_the_ranking_does_not_establish_its_verdict():
     refs = ["red fox"] * 40
     scores = scored(refs, **{f"arm{wrong}": ["red box"] * wrong + refs[wrong:] for wrong in (0, 6, 7, 8)})
-    assert "not once all 6 pairs" in sentences.comparison(scores, scores.compare("arm6", "arm0"))[1]
+    assert "not once all 6 pairs" in verdicts.comparison(scores, scores.compare("arm6", "arm0"))[1]
 
 
 def test_a_rate_is_rounded_once():
     scores = scored(["fox"] * 104, a=["box"] * 94 + ["fox"] * 10, b=["fox"] * 104)
-    assert "90.38%" in sentences.comparison(scores, scores.compare("a", "b"))[1]
+    assert "90.38%" in verdicts.comparison(scores, scores.compare("a", "b"))[1]
     assert scores.compare("a", "b").row()["x_wer"] == 90.385
 
 
 def test_a_tiny_difference_keeps_its_sign():
-    assert list(map(sentences.points, (-0.002, -0.0, 0.5))) == ["−0.002", "0.00", "+0.50"]
+    assert list(map(figures.points, (-0.002, -0.0, 0.5))) == ["−0.002", "0.00", "+0.50"]
 
 
 def test_the_report_escapes_text_and_names_its_inputs(write):

@@ -12,7 +12,7 @@ from asrscore.analysis.fields import fields, passed_over
 from asrscore.analysis.ranking import ranking_by_normalizer
 from asrscore.analysis.select import Query, select
 from asrscore.analysis.slices import worst_first
-from asrscore.present import sentences
+from asrscore.present import figures, sentences, verdicts
 from asrscore.present.view import in_comparison
 
 RIGHT, WRONG = "the red fox runs", "the red box runs"
@@ -43,7 +43,7 @@ def test_what_most_arms_were_never_given_is_left_out_for_all(runs):
         (3, 1, 4),
         (3, 0, 0),
     ]
-    assert (sentences.scored_utterances(scores), "missing:auto" in scores.signature) == ("3 of 4 utterances", True)
+    assert (verdicts.scored_utterances(scores), "missing:auto" in scores.signature) == ("3 of 4 utterances", True)
     assert asrscore.score(corpus, arms=["c"]).summary_row("c")["utts"] == 3
     assert asrscore.score(corpus, missing="empty").summary_row("c")["utts"] == 4
 
@@ -61,12 +61,12 @@ def test_under_skip_arms_rank_by_what_both_answered():
     hard = "no word fits here"
     scores = scored([RIGHT] * 40, options={"missing": "skip"}, flaky=[WRONG, None] * 20, steady=[RIGHT, hard] * 20)
     assert scores.rate("flaky") < scores.rate("steady")
-    assert sentences.leader(scores) == (
+    assert verdicts.leader(scores) == (
         "steady leads pair by pair, and the lead is established.",
         "It is 25.00 points ahead of flaky on the 20 utterances that both answered, "
         "and better than every other arm beyond chance.",
     )
-    assert "the 20 of 40 utterances that both answered" in sentences.comparison(scores, scores.compare(*scores.arms))[1]
+    assert "the 20 of 40 utterances that both answered" in verdicts.comparison(scores, scores.compare(*scores.arms))[1]
     assert select(scores, Query(scores.arms, focus=in_comparison(scores))).utterances.tolist() == list(range(0, 40, 2))
 
 
@@ -106,10 +106,10 @@ def test_calls_may_be_known_only_by_the_ids():
 def test_few_speakers_are_named_as_the_reason_for_doubt():
     meta = {"speaker": [f"s{at // 30}" for at in range(150)]}
     scores = scored([RIGHT] * 150, meta, x=[WRONG] * 30 + [RIGHT] * 120, y=[RIGHT] * 150)
-    headline, detail = sentences.comparison(scores, scores.compare("x", "y"))
+    headline, detail = verdicts.comparison(scores, scores.compare("x", "y"))
     assert ("too few groups" in headline, "For these groups, x is worse than y" in detail) == (True, True)
-    verdicts = analysis.robustness(scores, "x", "y").set_index("variation")["verdict"]
-    assert (verdicts["As scored"], verdicts["Resampled by utterance"]) == ("inconclusive", "worse")
+    found = analysis.robustness(scores, "x", "y").set_index("variation")["verdict"]
+    assert (found["As scored"], found["Resampled by utterance"]) == ("inconclusive", "worse")
 
 
 @pytest.mark.parametrize(("utterances", "verdict"), [(5, "inconclusive"), (749, "inconclusive"), (750, "equivalent")])
@@ -157,7 +157,7 @@ def generated(seed):
 @pytest.mark.parametrize("seed", range(60))
 def test_headlines_agree_with_their_figures(seed):
     scores = generated(seed)
-    best, (headline, detail) = scores.ranked[0], sentences.leader(scores)
+    best, (headline, detail) = scores.ranked[0], verdicts.leader(scores)
     pairs = [pair for pair in scores.all_pairs() if pair.x == best]
     assert "−" not in detail.partition(" points")[0]
     assert ("the lead is established" in headline) == (bool(pairs) and all(each.verdict == "better" for each in pairs))
@@ -167,7 +167,7 @@ def test_headlines_agree_with_their_figures(seed):
         assert float(re.search(r"[\d.]+", detail)[0]) <= scores.settings.margin
 
     for pair in (scores.compare(each.x, each.y) for each in scores.all_pairs()):
-        headline, _ = sentences.comparison(scores, pair)
+        headline, _ = verdicts.comparison(scores, pair)
         assert [word for word in ("better", "worse", "equivalent") if word in headline] in ([pair.verdict], [])
         assert ("tell" in headline) == (pair.verdict == "inconclusive" and pair.delta_pp is not None)
         if pair.ci95 and pair.verdict != "equivalent":
@@ -176,8 +176,7 @@ def test_headlines_agree_with_their_figures(seed):
         if pair.delta_pp:
             largest = table.loc[(table["delta_pp"] * pair.delta_pp).idxmax()]
             assert (
-                f"({sentences.points(largest['delta_pp'])})"
-                in sentences.explanation(pair, table).partition(", then")[0]
+                f"({figures.points(largest['delta_pp'])})" in sentences.explanation(pair, table).partition(", then")[0]
             )
         found = analysis.compare_slices(scores, pair.x, pair.y)
         if len(found):
@@ -187,9 +186,7 @@ def test_headlines_agree_with_their_figures(seed):
 
     ranking = ranking_by_normalizer(scores)
     orders = [list(own["arm"]) for _, own in ranking.groupby("normalizer")]
-    assert ("does not depend" in sentences.normalizers(scores, ranking)) == all(
-        each == scores.ranked for each in orders
-    )
+    assert ("does not depend" in verdicts.normalizers(scores, ranking)) == all(each == scores.ranked for each in orders)
 
     for field in fields(scores):
         table = analysis.slices(scores, field)
@@ -197,7 +194,7 @@ def test_headlines_agree_with_their_figures(seed):
         headline, _ = sentences.slices(field, best, table, None)
         assert ("the same throughout" in headline) == (len(rates) > 1 and rates.notna().all() and rates.nunique() == 1)
         if "ranges" in headline and "aside" not in headline:
-            assert all(sentences.percent(end) in headline for end in (rates.min(), rates.max()))
+            assert all(figures.percent(end) in headline for end in (rates.min(), rates.max()))
 
     causes = analysis.causes(scores)
     own = causes[(causes["arm"] == best) & (causes["cause"] != "other")].set_index("cause")["errors"]

@@ -13,18 +13,7 @@ _BASIC_NUMBERS = list(map(str, (*range(100), *range(100, 1_000, 100), *range(1_0
 # After a hundred these may have other forms, as 十五 has in 一百一十五.
 _ENDS = (*range(1, 20), *range(20, 100, 10))
 # Their spellings show the small words that a language puts within numbers.
-_SAMPLES = (
-    *(str(100 + end) for end in _ENDS),
-    "121",
-    "1001",
-    "1034",
-    "1100",
-    "1905",
-    "2005",
-    "1000000",
-    "2000000",
-    "2000000000",
-)
+_SAMPLES = list(map(str, (*(100 + end for end in _ENDS), 121, 1_001, 1_034, 1_100, 1_905, 2_005, 2 * 10**6, 2 * 10**9)))
 
 
 def _after_a_hundred(speller: Speller, letters: Callable[[str], str]) -> Iterator[tuple[str, int]]:

@@ -10,7 +10,6 @@ from asrscore.aloud.measures import Measures
 from asrscore.aloud.phrases import Phrases, alternatives
 from asrscore.aloud.speller import MOST_DIGITS, Speller
 
-CLOCK = re.compile(r"([01]?\d|2[0-4]):([0-5]\d)")
 _COUNT = re.compile(r"[1-9]\d{0,2}\.\d{1,3}|0\.[1-9]")
 _LEAST_SCALE = 1_000
 _DECIMAL = re.compile(r"(\d*)[.,](\d+)")

@@ -14,7 +14,7 @@ from asrscore.corpus.audio import audio_entries, match_audio, with_audio_root
 from asrscore.errors import InputError, counted, quoted
 from asrscore.plan import account
 from asrscore.plan.options import Reading
-from asrscore.present import sentences
+from asrscore.present import sentences, verdicts
 from asrscore.present.export import Row, records
 from asrscore.project import Project
 from asrscore.project.loading import is_project, load, open_alone, planning_of
@@ -45,7 +45,7 @@ def _scored(options: Namespace, *, pair: bool = False) -> tuple[Scores, list[str
         notice(f"left out {quoted(hidden)}, which the project hides; name an arm to score it")
     scores = score(corpus, arms=arms, progress=show_progress, **settings)
     show_progress(1, "")
-    for message in sentences.coverage(scores):
+    for message in verdicts.coverage(scores):
         notice(message)
     return scores, arms
 
@@ -103,10 +103,10 @@ def delta(options: Namespace) -> int:
     comparison = scores.compare(x, y)
     columns = ("x", "y", "x_wer", "y_wer", "delta_pp", "ci95", "p", "verdict", "n_utts", "block", "n_blocks")
     emit(
-        [comparison.row()], options.format, columns, _footer(scores, " ".join(sentences.comparison(scores, comparison)))
+        [comparison.row()], options.format, columns, _footer(scores, " ".join(verdicts.comparison(scores, comparison)))
     )
     # A table's footer has said it already.
-    if (doubt := sentences.few_blocks(scores, x, y)) and chosen_format(options.format) != "table":
+    if (doubt := verdicts.few_blocks(scores, x, y)) and chosen_format(options.format) != "table":
         notice(doubt)
     if comparison.verdict in GATES.get(options.fail_if, ()):
         notice(f"The gate --fail-if {options.fail_if} failed: the verdict on {x} is {comparison.verdict}.")

@@ -1,7 +1,5 @@
 """Which language each reference is in: by its tag, or else by its text."""
 
-import re
-import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -9,17 +7,17 @@ from typing import Any
 
 import regex
 
-UNKNOWN = "und"
+from asrscore.normalize.language_tags import SPELLED_AS, language_of_tag
 
 # Plain English is told by these, which spares loading the model.
 _ONLY_ENGLISH = frozenset(
     """the and that you with this have are not they she his from what would were there been which their your can him but
     how when who about out please it's don't i'm one two three four five seven eight nine twenty hundred""".split()
 )
+_ALSO_ENGLISH = frozenset(
+    "a all an as at be by for had he her i if in is it me my no of on or so to up was we will".split()
+)
 _PLAIN_SHARE, _PLAIN_SHARE_OF_A_ROW = 1 / 8, 1 / 25
-_NO_TAG = ("", "auto", UNKNOWN, "unknown", "none", "null", "n/a", "na")
-# Where CLDR spells a language's numbers under another code.
-_SPELLED_AS = {"nb": "no", "tl": "fil"}
 _WORD = regex.compile(r"[\p{L}\p{M}]+(?:'\p{L}+)?")
 _SAMPLE_ROWS, _SAMPLE_CHARACTERS = 300, 2_000
 # How much likelier English is for a text with no accents, such as a list of drugs, than the model makes it.
@@ -27,48 +25,7 @@ _ASCII_FAVOUR = 4
 # A row is taken for another language than its set's only if it has so many words, and that one is so much likelier.
 _ROW_WORDS, _ROW_ODDS = 5, 100
 # In an English set, so many rows may lack the usual words before any is looked at.
-_ODD_ROWS = 0.05
-
-
-def _plain(name: str) -> str:
-    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", name.lower()))
-
-
-@cache
-def _codes_by_name() -> dict[str, str]:
-    from babel import Locale, core
-
-    names = {str(code): str(name) for code, name in Locale("en").languages.items()}
-    codes = {code: code for code in names if "_" not in code} | dict(core.get_global("language_aliases"))
-    return (
-        {"mandarin": "zh", "farsi": "fa", "castilian": "es", "普通话": "zh", "cn": "zh", "jp": "ja"}
-        | {_plain(name): code for code, name in names.items()}
-        | codes
-    )
-
-
-@cache
-def _codes_by_own_name() -> dict[str, str]:
-    from babel import Locale, localedata
-    from unicode_rbnf import RbnfEngine
-
-    codes = filter(localedata.exists, RbnfEngine.get_supported_languages())
-    return {_plain(str(Locale.parse(code).language_name)): code for code in codes if "_" not in code}
-
-
-def language_of_tag(tag: object) -> str | None:
-    """`en` for "en-US", "eng" or "American English", and `de` for "Deutsch". None for what names no language."""
-    text = _plain(str(tag or "")).strip().strip("<|>")
-    if text in _NO_TAG:
-        return None
-    first, *words = re.split(r"[-_ (),]+", text)
-    # A name's last word is the language, as in "Swiss French"; a tag starts with it.
-    candidates = [text, *(word for word in reversed(words) if len(word) > 4), first]
-    for known in (_codes_by_name, _codes_by_own_name):
-        if code := next(filter(None, map(known().get, candidates)), None):
-            code = code.partition("_")[0]
-            return _SPELLED_AS.get(code, code)
-    return None
+_ODD_ROWS = 0.015
 
 
 @cache
@@ -77,19 +34,17 @@ def _model() -> tuple[Any, Mapping[str, float]]:
     from babel.core import get_global
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    readers: Counter[str] = Counter()
+    weights: Counter[str] = Counter()
     for languages in get_global("territory_languages").values():
         for code, about in languages.items():
-            readers[code.partition("_")[0]] += about["population_percent"] * (2 if about["official_status"] else 0.1)
-    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True), readers
+            weights[code.partition("_")[0]] += about["population_percent"] * (2 if about["official_status"] else 0.1)
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True), weights
 
 
 def _odds(text: str) -> dict[str, float]:
-    identifier, readers = _model()
-    odds = {
-        code: chance * (readers[code] + 1) ** 0.5
-        for code, chance in identifier.rank(text.lower() if text.isupper() else text)
-    }
+    identifier, weights = _model()
+    chances = identifier.rank(text.lower() if text.isupper() else text)
+    odds = {code: chance * (weights[code] + 1) ** 0.5 for code, chance in chances}
     odds["en"] *= _ASCII_FAVOUR if text.isascii() else 1
     return odds
 
@@ -100,6 +55,13 @@ def _words(text: str) -> list[str]:
 
 def _is_plain_english(words: Sequence[str], share: float) -> bool:
     return sum(map(_ONLY_ENGLISH.__contains__, words)) >= share * len(words)
+
+
+def _is_odd_in_english(words: Sequence[str]) -> bool:
+    is_telling = len(words) >= _ROW_WORDS or not all(map(str.isascii, words))
+    return (
+        is_telling and _ONLY_ENGLISH.isdisjoint(words) and sum(map(_ALSO_ENGLISH.__contains__, words)) < len(words) / 7
+    )
 
 
 def _of_a_row(text: str, usual: str) -> str:
@@ -118,15 +80,14 @@ def judge_languages(texts: Sequence[str]) -> list[str]:
     rows = list(map(_words, sample))
     if _is_plain_english([word for row in rows for word in row], _PLAIN_SHARE):
         usual = "en"
-        odd = sum(len(row) >= _ROW_WORDS and not _is_plain_english(row, _PLAIN_SHARE_OF_A_ROW) for row in rows)
-        if odd + sum(not "".join(row[:3]).isascii() for row in rows) <= _ODD_ROWS * len(rows):
+        if sum(map(_is_odd_in_english, rows)) <= _ODD_ROWS * len(rows):
             return [usual] * len(texts)
     else:
         odds = _odds(" ".join(dict.fromkeys(sample))[: 10 * _SAMPLE_CHARACTERS])
         usual = max(odds, key=odds.__getitem__)
     if all(_of_a_row(text, usual) == usual for text in sample):
-        return [_SPELLED_AS.get(usual, usual)] * len(texts)
-    return [_SPELLED_AS.get(own := _of_a_row(text, usual), own) for text in texts]
+        return [SPELLED_AS.get(usual, usual)] * len(texts)
+    return [SPELLED_AS.get(own := _of_a_row(text, usual), own) for text in texts]
 
 
 def languages_of(refs: Sequence[str], tags: Sequence[object]) -> list[str]:

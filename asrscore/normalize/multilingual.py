@@ -20,14 +20,22 @@ _TOKEN = r"""
     (?P<dotted>\b(?:{dotted})\.)
     # 2020-03-15 · 555-0142, but not 500-1000
     | (?P<code>(?<![\d.,:])(?:\d++(?:-\d++){{2,}}|\d{{3}}-\d{{4}}(?<!00)|\d++-0\d++)(?![.,:]\d))
+    # 1,234.5 · .5 · 7:45 · 3/4 · 21st
     | (?P<number>(?:(?<![\w.])\.)?\d++(?:[.,:/]\d++|'\d{{3}}(?!\d))*+)(?P<suffix>(?i:[-.']?(?:{suffixes}))(?!{letter}))?
+    # 5-10 · 5%-10% · a dash alone, which stays only between numbers
     | (?P<range>(?<=[\d%°\p{{Sc}}]|\d\p{{L}}{{1,2}}){dash}(?=\p{{Sc}}?\d)|(?<!\S){dash}(?!\S))
     | (?P<minus>(?<!{letter}|[\d.,)-])[-–−](?=\p{{Sc}}?\.?\d)|−)
     | (?P<currency>(?:\bR\$|\p{{Sc}})(?P<leads>(?<!\d.)(?=\.?\d))?)
     | (?P<symbol>°[CFcf](?!{letter})|[%‰°&+=×÷±≥≤@§])
+    # A word, or a unit as in km/h and m2
     | (?P<slash>/)?(?P<word>(?<=\d)[a-zA-Z]++(?=\p{{Hangul}})|[\p{{L}}\p{{M}}〇']++)(?P<power>[23](?![.,:/-]?\d))?
     | (?P<pause>(?<=\w)[)"”»]*+[,.;:!?…、。،؛؟।])
 """
+
+
+def _any_of(words: Iterable[str]) -> str:
+    longest_first = sorted(filter(None, words), key=lambda word: (-len(word), word))
+    return "|".join(map(regex.escape, longest_first)) or "(?!)"
 
 
 def plain_signs(text: str) -> str:
@@ -45,13 +53,7 @@ class Written:
     def __init__(self, reader: Reader, dotted: Sequence[str] = ()) -> None:
         """`dotted` are abbreviations that only their capital and full stop tell from words."""
         self._reader = reader
-
-        def any_of(words: Iterable[str]) -> str:
-            return (
-                "|".join(map(regex.escape, sorted(filter(None, words), key=lambda word: (-len(word), word)))) or "(?!)"
-            )
-
-        pattern = _TOKEN.format(dotted=any_of(dotted), suffixes=any_of(reader.suffixes), dash=_DASH, letter=_LETTER)
+        pattern = _TOKEN.format(dotted=_any_of(dotted), suffixes=_any_of(reader.suffixes), dash=_DASH, letter=_LETTER)
         self._token = regex.compile(pattern, regex.VERBOSE)
 
     def __call__(self, text: str) -> str:

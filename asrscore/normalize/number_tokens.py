@@ -10,7 +10,7 @@ import regex
 
 from asrscore.aloud import PAUSE, RANGE, Reader
 from asrscore.aloud.abbreviations import MONEY
-from asrscore.aloud.reader import has_digits
+from asrscore.aloud.digits import has_digits
 from asrscore.aloud.reading import JOINER
 from asrscore.normalize.tokens import Tokens
 from asrscore.normalize.units import is_unspaced
@@ -53,6 +53,7 @@ class NumberTokens:
         places = np.flatnonzero(kinds)
         if not len(places):
             return tokens
+        # A run is neighbours within a row, none of which is `OTHER`.
         rows = np.searchsorted(tokens.starts, places, side="right")
         firsts = np.flatnonzero((np.diff(places, prepend=-2) > 1) | (np.diff(rows, prepend=0) > 0))
         lengths, strongest = np.diff(firsts, append=len(places)), np.maximum.reduceat(kinds[places], firsts)
@@ -139,6 +140,7 @@ class NumberTokens:
         return is_spaced or not (len(value) == 1 or value == "10" or joined in self._reader.lexicon.scales)
 
     def _with_symbols_as_said(self, tokens: list[str]) -> list[str]:
+        """Each moved across its number or range, if it is written on the other side."""
         is_number, comes_first = self._reader.is_number, self._reader.abbreviations.comes_first
         at = 0
         while at < len(tokens):

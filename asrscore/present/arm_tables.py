@@ -10,9 +10,10 @@ from asrscore.analysis.ranking import runaways
 from asrscore.analysis.robustness import Sensitivity
 from asrscore.errors import counted
 from asrscore.present import markup
+from asrscore.present.figures import chance, interval, number, percent, points, probability
 from asrscore.present.markup import NOTHING, Cell, arm_name, go, go_to_utterances, join
 from asrscore.present.palette import BETTER, WORSE
-from asrscore.present.sentences import chance, coverage, interval, number, percent, points, probability
+from asrscore.present.verdicts import coverage
 from asrscore.present.view import View, arm_ids, in_comparison
 from asrscore.scoring import Comparison, Scores
 

@@ -9,9 +9,9 @@ from asrscore.analysis.select import Marks
 from asrscore.errors import counted
 from asrscore.present import markup
 from asrscore.present.diff import Line, diff
+from asrscore.present.figures import TOKEN_NAMES, percent
 from asrscore.present.markup import NOTHING, join, open_utterance
 from asrscore.present.palette import arm_color
-from asrscore.present.sentences import TOKEN_NAMES, percent
 from asrscore.read import names
 from asrscore.scoring import Scores
 

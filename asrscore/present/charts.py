@@ -13,8 +13,8 @@ import pandas as pd
 
 from asrscore import analysis
 from asrscore.analysis.select import Focus
+from asrscore.present.figures import interval, percent, points
 from asrscore.present.palette import BETTER, EDIT_COLORS, NEUTRAL, WORSE, arm_color
-from asrscore.present.sentences import interval, percent, points
 from asrscore.present.view import in_comparison, utterances_of
 from asrscore.scoring import Scores
 

@@ -11,9 +11,9 @@ from asrscore.analysis.forgiveness import MEANINGS
 from asrscore.analysis.select import Focus
 from asrscore.present import markup
 from asrscore.present.cards import play_button
+from asrscore.present.figures import TOKEN_NAMES, interval, number, percent
 from asrscore.present.markup import NOTHING, Cell, arm_name, go, go_to_utterances, join, text
 from asrscore.present.palette import BETTER, EDIT_COLORS, WORSE, arm_color
-from asrscore.present.sentences import TOKEN_NAMES, interval, number, percent
 from asrscore.present.view import View, in_comparison
 from asrscore.scoring import Scores
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from asrscore.present import sentences
+from asrscore.present import verdicts
 from asrscore.scoring import Scores
 from asrscore.scoring.comparison import rounded
 
@@ -132,7 +132,7 @@ def _ranked_cells(scores: Scores) -> list[list[str]]:
 
 
 def _notes(scores: Scores) -> list[str]:
-    return list(map(printable, [*sentences.coverage(scores), scores.signature]))
+    return list(map(printable, [*verdicts.coverage(scores), scores.signature]))
 
 
 def ranked_markdown(scores: Scores) -> str:

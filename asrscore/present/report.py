@@ -5,7 +5,7 @@ from markupsafe import Markup
 
 from asrscore import analysis
 from asrscore.analysis.select import Query, select
-from asrscore.present import arm_tables, charts, error_tables, markup, sections, sentences
+from asrscore.present import arm_tables, charts, error_tables, markup, sections, sentences, verdicts
 from asrscore.present.cards import card
 from asrscore.present.export import printable
 from asrscore.present.palette import NEUTRAL
@@ -48,7 +48,7 @@ def _svg(chart: alt.LayerChart) -> Markup:
 
 def _ranking(scores: Scores) -> list[Markup]:
     return [
-        markup.finding(*sentences.leader(scores)),
+        markup.finding(*verdicts.leader(scores)),
         arm_tables.cautions(scores),
         arm_tables.ranked(scores),
         markup.side_by_side(
@@ -66,7 +66,7 @@ def _comparison(scores: Scores, x: str, y: str) -> list[Markup]:
         markup.heading("Pairwise differences", arm_tables.MATRIX_KEY),
         arm_tables.matrix(scores),
         Markup("<hr>"),
-        markup.finding(*sentences.comparison(scores, pair)),
+        markup.finding(*verdicts.comparison(scores, pair)),
         markup.note(f"X is {x} and Y is {y}."),
         arm_tables.evidence(scores, pair),
         markup.side_by_side(
@@ -87,7 +87,7 @@ def _provenance(scores: Scores) -> list[Markup]:
     )
     return [
         Markup("<hr>"),
-        markup.heading("Inputs", f"{sentences.scored_utterances(scores)}, scored by asrscore {__version__}."),
+        markup.heading("Inputs", f"{verdicts.scored_utterances(scores)}, scored by asrscore {__version__}."),
         Markup("<code>{}</code>").format(printable(scores.signature)),
         markup.table(["File", "SHA-256"], hashes, text_columns=2, kind="wraps"),
         markup.heading("Audit"),

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from asrscore import analysis
 from asrscore.analysis.fields import passed_over
 from asrscore.analysis.select import Query, select
-from asrscore.present import arm_tables, markup, sentences
+from asrscore.present import arm_tables, markup, sentences, verdicts
 from asrscore.present.cards import card
 from asrscore.present.diff import LEGEND
 from asrscore.scoring import Scores
@@ -47,7 +47,7 @@ def largest_changes(
 
 def uneven(scores: Scores) -> Markup:
     """For wherever the arms' own rates stand side by side."""
-    return markup.callout(sentences.UNEVEN) if scores.are_uneven else markup.NOTHING
+    return markup.callout(verdicts.UNEVEN) if scores.are_uneven else markup.NOTHING
 
 
 def not_sliced(scores: Scores) -> Markup:

@@ -11,7 +11,8 @@ from asrscore import limits
 from asrscore.corpus import Corpus
 from asrscore.errors import InputError
 from asrscore.normalize import Tokenizer
-from asrscore.normalize.language import UNKNOWN, language_of_tag, languages_of
+from asrscore.normalize.language import languages_of
+from asrscore.normalize.language_tags import UNKNOWN, language_of_tag
 from asrscore.normalize.piecewise import UnreadableTextError
 from asrscore.normalize.tokens import Tokens, Vocabulary
 from asrscore.read import names
@@ -69,12 +70,10 @@ class Tokenizers:
         self, owner: str, ids: Sequence[str], texts: Sequence[str], languages: Sequence[str]
     ) -> tuple[Tokens, dict[int, int]]:
         """Each text's words up to the limit, and how many tokens those that are longer have beyond it."""
-        is_long = max(map(len, texts), default=0) > limits.TRANSCRIPT_TOKENS
-        long = {at: text for at, text in enumerate(texts) if len(text) > limits.TRANSCRIPT_TOKENS} if is_long else {}
+        long = {at: text for at, text in enumerate(texts) if len(text) > limits.TRANSCRIPT_TOKENS}
+        short = ["" if at in long else text for at, text in enumerate(texts)] if long else texts
         try:
-            words = self.words(
-                ["" if at in long else text for at, text in enumerate(texts)] if long else texts, languages
-            )
+            words = self.words(short, languages)
             cut = {at: self._cut(text, self[languages[at]]) for at, text in long.items()}
         except UnreadableTextError as error:
             found = (each for each, text in zip(ids, texts, strict=True) if error.piece.lower() in text.lower())
@@ -88,11 +87,7 @@ class Tokenizers:
         counted = beyond = 0
         for part in _PART.finditer(text):
             words = tokenizer.words([part[0]])[0]
-            sizes = (
-                [len(tokenizer.characters(word)) for word in words]
-                if self._settings.unit == "char"
-                else [1] * len(words)
-            )
+            sizes = [len(tokenizer.characters(word)) if self._settings.unit == "char" else 1 for word in words]
             ends = counted + np.cumsum(sizes, dtype=np.intp)
             fitting = int(np.searchsorted(ends, limits.TRANSCRIPT_TOKENS, side="right"))
             kept += words[:fitting]

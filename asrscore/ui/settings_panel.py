@@ -9,7 +9,7 @@ import streamlit as st
 
 from asrscore.errors import InputError
 from asrscore.present import markup
-from asrscore.present.sentences import listed
+from asrscore.present.figures import listed
 from asrscore.read.lists import parse_equivalents, parse_terms
 from asrscore.scoring import Scores
 from asrscore.server.visit import Visit

@@ -9,9 +9,10 @@ from markupsafe import Markup
 
 from asrscore import limits
 from asrscore.errors import InputError, counted, quoted
-from asrscore.normalize.language import UNKNOWN
+from asrscore.normalize.language_tags import UNKNOWN
 from asrscore.present import markup
-from asrscore.present.sentences import listed, scored_utterances
+from asrscore.present.figures import listed
+from asrscore.present.verdicts import scored_utterances
 from asrscore.present.view import CARRIED, PAGES, View
 from asrscore.scoring import Scores
 from asrscore.server.site import Site

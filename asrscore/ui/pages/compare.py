@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from asrscore import analysis
-from asrscore.present import arm_tables, charts, error_tables, markup, sections, sentences
+from asrscore.present import arm_tables, charts, error_tables, markup, sections, sentences, verdicts
 from asrscore.present.view import arm_ids
 from asrscore.scoring import Scores
 from asrscore.server.visit import Visit
@@ -71,7 +71,7 @@ def draw(visit: Visit, scores: Scores) -> None:
     _pickers(scores, *arms)
     pair = scores.compare(*arms)
     display.show(
-        markup.finding(*sentences.comparison(scores, pair)),
+        markup.finding(*verdicts.comparison(scores, pair)),
         markup.callout(scores.caveat) if scores.caveat and pair.ci95 else markup.NOTHING,
         arm_tables.runaway_outputs(scores, arms),
         arm_tables.evidence(scores, pair),

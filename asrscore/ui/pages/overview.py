@@ -6,7 +6,7 @@ import streamlit as st
 
 from asrscore.analysis.ranking import ranking_by_normalizer
 from asrscore.errors import InputError
-from asrscore.present import arm_tables, charts, export, markup, sections, sentences
+from asrscore.present import arm_tables, charts, export, markup, sections, verdicts
 from asrscore.present.diff import Line, diff
 from asrscore.present.palette import NEUTRAL
 from asrscore.present.view import View
@@ -28,7 +28,7 @@ def _pairs(scores: Scores) -> None:
 def _normalizers(scores: Scores) -> None:
     with st.spinner("Scoring under each normalizer…"):
         ranking = ranking_by_normalizer(scores)
-    display.show(markup.heading(sentences.normalizers(scores, ranking)), arm_tables.by_normalizer(scores, ranking))
+    display.show(markup.heading(verdicts.normalizers(scores, ranking)), arm_tables.by_normalizer(scores, ranking))
 
 
 def _try_a_pair(view: View, scores: Scores) -> None:
@@ -60,7 +60,7 @@ def _copy(scores: Scores) -> None:
 def draw(visit: Visit, scores: Scores) -> None:
     with display.progress_bar("Scoring the raw text") as progress:
         scores.rescored(progress=progress, normalizer="raw")
-    leader = markup.finding(*sentences.leader(scores))
+    leader = markup.finding(*verdicts.leader(scores))
     display.show(leader, arm_tables.cautions(scores), arm_tables.ranked(scores), key="ranking")
     left, right = st.columns(2, gap="medium")
     with left:

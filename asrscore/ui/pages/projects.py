@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from asrscore.errors import InputError, counted
 from asrscore.present import markup
-from asrscore.present.sentences import listed
+from asrscore.present.figures import listed
 from asrscore.present.view import View
 from asrscore.read.source import PROJECT_SUFFIX
 from asrscore.server.site import EMPTY, Listed, LockedError, NoSuchProjectError, Site

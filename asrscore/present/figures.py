@@ -1,0 +1,42 @@
+"""Figures and lists as text."""
+
+import math
+
+# A headline, and the detail under it.
+Finding = tuple[str, str]
+
+TOKEN_NAMES = {"WER": "word", "CER": "character", "MER": "token"}
+
+
+def number(value: float | None, sign: str = "") -> str:
+    if value is None or math.isnan(value):
+        return "–"
+    decimals = 1 if abs(value) >= 100 else 3 if 0 < abs(value) < 0.005 else 2
+    return f"{value + 0.0:{sign},.{decimals}f}".replace("-", "−")
+
+
+def percent(value: float | None) -> str:
+    return "100%" if value == 100 else number(value) + "%" * (number(value) != "–")
+
+
+def points(value: float | None) -> str:
+    return number(value, "+" if value else "")
+
+
+def interval(low: float | None, high: float | None, *, signed: bool = False) -> str:
+    if number(low) == "–":
+        return "no interval"
+    return f"{points(low)} to {points(high)}" if signed else f"{number(low)}–{number(high)}"
+
+
+def chance(p: float | None) -> str:
+    return "–" if p is None else "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def probability(share: float | None) -> str:
+    return "–" if share is None else "< 0.1%" if share < 0.001 else "> 99.9%" if share > 0.999 else f"{share:.1%}"
+
+
+def listed(names: list[str], limit: int = 3) -> str:
+    names = names if len(names) <= limit else [*names[: limit - 1], f"{len(names) - limit + 1} others"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
