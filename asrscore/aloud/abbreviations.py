@@ -56,7 +56,7 @@ class Abbreviations:
 
     def after_number(self, token: str) -> set[str]:
         """Elsewhere, "m" or "min" is no unit."""
-        names = self._inflected(_without_number(self._unit_patterns(token)))
+        names = self._inflected(_without_number(self._unit_patterns(token))) - self.anywhere(token)
         return names | set(alternatives(self._phrases.after_number.get(token, "")))
 
     def _per(self, token: str) -> set[str]:

@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import product
-from math import prod
 
 from asrscore.aloud.abbreviations import MONEY, Abbreviations
 from asrscore.aloud.number_words import ORDINAL
@@ -19,7 +17,7 @@ _CLOCK = re.compile(r"([01]?\d|2[0-4]):([0-5]\d)")
 _SEPARATOR = re.compile(r"[.,':/-]")
 # So many digits may be a telephone number, and so many make a number that is read in parts.
 _CODE_DIGITS, _SPLIT_DIGITS = 5, 3
-_MOST_PARTS, _MOST_READINGS = 4, 5_000
+_MOST_PARTS = 4
 
 # Phrases, and the kind of reading that each is.
 Said = tuple[set[str] | frozenset[str], Reading]
@@ -86,10 +84,9 @@ class Digits:
             if "/" in digits and len(parts) == 2:
                 yield self._numerals.fractions(*parts) | anywhere(digits), SPOKEN
             each = list(map(self._numerals.in_a_code, parts))
-            if prod(map(len, each)) <= _MOST_READINGS:
-                yield joined(*each), _FOR_WORDS_ONLY._replace(split=Split.ALWAYS)
-                between = [*(self._speller.points if "." in digits else ()), *(anywhere(":") if ":" in digits else ())]
-                yield {f" {word} ".join(said) for word in between for said in product(*each)}, SPOKEN
+            yield joined(*each), _FOR_WORDS_ONLY._replace(split=Split.ALWAYS)
+            between = [*(self._speller.points if "." in digits else ()), *(anywhere(":") if ":" in digits else ())]
+            yield joined(each[0], *(joined(between, forms) for forms in each[1:])), SPOKEN
 
     def said_around(self, number: str, following: str) -> Iterator[Said]:
         """With the next word in the middle: "one dollar fifty", "sieben Uhr dreißig". `number` is a value or a time."""

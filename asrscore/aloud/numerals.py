@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import cached_property
 from itertools import product
+from math import prod
 
 from asrscore.aloud.measures import Measures
 from asrscore.aloud.phrases import Phrases, alternatives
@@ -12,6 +13,7 @@ from asrscore.aloud.speller import MOST_DIGITS, Speller
 
 _COUNT = re.compile(r"[1-9]\d{0,2}\.\d{1,3}|0\.[1-9]")
 _LEAST_SCALE = 1_000
+_MOST_FORMS = 400
 _DECIMAL = re.compile(r"(\d*)[.,](\d+)")
 # 1,234,567.8 · 12,34,567 · 1.234,5 · 1'234
 _GROUPED = re.compile(
@@ -20,8 +22,12 @@ _GROUPED = re.compile(
 
 
 def joined(*parts: Iterable[str]) -> set[str]:
-    """Every way to say one part after the other."""
-    return set(map(" ".join, product(*parts)))
+    """Every way to say one part after the other. Where cases make those too many, the longest forms are left out."""
+    forms = [sorted(part, key=lambda form: (len(form), form)) for part in parts]
+    while prod(map(len, forms)) > _MOST_FORMS:
+        most = max(forms, key=len)
+        del most[len(most) // 2 :]
+    return set(map(" ".join, product(*forms)))
 
 
 def filled(patterns: str, **parts: Iterable[str]) -> Iterator[str]:
@@ -75,9 +81,10 @@ class Numerals:
         if "." in value:
             return self._decimals(value)
         forms = set()
-        for word, scale in self._speller.scales.items() if len(value) > 3 else ():
+        scales = self._speller.scales if len(value) > 3 else {}
+        for scale in set(scales.values()):
             if scale >= _LEAST_SCALE and _COUNT.fullmatch(count := value_text(Decimal(value) / scale)):
-                forms |= joined(self._decimals(count), [word])
+                forms |= joined(self._decimals(count), (word for word in scales if scales[word] == scale))
         return forms
 
     def ordinals(self, value: str) -> set[str]:
@@ -106,12 +113,7 @@ class Numerals:
         return self.wholes(digits) | (self._one_by_one(digits) if is_spelled_out else set())
 
     def _one_by_one(self, digits: str) -> set[str]:
-        forms = {""}
-        for digit in digits:
-            # Where digits have many inflections, only the first few are told in all of them.
-            names = sorted(self._speller.cardinals(digit), key=len)
-            forms = joined(forms, names if len(forms) < 30 else names[:1])
-        return forms
+        return joined(*map(self._speller.cardinals, digits))
 
     def _decimals(self, value: str) -> set[str]:
         whole, _, written = value.partition(".")
@@ -122,7 +124,8 @@ class Numerals:
             zeros = self._one_by_one(decimals.removesuffix(significant))
             parts = self._one_by_one(decimals) | joined(zeros, spell(significant) if significant else ())
             forms |= joined(wholes, self._speller.points, parts)
-            if self._speller.names_decimal_places:
+            # These agree in case throughout, and some name the places, as "two whole five tenths" does.
+            if self._speller.is_inflected:
                 forms |= spell(f"{whole}.{decimals}")
         if not written.strip("0"):
             forms |= spell(whole)

@@ -73,9 +73,8 @@ class Speller:
         return {words for words in self._added("7.7") if " " not in words}
 
     @cached_property
-    def names_decimal_places(self) -> bool:
-        """Whether 2.5 is also said as "two whole five tenths"."""
-        return self._added("7.7") != self.points
+    def is_inflected(self) -> bool:
+        return len(self.cardinals("7.7")) > len(self.points)
 
     @cached_property
     def minuses(self) -> set[str]:

@@ -10,7 +10,7 @@ from asrscore.analysis.ranking import runaways
 from asrscore.analysis.robustness import Sensitivity
 from asrscore.errors import counted
 from asrscore.present import markup
-from asrscore.present.figures import chance, interval, number, percent, points, probability
+from asrscore.present.figures import chance, interval, number, percent, points, probability, whole_percent
 from asrscore.present.markup import NOTHING, Cell, arm_name, go, go_to_utterances, join
 from asrscore.present.palette import BETTER, WORSE
 from asrscore.present.verdicts import coverage
@@ -38,7 +38,7 @@ def ranked(scores: Scores) -> Markup:
             Markup("<strong>{}</strong>").format(percent(scores.rate(arm))),
             interval(*scores.estimate(arm).interval or (None, None)),
             percent(raw.rate(arm)),
-            *([percent(row["forgiven_pct"])] if has_forgiven else []),
+            *([whole_percent(row["forgiven_pct"])] if has_forgiven else []),
             *([percent(row["term_wer"])] if scores.terms else []),
             *(f"{row[op]:,}" for op in "SDI"),
             percent(row["ser"]),

@@ -11,7 +11,7 @@ from asrscore.analysis.forgiveness import MEANINGS
 from asrscore.analysis.select import Focus
 from asrscore.present import markup
 from asrscore.present.cards import play_button
-from asrscore.present.figures import TOKEN_NAMES, interval, number, percent
+from asrscore.present.figures import TOKEN_NAMES, interval, number, percent, whole_percent
 from asrscore.present.markup import NOTHING, Cell, arm_name, go, go_to_utterances, join, text
 from asrscore.present.palette import BETTER, EDIT_COLORS, WORSE, arm_color
 from asrscore.present.view import View, in_comparison
@@ -99,11 +99,10 @@ def forgiven_shares(scores: Scores) -> Markup:
 
     def row(arm: str) -> list[object]:
         share = scores.forgiven_share(arm)
-        bar = markup.bar(percent(share), (share or 0) / 100, arm_color(scores, arm))
         counts = ((reason, errors.get((arm, reason), 0)) for reason in reasons)
         return [
             arm_name(scores, arm),
-            Cell(bar, go_to_utterances(scores, [arm], show="forgiven") if share else NOTHING),
+            Cell(whole_percent(share), go_to_utterances(scores, [arm], show="forgiven") if share else NOTHING),
             *(
                 Cell(f"{count:,}", go_to_utterances(scores, [arm], focus=Focus(forgiven=reason))) if count else ""
                 for reason, count in counts
@@ -125,7 +124,7 @@ def commonest_forgiven(scores: Scores, limit: int) -> Markup:
         )
         for row in top.nlargest(limit, "times").reset_index().to_dict("records")
     )
-    return markup.table(["Reference", "Output", "Reason", "Times"], rows, text_columns=3, kind="wraps")
+    return markup.table(["Reference", "Output", "Reason", "Times"], rows, text_columns=3)
 
 
 def term_totals(scores: Scores) -> Markup:

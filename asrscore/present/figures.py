@@ -19,6 +19,10 @@ def percent(value: float | None) -> str:
     return "100%" if value == 100 else number(value) + "%" * (number(value) != "–")
 
 
+def whole_percent(value: float | None) -> str:
+    return "–" if value is None else f"{value:.0f}%"
+
+
 def points(value: float | None) -> str:
     return number(value, "+" if value else "")
 

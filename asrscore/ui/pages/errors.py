@@ -70,8 +70,8 @@ def _forgiven(scores: Scores) -> None:
     display.show(markup.finding(*sentences.forgiven(scores)))
     if not analysis.forgiven(scores).empty:
         display.show(
+            markup.heading("By arm and reason", "Under each reason stand the errors that it would have counted as."),
             error_tables.forgiven_shares(scores),
-            markup.note("Under each reason stand the errors that it would have counted as."),
             markup.heading("Forgiven most often", "Over all arms. A row opens an example."),
             error_tables.commonest_forgiven(scores, _ROWS),
             key="forgiven",
