@@ -12,6 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import sync_playwright
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
@@ -81,11 +82,15 @@ def go_to(page, name, role="link"):
 
 def choose(page, label, option):
     box = page.get_by_role("combobox", name=label)
-    # Scrolling closes an open list.
+    # Scrolling closes an open list, and an expander that is still opening scrolls the page.
+    page.wait_for_function("document.getAnimations().every((each) => each.playState !== 'running')")
     box.evaluate("box => box.scrollIntoView({block: 'center', behavior: 'instant'})")
     page.wait_for_timeout(100)
-    box.click()
-    page.get_by_role("option", name=option, exact=True).click()
+    for is_last_try in (False, False, True):
+        box.click()
+        with suppress(*() if is_last_try else [BrowserTimeout]):
+            page.get_by_role("option", name=option, exact=True).click(timeout=10_000)
+            break
     settle(page)
 
 

@@ -1,7 +1,7 @@
 import csv
 
 import pytest
-from browsing import choose, download, go_to, settle, upload, visit
+from browsing import choose, download, go_to, settle, type_into, upload, visit
 from playwright.sync_api import expect
 from samples import HOSTILE, MANIFEST, RESULTS, hostile_rows
 
@@ -23,6 +23,27 @@ def test_upload_overview_compare_diff(browser, app, write):
     first.get_by_text("Original text").click()
     expect(first.get_by_text("Please send the red parcel.", exact=True)).to_be_visible()
     assert len(download(page, "JSON lines").splitlines()) == 22
+
+
+def test_what_was_forgiven_opens_in_a_diff_and_follows_the_settings(browser, app, write):
+    page = visit(browser, f"{app}/data")
+    rows = "id,ref,hyp\nu1,open the note book,open the notebook\nu2,take twenty five of these,take 25 of those\n"
+    upload(page, write("spoken.csv", rows))
+    go_to(page, "Errors")
+    go_to(page, "Forgiven", "tab")
+    page.get_by_role("row", name="notebook").click()
+    expect(page.locator(".card h3")).to_have_text(["u1"])
+    expect(page.locator(".card i.F").first).to_have_text("notebook")
+    go_to(page, "Overview")
+    expect(page.locator("h1")).to_contain_text("12.50%")
+    go_to(page, "Settings", "button")
+    choose(page, "Merge compounds", "no")
+    expect(page.locator("h1")).to_contain_text("37.50%")
+    type_into(page, "Language", "Englsh")
+    expect(page.get_by_text("Englsh").first).to_be_visible()
+    page.reload()
+    settle(page)
+    expect(page.locator("h1")).to_contain_text("37.50%")
 
 
 def test_the_keyboard_moves_through_a_card(browser, app):

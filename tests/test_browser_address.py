@@ -124,7 +124,7 @@ def test_the_closed_settings_follow_the_address_and_looking_at_them_changes_noth
         own.get_by_role("button", name="Settings").click()
         return values
 
-    defaults = ["auto", "auto", "auto", "auto", "empty", "auto", "4000", "7", "0.1", False, "", ""]
+    defaults = ["auto", "auto", "auto", "auto", "auto", "auto", "4000", "7", "0.1", "auto", "", ""]
     go_to(own, "Settings", "button")
     own.get_by_role("textbox", name="Key terms").fill("red")
     own.keyboard.press("Escape")

@@ -12,26 +12,37 @@ from asrscore.normalize.english_repairs import REPAIRS, SPELLINGS
 # When this fails, raise the normalizer's version and add its line. A line that is here never changes, unless the
 # texts below did while no normalizer did.
 TOKENS_BY_VERSION = {
-    "english@2+0.1.15": "a907ddd412db4421",
-    "raw@1": "caef20afdd644633",
-    "verbatim@1": "f5008075bf787e7a",
-    "whisper@0.1.15": "40c2c574c83c5846",
-    "whisper-basic@0.1.15": "f5bb2b0f3f31c227",
-    "whisper-transformers@0.1.15": "943418e6109e140a",
+    "english@3+0.1.15": "c69e497319e85288",
+    "multilingual@1": "e03060f5cfaa2886",
+    "raw@1": "db8911a2389f1c7d",
+    "verbatim@1": "3aeb20f450130b23",
+    "whisper@0.1.15": "becdadf2d76ca8c1",
+    "whisper-basic@0.1.15": "376d865d5aa943ce",
+    "whisper-transformers@0.1.15": "5870ba01f3ec3f0c",
 }
 OTHER_LANGUAGES = "İZMİR IRMAK c’est ‘élevé’ ＡＢＣ ४२ ٤٢ ไม้ใหม่ 我喜欢猫。 Straße (Musik) [bruit] w~ 2,5 €"
+# What may be said for a token decides what is forgiven, so it belongs to the version too.
+SPOKEN = "Dr. 21st 3. 1986 2.5 4.800 -5 5-10 1/2 7:45 007 $1.50 20 % 12 km XIV twenty five ещё 圖書館 sœur"
 
 
-def texts():
+def texts(name):
     """Every rule of `english` has an example, so a new rule is among them."""
     made_up = (text for text in random_texts(3, 1_500) if whole(ORACLES["whisper"], text) is not None)
-    examples = (repair.example for repair in REPAIRS)
-    return [*made_up, *examples, *sorted(SPELLINGS), OTHER_LANGUAGES, *MORE_EXAMPLES]
+    examples = [*(repair.example for repair in REPAIRS), *sorted(SPELLINGS), *MORE_EXAMPLES]
+    return [*made_up, OTHER_LANGUAGES, *(examples if name == "english" else [])]
+
+
+def readings(name, language):
+    tokenizer = Tokenizer(name, "auto", language, "auto")
+    (tokens,) = tokenizer([SPOKEN])
+    places = range(len(tokens)) if tokenizer.reader else []
+    return [sorted({reading.letters for reading in tokenizer.reader.readings(tokens, at)}) for at in places]
 
 
 def digest(name):
-    tokens = [list(Tokenizer(name, "auto", language, "auto")(texts())) for language in ("en", "tr")]
-    return hashlib.sha256(ascii(tokens).encode()).hexdigest()[:16]
+    tokens = [list(Tokenizer(name, "auto", language, "auto")(texts(name))) for language in ("en", "tr")]
+    said = [readings(name, language) for language in ("en", "de", "fr", "ru", "zh")]
+    return hashlib.sha256(ascii([tokens, said]).encode()).hexdigest()[:16]
 
 
 @pytest.mark.parametrize("name", NORMALIZERS)

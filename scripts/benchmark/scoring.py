@@ -85,7 +85,8 @@ def _through_the_library(corpus: Corpus) -> dict[str, float]:
     features = {
         "score": lambda: asrscore.score(corpus).summary(),
         "CER": lambda: asrscore.score(corpus, unit="char"),
-        "merged compounds": lambda: asrscore.score(corpus, merge_compounds=True),
+        "nothing forgiven": lambda: asrscore.score(corpus, normalizer="raw").summary(),
+        "what was forgiven": lambda: analysis.forgiven(scores),
         "200 key terms": lambda: analysis.key_terms(scores.rescored(terms=terms)),
         "causes, all arms": lambda: analysis.causes(scores),
         "slice search": lambda: analysis.compare_slices(scores, x, y),
