@@ -15,7 +15,7 @@ from asrscore.normalize.english_repairs import REPAIRS
 from asrscore.normalize.number_tokens import NumberTokens
 from asrscore.normalize.tokens import Tokens, Vocabulary
 
-WORDS = [
+FIXED_WORDS = [
     *"""cannot shan't ok alright cuz etc etcetera vs lbs ninth per cent ph d ii iii lb ft mph oclock""".split(),
     *"""cat the a an and and half one two five nine ten twelve twenty thirty hundred thousand million first
     second ninth twenties oh o zero point double triple minus plus negative dollar dollars cent cents pound
@@ -24,8 +24,8 @@ WORDS = [
     1990s $ $5 $0.50 € ¢ % 5% - -5 . , ... ' " ( ) [ ] < > (uh) [noise] <unk> (a b) [a qzxq é ß İ ’ … ½ ٣ 你好 क़
     & @ i b u f am pm p.m. 7:45 o'clock clock mg milligrams ph d June may 2020 ii this all right think is in
     555-1234 (212) ° 20°C *1 #5 .com""".split(),
-    *(word for repair in REPAIRS for word in repair.example.split()),
 ]
+WORDS = [*FIXED_WORDS, *(word for repair in REPAIRS for word in repair.example.split())]
 ENGLISH, NUMBERS = English(Reader("en")), NumberTokens(Reader("en"))
 VOCABULARY = Vocabulary()
 
@@ -37,10 +37,10 @@ def whole_english(text):
 ORACLES = {"whisper": EnglishTextNormalizer(), "whisper-basic": BasicTextNormalizer(), "english": whole_english}
 
 
-def random_texts(seed, count):
+def random_texts(seed, count, among=WORDS):
     rng = random.Random(seed)
     for _ in range(count):
-        words = rng.choices(WORDS[: rng.choice([50, 90, 160, len(WORDS)])], k=rng.randint(0, 7))
+        words = rng.choices(among[: rng.choice([50, 90, 160, len(among)])], k=rng.randint(0, 7))
         yield "".join(
             word + rng.choices([" ", ", ", ". ", "", "  ", "-", "\n"], [30, 3, 2, 1, 1, 1, 1])[0] for word in words
         )

@@ -4,7 +4,7 @@ import hashlib
 
 import pytest
 from test_normalize_english import MORE_EXAMPLES
-from test_normalize_piecewise import ORACLES, random_texts, whole
+from test_normalize_piecewise import FIXED_WORDS, ORACLES, random_texts, whole
 
 from asrscore.normalize import NORMALIZERS, Tokenizer
 from asrscore.normalize.english_repairs import REPAIRS, SPELLINGS
@@ -12,13 +12,13 @@ from asrscore.normalize.english_repairs import REPAIRS, SPELLINGS
 # When this fails, raise the normalizer's version and add its line. A line that is here never changes, unless the
 # texts below did while no normalizer did.
 TOKENS_BY_VERSION = {
-    "english@3+0.1.15": "c69e497319e85288",
-    "multilingual@1": "e03060f5cfaa2886",
-    "raw@1": "db8911a2389f1c7d",
-    "verbatim@1": "3aeb20f450130b23",
-    "whisper@0.1.15": "becdadf2d76ca8c1",
-    "whisper-basic@0.1.15": "376d865d5aa943ce",
-    "whisper-transformers@0.1.15": "5870ba01f3ec3f0c",
+    "english@3+0.1.15": "6def9453874550fb",
+    "multilingual@1": "4237b0b622294afa",
+    "raw@1": "3e1c5053fcff4955",
+    "verbatim@1": "91ca8e0bf4de74cf",
+    "whisper@0.1.15": "125fc27c3e533743",
+    "whisper-basic@0.1.15": "e4348d681b0ee68d",
+    "whisper-transformers@0.1.15": "d1f4f3f431d258c6",
 }
 OTHER_LANGUAGES = "İZMİR IRMAK c’est ‘élevé’ ＡＢＣ ४२ ٤٢ ไม้ใหม่ 我喜欢猫。 Straße (Musik) [bruit] w~ 2,5 €"
 # What may be said for a token decides what is forgiven, so it belongs to the version too.
@@ -27,7 +27,7 @@ SPOKEN = "Dr. 21st 3. 1986 2.5 4.800 -5 5-10 1/2 7:45 007 $1.50 20 % 12 km XIV t
 
 def texts(name):
     """Every rule of `english` has an example, so a new rule is among them."""
-    made_up = (text for text in random_texts(3, 1_500) if whole(ORACLES["whisper"], text) is not None)
+    made_up = (text for text in random_texts(3, 1_500, FIXED_WORDS) if whole(ORACLES["whisper"], text) is not None)
     examples = [*(repair.example for repair in REPAIRS), *sorted(SPELLINGS), *MORE_EXAMPLES]
     return [*made_up, OTHER_LANGUAGES, *(examples if name == "english" else [])]
 

@@ -75,6 +75,9 @@ PAIRS = {
         Prof. Lee = prof lee
         Gen. Grant = general grant
         Gen. Grant = gen grant
+        Symphony No. 5 = symphony number five
+        No. 5 days ago = no five days ago
+        No. Not at all ≠1 number not at all
         Main St. = main street
         St. Paul = saint paul
         R&D = r and d

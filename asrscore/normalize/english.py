@@ -62,7 +62,8 @@ class English:
 
 _ACTS_ON_ANY_NEIGHBOUR = re.compile(rf"{repairs.FILLERS}|^[\W_]*(?:'|$)")
 _PART = re.compile(r"[a-z]+")
-_BONDS = (({CLITIC}, {"done", *repairs.AFTER_IS.split()}), ({"uh"}, {"huh"}))
+_NO, _DIGITS = "<No.>", "<digits>"
+_BONDS = (({CLITIC}, {"done", *repairs.AFTER_IS.split()}), ({"uh"}, {"huh"}), ({_NO}, {_DIGITS}))
 
 
 def _describe(reader: Reader, word: str) -> tuple[str, Iterable[str]]:
@@ -73,7 +74,8 @@ def _describe(reader: Reader, word: str) -> tuple[str, Iterable[str]]:
     # Punctuation matters after a number or a title.
     if simple and (plain.isalpha() or not (reader.is_number(simple[1]) or f"{simple[1]}." in reader.phrases.tokens)):
         return simple[1], [simple[1]]
-    return word, [*_PART.findall(plain)[:1], CLITIC] if "'" in plain else _PART.findall(plain)[:1]
+    traits = {CLITIC: "'" in plain, _NO: plain.endswith("no."), _DIGITS: plain[:1].isdigit()}
+    return word, [*_PART.findall(plain)[:1], *(trait for trait, has_it in traits.items() if has_it)]
 
 
 def english(language: str) -> Rules:

@@ -52,6 +52,8 @@ TYPED = (
     Repair("<5", "less than 5", r"(?<!\S)<(?= ?[$€£]?\d)", " less than "),
     Repair(">5", "more than 5", r"(?<!\S)>(?= ?[$€£]?\d)", " more than "),
     Repair("C#", "c sharp", r"(?i)(?<=\b[a-g])#(?!\w)", " sharp "),
+    # Only before digits may it be short for "number".
+    Repair("No. No. 5", "no no. 5", r"(?<=\bNo)\.(?! ?\d)", ","),
     Repair("#5", "number 5", r"#(?=\d)", " number "),
 )
 
