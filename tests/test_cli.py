@@ -49,6 +49,19 @@ def test_gates(run, x, y, gate, status):
     assert run("delta", x, y, "--fail-if", gate, status=status)[0]["x"] == x
 
 
+@pytest.mark.parametrize(("rows", "options", "status"), [(20, [], 1), (20, ["--missing", "shared"], 0), (38, [], 0)])
+def test_a_run_that_broke_off_passes_no_gate_beside_another_partial_run(write, capsys, rows, options, status):
+    refs = [{"id": f"u{at}", "ref": f"send the red parcel to door {at}"} for at in range(40)]
+    outputs = [
+        {"arm": arm, "id": row["id"], "text": row["ref"]}
+        for arm, count in (("base", 40), ("crashed", rows), ("old", rows))
+        for row in refs[:count]
+    ]
+    files = [str(write("manifest.jsonl", refs)), str(write("results.jsonl", outputs))]
+    assert main(["delta", *files, "crashed", "base", "--fail-if", "worse", *options]) == status
+    assert ("crashed has no output for 20 of the 40" in capsys.readouterr().err) == bool(status)
+
+
 def test_utterances_explain_and_slices(run):
     assert run("utterances", "old")[0] == {
         "arm": "old",

@@ -63,6 +63,11 @@ def test_counts_are_those_of_the_scored_tokens():
     assert scores.errors("a")[0] == theirs.substitutions + theirs.deletions + theirs.insertions == 3
 
 
+def test_the_same_words_in_other_groups_are_not_listed_as_forgiven():
+    scores = scored(["dial four one five, five five five"], a=["dial four one five five five five"])
+    assert (scores.errors("a")[0], scores.forgiven_share("a")) == (0, None)
+
+
 def test_what_was_forgiven_is_listed_counted_and_shown():
     scores = scored(["Take five pills with cash flow", "hello"], a=["take 5 bills with cashflow", "(dog runs) hello"])
     assert analysis.forgiven(scores).values.tolist() == [

@@ -111,6 +111,12 @@ def test_status_and_mode_are_ours_only_when_their_values_say_so(loaded, column, 
     assert loaded({"r.csv": csv(id=IDS, ref=SAID), "h.jsonl": rows}).outputs["h"].count(None) == missing
 
 
+@pytest.mark.parametrize(("errors", "missing"), [(["", "", "", "Bad gateway"], 1), (["", "typo", "", "silent"], 0)])
+def test_an_error_beside_no_output_is_a_failed_request(loaded, errors, missing):
+    files = {"r.csv": csv(id=IDS, ref=SAID), "h.csv": csv(id=IDS, text=[*WRONG[:3], ""], error=errors)}
+    assert loaded(files).outputs["h"].count(None) == missing
+
+
 @pytest.mark.parametrize("name", ["vendor", "asr", "asr_provider", "Recognizer"])
 def test_a_column_of_arms_may_have_any_name(loaded, name):
     rows = table({"id": IDS * 2, name: ["acme"] * 4 + ["zenith"] * 4, "reference": SAID * 2, "text": WRONG + SAID})

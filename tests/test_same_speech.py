@@ -75,6 +75,23 @@ PAIRS = {
         Prof. Lee = prof lee
         Gen. Grant = general grant
         Gen. Grant = gen grant
+        ann.lee@bbc.co.uk = ann dot lee at bbc dot co dot uk
+        $5 dollars = five dollars
+        it is $25.99 ≠1 it is twenty five dollars and nineteen cents
+        it is $25.99 ≠1 it is twenty six dollars and ninety nine cents
+        it is $25.99 ≠1 it is twenty five dollars and five cents
+        it is twenty five dollars and ninety nine cents ≠1 it is $25.19
+        it is twenty five dollars and five cents ≠1 it is $26.05
+        call 415 555 2671 ≠1 call 415-555-2672
+        call 415 555 2671 ≠1 call four one five five five five two six seven two
+        call 415-555-2671 ≠1 call 415 556 2671
+        call 4155552671 ≠1 call 415 555 2672
+        call four one five, five five five, two six seven one ≠1 call 415-555-2672
+        call four one five, five five five, two six seven one ≠1 call four one five five five five two six seven two
+        take 5 ≠4 take 12 34 56 78
+        take 1, 2 tablets ≠2 take twelve tablets
+        they won 2-1 ≠3 they won twenty-one
+        give 2 50 mg ≠2 give two hundred and fifty mg
         Symphony No. 5 = symphony number five
         No. 5 days ago = no five days ago
         No. Not at all ≠1 number not at all
@@ -156,6 +173,8 @@ PAIRS = {
         Doktor Sommer = Dr. Sommer
         -5 Grad ≠1 5 Grad
         20 € ≠1 20 %
+        z. B. heute = zum Beispiel heute
+        um 7:30 Uhr ≠1 um sieben Uhr vierzig
         2,5 Liter ≠3 2-5 Liter
         1.500 ≠1 1,500
         einen Hund ≠1 einem Hund
@@ -183,6 +202,11 @@ PAIRS = {
         12 km = doce kilómetros
         el 1.º = el primero
         6,5 = seis coma cinco
+        2,500 pesos = dos mil quinientos pesos
+        1,500 dólares ≠1 1.5 dólares
+        3,141 = tres coma uno cuatro uno
+        son $500 pesos = son quinientos pesos
+        en EE. UU. = en Estados Unidos
         6:30 = seis y media
         doscientos ≠1 doscientas
         50 % ≠1 50 €
@@ -209,6 +233,7 @@ PAIRS = {
     """,
     "zh": """
         百分之三十 = 30%
+        下午三点二十分 = 下午3:20
         一九八六年 = 1986年
         二零一七年 = 2017年
         两千 = 2000

@@ -24,6 +24,8 @@ class Match(NamedTuple):
     ref: range
     hyp: range
     reason: Reason
+    # Where one number is wrong: the reference's tokens, with the output's number.
+    misheard: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -114,8 +116,8 @@ def matches(ref: Sequence[str], hyp: Sequence[str], in_ref: range, in_hyp: range
     """Those within these ranges. They may overlap.
 
     >>> ref, hyp = "a note book".split(), "the notebook".split()
-    >>> matches(ref, hyp, range(3), range(2), Leniency(None, merges_compounds=True))
-    [Match(ref=range(1, 3), hyp=range(1, 2), reason=<Reason.SPACING: 'spacing'>)]
+    >>> [match[:3] for match in matches(ref, hyp, range(3), range(2), Leniency(None, merges_compounds=True))]
+    [(range(1, 3), range(1, 2), <Reason.SPACING: 'spacing'>)]
     """
     said, heard = _Side.of(ref, in_ref, leniency), _Side.of(hyp, in_hyp, leniency)
     given: defaultdict[tuple[int, int, int, int], list[Reason | None]] = defaultdict(list)

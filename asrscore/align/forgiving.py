@@ -18,7 +18,9 @@ from asrscore.align.alike import Leniency, Match, matches
 from asrscore.align.levenshtein import edit_script, error_count
 from asrscore.align.regions import promising_regions
 from asrscore.align.run import AlignedRun, Mask, edit_counts
+from asrscore.align.wrong_numbers import near_matches
 from asrscore.aloud import Reason
+from asrscore.aloud.reading import JOINER, PAUSE
 
 _Words = tuple[str, ...]
 # The tokens of each of an output's captions.
@@ -45,8 +47,8 @@ def _best(ref: _Words, hyp: _Words, in_ref: range, in_hyp: range, found: Sequenc
                 cost, taken = gap + _ERROR, own
         for match in ending.get((i, j), ()):
             before, own = table[match.ref.start, match.hyp.start]
-            if before + _FORGIVING < cost:
-                cost, taken = before + _FORGIVING, (*own, match)
+            if (through := before + _FORGIVING + _ERROR * bool(match.misheard)) < cost:
+                cost, taken = through, (*own, match)
         table[i, j] = cost, taken
     return list(table[in_ref.stop, in_hyp.stop][1])
 
@@ -56,6 +58,11 @@ def _caption_matches(hyp: _Words, in_ref: range, in_hyp: range, captions: Captio
     places = [range(start, stop) for stop in ends for start in range(in_hyp.start, stop) if hyp[start:stop] in captions]
     gaps = [range(at, at) for at in range(in_ref.start, in_ref.stop + 1)]
     return [Match(gap, place, Reason.CAPTION) for place in places for gap in gaps]
+
+
+def _as_words(tokens: _Words) -> str:
+    """Without the marks that only group the words of numbers."""
+    return " ".join(token if token[0].isdigit() else token.removesuffix(PAUSE).replace(JOINER, " ") for token in tokens)
 
 
 class _Mended(NamedTuple):
@@ -75,16 +82,19 @@ class Forgiver:
 
     def _mend(self, ref: _Words, hyp: _Words, in_ref: range, in_hyp: range, captions: Captions) -> _Mended | None:
         found = matches(ref, hyp, in_ref, in_hyp, self._leniency) + _caption_matches(hyp, in_ref, in_hyp, captions)
+        found += near_matches(ref, hyp, in_ref, in_hyp, self._leniency)
         if not found or not (chosen := _best(ref, hyp, in_ref, in_hyp, found)):
             return None
         tokens: list[str] = []
         script, forgiven, ref_at, hyp_at = "", [], in_ref.start, in_hyp.start
-        for own, other, reason in chosen:
-            script += edit_script(ref[ref_at : own.start], hyp[hyp_at : other.start]) + "=" * len(own)
-            tokens += hyp[hyp_at : other.start] + ref[own.start : own.stop]
-            written = hyp[other.start : other.stop]
-            errors = error_count(edit_script(ref[own.start : own.stop], written))
-            forgiven.append(Forgiven(own, written, reason, errors).moved(-in_ref.start))
+        for own, other, reason, misheard in chosen:
+            said, written = ref[own.start : own.stop], hyp[other.start : other.stop]
+            script += edit_script(ref[ref_at : own.start], hyp[hyp_at : other.start])
+            script += edit_script(said, misheard) if misheard else "=" * len(own)
+            tokens += hyp[hyp_at : other.start] + (misheard or said)
+            if not misheard and _as_words(said) != _as_words(written):
+                errors = error_count(edit_script(said, written))
+                forgiven.append(Forgiven(own, written, reason, errors).moved(-in_ref.start))
             ref_at, hyp_at = own.stop, other.stop
         script += edit_script(ref[ref_at : in_ref.stop], hyp[hyp_at : in_hyp.stop])
         return _Mended([*tokens, *hyp[hyp_at : in_hyp.stop]], script, forgiven)
@@ -100,12 +110,13 @@ class Forgiver:
         for at, steps, ref_at, (ref, in_ref), (hyp, in_hyp), in_ids in reversed(regions):
             if mended := self._mended(ref, hyp, in_ref, in_hyp, captions.get(at, frozenset())):
                 scripts[at] = scripts[at][: steps.start] + mended.script + scripts[at][steps.stop :]
-                forgiven[at] = (*(each.moved(ref_at) for each in mended.forgiven), *forgiven.get(at, ()))
+                if mended.forgiven:
+                    forgiven[at] = (*(each.moved(ref_at) for each in mended.forgiven), *forgiven.get(at, ()))
                 stretches.append(in_ids)
                 replacements.append(mended.hyp)
         if not stretches:
             return run
-        edits, changed = run.edits.copy(), list(forgiven)
+        edits, changed = run.edits.copy(), [at for at, script in enumerate(scripts) if script is not run.scripts[at]]
         edits[:, changed] = edit_counts([scripts[at] for at in changed])
         for at in np.flatnonzero(~edits.any(axis=0) & run.edits.any(axis=0)).tolist():
             scripts[at] = ""

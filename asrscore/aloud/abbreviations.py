@@ -27,6 +27,8 @@ def _without_number(patterns: set[str]) -> set[str]:
 class Abbreviations:
     def __init__(self, speller: Speller, measures: Measures, phrases: Phrases) -> None:
         self._speller, self._measures, self._phrases = speller, measures, phrases
+        # Of abbreviations in two tokens, such as "z. B.".
+        self.first_parts = {token.split()[0] for token in phrases.tokens if " " in token}
 
     def _patterns(self, token: str) -> set[str]:
         patterns = set(alternatives(self._phrases.tokens.get(token, "")))

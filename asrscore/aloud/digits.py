@@ -14,6 +14,7 @@ from asrscore.aloud.speller import Speller
 DIGITS = re.compile(r"(\.?\d(?:[\d.,':/-]*\d)?)(.*)")
 
 _CLOCK = re.compile(r"([01]?\d|2[0-4]):([0-5]\d)")
+_GROUP_OR_DECIMALS = re.compile(r"\d+[.,]\d{3}")
 _SEPARATOR = re.compile(r"[.,':/-]")
 # So many digits may be a telephone number, and so many make a number that is read in parts.
 _CODE_DIGITS, _SPLIT_DIGITS = 5, 3
@@ -62,6 +63,8 @@ class Digits:
             yield self._numerals.with_suffix(value.removesuffix(ORDINAL), suffix), SPOKEN
         else:
             yield from self._amount(value)
+            if self._phrases.comma_groups and _GROUP_OR_DECIMALS.fullmatch(digits):
+                yield self._numerals.amounts(digits.replace(",", ".")), _FOR_WORDS_ONLY
             if suffix and (count := self._numerals.value(digits)):
                 yield joined(self._numerals.amounts(count), [suffix]), SPOKEN
 

@@ -52,7 +52,7 @@ class Numerals:
         if grouped := _GROUPED.fullmatch(digits):
             mark = grouped["mark"]
             is_lone = digits.count(mark) == 1 and not grouped["rest"] and not digits.endswith("000")
-            if not (is_lone and mark == self._measures.decimal_sign):
+            if not (is_lone and mark == self._measures.decimal_sign) or self._phrases.comma_groups:
                 return ".".join(filter(None, [grouped["whole"].replace(mark, ""), grouped["rest"]]))
         decimal = _DECIMAL.fullmatch(digits)
         if decimal and ("." in digits or self._measures.decimal_sign == ","):
@@ -159,7 +159,8 @@ class Numerals:
             return joined(hours, ["", *hour_words, *self.two_digits(minutes)]) | self.amounts(f"{int(hour)}00")
         said = spell(minutes) | self.two_digits(minutes)
         forms = joined(hours, ["", self._measures.conjunction, *hour_words], said)
-        forms |= joined(hours, hour_words, said, self._unit_words("duration-minute"))
+        minute_words = [*self._unit_words("duration-minute"), *alternatives(self._phrases.minute)]
+        forms |= joined(hours, hour_words, said, minute_words)
         return forms | {*filled(self._phrases.times.get(minutes, ""), h=hours, next=spell(str(int(hour) % 12 + 1)))}
 
     def _unit_words(self, unit: str) -> list[str]:

@@ -26,6 +26,7 @@ class Phrases:
     # Between a whole number and a fraction.
     plus_fraction: str = ""
     hour: str = ""
+    minute: str = ""
     # Other ways to tell the time, by its minutes.
     times: Mapping[str, str] = field(default_factory=dict)
     fraction: str = ""
@@ -33,6 +34,8 @@ class Phrases:
     article: str = ""
     # A pattern for words that mean something else when they are joined.
     never_joined: str = ""
+    # Whether 1,500 is 1500 in some of its countries, though the comma is its usual decimal sign.
+    comma_groups: bool = False
     # Whether 745 is also "seven forty-five".
     hundreds_as_pairs: bool = False
     # Whether bare digits may be an ordinal, though CLDR gives the ordinal an ending.

@@ -78,7 +78,8 @@ class Reader:
     def is_only_letters(self, token: str) -> bool:
         """Whether it is alike only to tokens that add up to its letters, or that have other readings themselves."""
         is_listed = token in self.measures.abbreviations or token in self.phrases.after_number or self._roman(token)
-        return not (is_listed or has_digits(token) or self.abbreviations.anywhere(token))
+        is_a_part = JOINER in token or token in self.abbreviations.first_parts
+        return not (is_listed or is_a_part or has_digits(token) or self.abbreviations.anywhere(token))
 
     def pauses_before(self, tokens: Sequence[str], at: int) -> bool:
         """Whether the writer showed that two numbers meet here."""
@@ -99,11 +100,14 @@ class Reader:
             return found
         if self._may_go_unsaid(tokens, at + 1):
             found += _with_next_token(found)
-        return found + self._with_next(token, tokens[at + 1]) if has_digits(token) else found
+        goes_on = has_digits(token) or token in self.abbreviations.first_parts
+        return found + self._with_next(token, tokens[at + 1]) if goes_on else found
 
     def _may_go_unsaid(self, tokens: Sequence[str], at: int) -> bool:
-        """As the dash of 6-6, the minutes of 22 h 00 and the first sign of "10% to 15%" may."""
+        """As the dash of 6-6, the minutes of 22 h 00, the sign of "$5 dollars" and the first of "10% to 15%" may."""
         token = tokens[at]
+        if token in MONEY and not self.abbreviations.anywhere(token).isdisjoint(tokens[at + 1 : at + 2]):
+            return True
         if (token == "%" or token in MONEY) and at + 2 < len(tokens):
             return tokens[at + 1] in (RANGE, *self.abbreviations.anywhere(RANGE)) and self.is_number(tokens[at + 2])
         return token == RANGE or (token == "00" and not self.is_number(tokens[at - 1]))
@@ -117,10 +121,14 @@ class Reader:
         if written := DIGITS.fullmatch(token):
             return (*as_digits(token, value), *self._readings(self._digits.said(written[1], written[2], value)))
         reason = Reason.NUMBER if JOINER in token or PAUSE in token else None
-        split = Split.WITHIN_WORDS if value and self._is_one_amount(token, value) else Split.ALWAYS
-        found = [Reading(self.letters(token) or token, reason, split=split)]
+        is_one_amount = value and self._is_one_amount(token, value)
+        found = [
+            Reading(self.letters(token) or token, reason, split=Split.WITHIN_WORDS if is_one_amount else Split.ALWAYS)
+        ]
         if value and value.isdigit():
-            found.append(Reading(value, Reason.NUMBER, only_against=Form.DIGITS))
+            # "twenty-one" is not "2, 1".
+            split = Split.NEVER if is_one_amount else Split.ALWAYS
+            found.append(Reading(value, Reason.NUMBER, split=split, only_against=Form.DIGITS))
         return (*found, *self._readings(self._in_full(token)))
 
     def _in_full(self, token: str) -> Iterator[Said]:
@@ -149,6 +157,7 @@ class Reader:
 
     def _readings_with_next(self, token: str, following: str) -> _Readings:
         said = list(self._digits.said_around(self.value(token) or token, following))
+        said.append((self.abbreviations.anywhere(f"{token} {following}"), _ABBREVIATION))
         if following == "°" and token.isdecimal() and "o" in self.suffixes:
             # It is typed for the º of an ordinal.
             said.append((self.speller.ordinals(token), SPOKEN))

@@ -111,6 +111,9 @@ def delta(options: Namespace) -> int:
     if comparison.verdict in GATES.get(options.fail_if, ()):
         notice(f"The gate --fail-if {options.fail_if} failed: the verdict on {x} is {comparison.verdict}.")
         return 1
+    if options.fail_if and (unproven := verdicts.too_little_run(scores, x, y)):
+        notice(f"The gate --fail-if {options.fail_if} failed: {unproven}")
+        return 1
     return 0
 
 

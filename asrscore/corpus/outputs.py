@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -88,7 +89,7 @@ def gather(planned: PlannedTable, arms: dict[str, RunRows], utterances: int) -> 
         if not rows:
             raise table.error(0, "no row has the mode 'acc', so none is an accuracy run")
         notices.append(Notice(table.name, f"left out {counted(len(table) - len(rows), 'row')} whose mode is not 'acc'"))
-    successes = [_flags(planned, column, requests.is_success) for column in statuses if column != mode]
+    successes = [_flags(planned, column, partial(requests.is_success, column)) for column in statuses if column != mode]
     for column in planned.plan.hyp_columns:
         texts = transcripts(planned, column)
         for succeeded in filter(None, successes):

@@ -41,7 +41,12 @@ TYPED = (
     Repair("in 't'", "in t", r"(?i)(?<!\w)'(?!(?:s|d|m|re|ve|ll)\b(?!'))|'(?!\w)", " "),
     Repair("it 's", "it is", r"(?<=\w) (?=')", ""),
     Repair("U.S.", "us", r"(?i)(?<![\w'.])[a-z](?:\.[a-z]\b)+", lambda found: found[0].replace(".", "")),
-    Repair("example.com", "example dot com", r"(?i)(?<=\w)\.(?=(?:com|org|net|edu|gov|io)\b)", " dot "),
+    Repair(
+        "www.example.com",
+        "www dot example dot com",
+        r"(?i)(?<=\w)\.(?=(?:[\w@-]{1,40}+\.){0,4}(?:com|org|net|edu|gov|io|uk)\b)",
+        " dot ",
+    ),
     Repair(
         "$5m",
         "5-million $",

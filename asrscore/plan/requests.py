@@ -1,4 +1,4 @@
-"""The columns `status` and `mode`, which are asrscore's only where their values say so."""
+"""The columns `status`, `error` and `mode`, which are asrscore's only where their values say so."""
 
 import re
 from collections.abc import Sequence
@@ -11,6 +11,7 @@ from asrscore.read.table import Table
 ACCURACY_MODES = ("", "acc")
 
 _OUR_MODES = frozenset(("acc", "latency"))
+_ERROR_NAMES, _NO_ERROR = ("error", "error_message"), ("", "0", "false", "none", "null", "nan")
 _SUCCESS = re.compile(r"|2\d\d( ok)?|ok|success(ful)?|succeeded|completed?|done|finished|true")
 _FAILURE = re.compile(
     r"[45]\d\d\b.*|false|.*(error|fail|time(d.?)?out|exception|refus|abort|cancel|limit|quota|invalid|unavailable|denied).*",
@@ -18,8 +19,8 @@ _FAILURE = re.compile(
 )
 
 
-def is_success(status: str) -> bool:
-    return _SUCCESS.fullmatch(status) is not None
+def is_success(column: str, value: str) -> bool:
+    return value in _NO_ERROR if names.canonical(column) in _ERROR_NAMES else _SUCCESS.fullmatch(value) is not None
 
 
 def values(cells: Sequence[Any]) -> dict[Any, str]:
@@ -35,12 +36,14 @@ def hashable(cells: Sequence[Any]) -> Sequence[Any]:
 def is_ours(table: Table, column: str, outputs: str) -> bool:
     """A status of "reviewed" beside an output is somebody's note, and a mode of "streaming" a fact about the arm."""
     name = names.canonical(column)
-    if name not in ("status", "mode"):
+    if name not in ("status", "mode", *_ERROR_NAMES):
         return False
     found = values(table.columns[column])
     if name == "mode":
         return not _OUR_MODES.isdisjoint(found.values())
-    unknown = {cell for cell, text in found.items() if not is_success(text) and not _FAILURE.fullmatch(text[:200])}
+    # An error is known only by standing where there is no output.
+    is_known = _FAILURE.fullmatch if name == "status" else lambda _: False
+    unknown = {cell for cell, text in found.items() if not is_success(column, text) and not is_known(text[:200])}
     if not unknown:
         return True
     pairs = zip(hashable(table.columns[column]), labels(table.columns[outputs]), strict=True)

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
+_MOST_UNSEEN = 0.1
 UNEVEN = (
     "Each arm's rate is on the utterances that it answered, so the rates cannot be compared. "
     "Arms are ranked pair by pair, on what both answered."
@@ -56,6 +57,18 @@ def few_blocks(scores: Scores, x: str, y: str) -> str:
     return (
         f"The doubt comes from having only {pair.n_blocks} groups by {pair.block}. For these groups, {x} is "
         f"{within.verdict} than {y} ({interval(*within.ci95 or (None, None), signed=True)}); others may differ."
+    )
+
+
+def too_little_run(scores: Scores, x: str, y: str) -> str:
+    """Why a gate cannot pass X, if much of what only Y answered is left out. Else nothing."""
+    answered = scores[y].answered
+    unseen = int((scores.never_given & answered & ~scores[x].answered).sum())
+    if unseen <= _MOST_UNSEEN * answered.sum():
+        return ""
+    return (
+        f"{x} has no output for {unseen:,} of the {answered.sum():,} utterances that {y} answered, and the verdict "
+        "leaves them out. To judge it on the rest, give --missing shared."
     )
 
 
