@@ -35,6 +35,11 @@ def test_a_number_is_its_spelling_and_a_wrong_one_is_one_error_in_either_form(la
             assert [*scores.errors("wrong"), *scores.errors("off")] == [1] * 14
 
 
+@pytest.mark.parametrize(("language", "rate"), [("th", "70 กม./ชม."), ("zh", "70公里/小时"), ("ja", "70キロ/時")])
+def test_a_slash_before_an_unspaced_unit_is_punctuation(language, rate):
+    assert diff(rate, rate.replace("70", "80").replace("/", " "), language=language).counts == (1, 0, 0)
+
+
 @pytest.mark.parametrize("options", [{}, {"language": "de"}, {"unit": "char"}, {"normalizer": "raw"}], ids=str)
 def test_a_script_fits_its_tokens_and_forgiving_adds_no_error(options):
     rng, options = random.Random(5), {"language": "en", "merge_compounds": True} | options

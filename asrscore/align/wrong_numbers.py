@@ -14,6 +14,8 @@ from asrscore.aloud.digits import has_digits
 from asrscore.aloud.reading import JOINER
 
 _DIGIT_GROUP = re.compile(r"\d+")
+# More than any amount or telephone number has with its neighbours. It keeps the time linear.
+_MOST_GROUPS = 12
 
 
 class _Group(NamedTuple):
@@ -60,7 +62,8 @@ def near_matches(
     if not (reader := leniency.reader):
         return
     said, heard = _groups(ref, in_ref, reader), _groups(hyp, in_hyp, reader)
-    if not said or len(said) + len(heard) < 3:
+    # One group against one is a plain substitution.
+    if len(said) > _MOST_GROUPS or len(said) + len(heard) < 3:
         return
     for group, digits in _differing(said, "".join(each.digits for each in heard)):
         for token in _written(ref[group.at], group, digits, hyp, reader):

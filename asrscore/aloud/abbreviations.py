@@ -40,7 +40,7 @@ class Abbreviations:
             patterns |= self._speller.minuses
         elif token == "&":
             patterns.add(self._measures.conjunction)
-        elif token[0] in "%‰°":
+        elif token.startswith(("%", "‰", "°")):
             patterns |= self._unit_patterns(token)
         return patterns
 

@@ -13,7 +13,7 @@ from asrscore.normalize.multilingual import Written, plain_signs
 from asrscore.normalize.piecewise import FILLER, WILD, Rules
 from asrscore.normalize.whisper import CLITIC, SIMPLE_WORD, package_normalizer
 
-_LATIN_ACCENTED = regex.compile(r"(?:[^\P{Script=Latin}a-zA-Z]|(?<=\p{Script=Latin}\p{M}*)\p{M})+")
+_LATIN_ACCENTED = regex.compile(r"[^\P{Script=Latin}a-zA-Z]\p{M}*|[a-zA-Z]\p{M}+")
 _FILLER = re.compile(repairs.FILLERS)
 _compiled = cache(regex.compile)
 

@@ -9,7 +9,7 @@ from asrscore.aloud.abbreviations import PER
 from asrscore.aloud.reading import MINUS
 from asrscore.normalize.piecewise import Rules
 from asrscore.normalize.raw import lower_case, plain_characters, split_quoted
-from asrscore.normalize.units import UNSPACED
+from asrscore.normalize.units import UNSPACED, is_unspaced
 
 _BEFORE_RAISED = regex.compile(r"(?<=\d)(?=[¼-¾⅐-⅞²³¹⁰-⁹])")
 _SPACE_BEFORE_MARK = regex.compile(r"(?<=\p{L}\p{M}*)\s+(?=[\p{M}\u0e33\u0eb3])")
@@ -88,7 +88,9 @@ class Written:
         words = [word]
         if power := found["power"]:
             words = [word + power] if is_unit(word + power) else [word, power]
-        if found["slash"] and before and is_unit(words[0]) and (is_unit(before) or self._reader.is_number(before)):
+        # An unspaced unit is split into characters, which would leave the slash alone.
+        may_be_rate = found["slash"] and before and is_unit(words[0]) and not is_unspaced(words[0])
+        if may_be_rate and (is_unit(before) or self._reader.is_number(before)):
             words[0] = PER + words[0]
         return words
 
