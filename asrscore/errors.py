@@ -59,10 +59,15 @@ class WhichReferencesError(InputError):
     """More than one file could hold the references, and nothing says which."""
 
 
+def only_waits(error: InputError | None) -> bool:
+    """Whether nothing is wrong with the file itself."""
+    return isinstance(error, NoOutputsError | NoReferencesError)
+
+
 def root_causes(errors: Iterable[InputError]) -> list[InputError]:
     """That a file waits for another is no cause, unless nothing else is wrong."""
     errors = list(errors)
-    causes = [error for error in errors if not isinstance(error, NoOutputsError | NoReferencesError)]
+    causes = [error for error in errors if not only_waits(error)]
     return causes or [error for error in errors if isinstance(error, NoOutputsError)] or errors
 
 

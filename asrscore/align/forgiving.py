@@ -105,18 +105,19 @@ class Forgiver:
         has_captions[list(captions)] = True
         regions = promising_regions(run, among, self._leniency, has_captions)
         scripts, forgiven = list(run.scripts), dict(run.forgiven)
-        stretches, replacements = [], []
+        changed, stretches, replacements = [], [], []
         # From the end, so that a script's earlier steps stay where they are.
         for at, steps, ref_at, (ref, in_ref), (hyp, in_hyp), in_ids in reversed(regions):
             if mended := self._mended(ref, hyp, in_ref, in_hyp, captions.get(at, frozenset())):
                 scripts[at] = scripts[at][: steps.start] + mended.script + scripts[at][steps.stop :]
                 if mended.forgiven:
                     forgiven[at] = (*(each.moved(ref_at) for each in mended.forgiven), *forgiven.get(at, ()))
+                changed.append(at)
                 stretches.append(in_ids)
                 replacements.append(mended.hyp)
         if not stretches:
             return run
-        edits, changed = run.edits.copy(), [at for at, script in enumerate(scripts) if script is not run.scripts[at]]
+        edits, changed = run.edits.copy(), sorted(set(changed))
         edits[:, changed] = edit_counts([scripts[at] for at in changed])
         for at in np.flatnonzero(~edits.any(axis=0) & run.edits.any(axis=0)).tolist():
             scripts[at] = ""

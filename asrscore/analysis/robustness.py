@@ -34,10 +34,9 @@ def _variants(scores: Scores, x: str, y: str) -> dict[str, dict[str, Any]]:
     }
     is_merging = merges_compounds(settings.merge_compounds, settings.normalizer)
     variants["Compounds kept apart" if is_merging else "Compounds merged"] = {"merge_compounds": not is_merging}
-    in_use = "empty" if settings.missing == "auto" and not scores.never_given.any() else settings.missing
     for policy in ("empty", "shared", "skip"):
         # With nothing missing, the policies agree.
-        if policy != in_use and not all(scores[arm].answered.all() for arm in scores.arms):
+        if policy != scores.missing_policy and not all(scores[arm].answered.all() for arm in scores.arms):
             variants[f"Missing outputs: {policy}"] = {"missing": policy}
     blockings = (name for name in scores.other_blockings if name != scores.compare(x, y).block)
     return variants | {f"Resampled by {name}": {"block": name} for name in blockings}

@@ -11,11 +11,11 @@ from asrscore.corpus.model import Run, Status
 from asrscore.errors import InputError, counted, quoted
 from asrscore.plan import PlannedTable, requests
 from asrscore.plan.ids import UNMATCHED
-from asrscore.plan.texts import Cell, transcripts, words_column
+from asrscore.plan.texts import transcripts, words_column
 from asrscore.read import names
 from asrscore.read.cells import labels
 from asrscore.read.table import Notice
-from asrscore.read.transcript import Transcripts
+from asrscore.read.transcript import Cell, Transcripts
 
 
 class RunRows:

@@ -8,10 +8,11 @@ from asrscore.errors import counted, quoted, unused_name
 from asrscore.plan import PlannedTable
 from asrscore.plan.ids import UNMATCHED
 from asrscore.plan.keys import spaced
-from asrscore.plan.texts import Cell, transcripts
+from asrscore.plan.texts import transcripts
 from asrscore.read import names
 from asrscore.read.cells import labels
 from asrscore.read.table import FOLDER, Notice
+from asrscore.read.transcript import Cell
 
 
 @dataclass

@@ -82,7 +82,9 @@ class Tokenizer:
         self._equivalents = Equivalents(map(self._normalize, equivalents), self.key) if equivalents else None
 
     def __call__(self, texts: Sequence[str]) -> Tokens:
-        words = self.words(texts)
+        return self.in_units(self.words(texts))
+
+    def in_units(self, words: Tokens) -> Tokens:
         return words.rewriting(self.characters, words.vocabulary) if self._unit == "char" else words
 
     def _normalize(self, texts: Sequence[str]) -> Tokens:

@@ -149,8 +149,7 @@ def no_references(planned: PlannedTable, tables: Sequence[PlannedTable]) -> Inpu
     """What to tell of this table, when none was taken as references."""
     table = planned.table
     if _has_no_text(planned) and sum(contents.holds_prose(table, column) for column in table.columns) > 1:
-        cause = f"cannot tell which of the columns {quoted(table.columns, 12)} holds the references"
-        return InputError.at(table.name, None, cause, "name it with --ref-column")
+        return column_names.which_reference_column(table, table.columns)
     with_text = [each for each in tables if not each.plan.hyp_columns and column_names.text_column(each)]
     if any(_is_candidate(each, hint(each, tables)) for each in with_text):
         return which_references([each for each in with_text if not is_stray(each)])

@@ -1,7 +1,7 @@
 """The roles that columns' names give them, where their contents do not speak against it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from asrscore.errors import InputError, quoted
@@ -73,13 +73,17 @@ def is_other_form(column: str, of: Sequence[str]) -> bool:
     return False
 
 
+def which_reference_column(table: Table, columns: Iterable[str]) -> InputError:
+    cause = f"cannot tell which of the columns {quoted(columns, 12)} holds the references"
+    return InputError.at(table.name, None, cause, "name it with --ref-column")
+
+
 def _the_one(table: Table, candidates: Sequence[str]) -> str | None:
     """The column, as written rather than normalized. Several that differ are for the user to choose from."""
     written = [column for column in candidates if not is_other_form(column, candidates)]
     written.sort(key=lambda column: (bool(names.words(column) & names.NORMALIZED_WORDS), column))
     if len({tuple(map(letters, spread(table.columns[column]))) for column in written}) > 1:
-        cause = f"cannot tell which of the columns {quoted(written, 12)} holds the references"
-        raise InputError.at(table.name, None, cause, "name it with --ref-column")
+        raise which_reference_column(table, written)
     return next(iter(written), None)
 
 

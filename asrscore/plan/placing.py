@@ -24,8 +24,7 @@ def as_references(planned: PlannedTable, role: Decision, *, arms_are_elsewhere: 
         guessed = [column for column in planned.plan.hyp_columns if not planned.plan.columns[column].is_chosen]
         column = column_names.text_as_reference(planned) or (guessed[0] if len(guessed) == 1 else None)
         if not column:
-            cause = f"cannot tell which of the columns {quoted(table.columns, 12)} holds the references"
-            raise InputError.at(table.name, None, cause, "name it with --ref-column")
+            raise column_names.which_reference_column(table, table.columns)
         planned = planned.giving([column], Decision("reference", "it is the text of the file of references"))
     rows = spread(range(len(table)))
     references = [table.columns[column][row] for row in rows]

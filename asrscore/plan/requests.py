@@ -41,9 +41,10 @@ def is_ours(table: Table, column: str, outputs: str) -> bool:
     found = values(table.columns[column])
     if name == "mode":
         return not _OUR_MODES.isdisjoint(found.values())
-    # An error is known only by standing where there is no output.
-    is_known = _FAILURE.fullmatch if name == "status" else lambda _: False
-    unknown = {cell for cell, text in found.items() if not is_success(column, text) and not is_known(text[:200])}
+    unknown = {cell for cell, text in found.items() if not is_success(column, text)}
+    # A status may say that it is a failure. An error is known only by standing where there is no output.
+    if name == "status":
+        unknown = {cell for cell in unknown if not _FAILURE.fullmatch(found[cell][:200])}
     if not unknown:
         return True
     pairs = zip(hashable(table.columns[column]), labels(table.columns[outputs]), strict=True)

@@ -14,11 +14,9 @@ from asrscore.plan.resemblance import resemblance, spread, word_count
 from asrscore.plan.utterances import Utterances
 from asrscore.read import names
 from asrscore.read.cells import SPREADSHEET_ERRORS, as_text, labels
-from asrscore.read.transcript import Transcript
+from asrscore.read.transcript import Cell, Transcript
 
 BETWEEN_LABELS = "; "
-
-Cell = str | Transcript | None
 
 _SAVED_BY_PYTHON = ("['", '["', "[{'", '[{"', "{'", '{"', "b'", 'b"')
 # NumPy writes no commas between an array's items.

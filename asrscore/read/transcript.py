@@ -117,3 +117,7 @@ class Transcripts:
     def cells(self) -> list[str | Transcript | None]:
         """What `of` takes."""
         return [self.detailed.get(at, text) for at, text in enumerate(self.texts)]
+
+
+# A transcript as a table holds it: plain text where the file has no more. "" is silence, and None a failed request.
+Cell = str | Transcript | None

@@ -1,6 +1,7 @@
 """One run's texts to its alignments: tokenized, aligned, forgiven and counted in the unit."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +10,9 @@ from asrscore.align import AlignedRun
 from asrscore.align.alike import Leniency
 from asrscore.align.forgiving import Forgiver
 from asrscore.align.readings import closest_readings
+from asrscore.align.run import Mask
 from asrscore.corpus import Corpus, Run
-from asrscore.normalize import merges_compounds
+from asrscore.normalize import Tokenizer, merges_compounds
 from asrscore.normalize.annotations import may_have_captions
 from asrscore.normalize.tokens import Tokens
 from asrscore.read.transcript import Alternatives, Transcripts
@@ -35,12 +37,21 @@ def _alternatives(transcripts: Transcripts, at: int) -> Alternatives:
 class Aligner:
     def __init__(self, corpus: Corpus, settings: Settings, languages: Sequence[str], tokenizers: Tokenizers) -> None:
         self._corpus, self._settings, self._languages, self._tokenizers = corpus, settings, languages, tokenizers
-        self._forgivers: dict[str, Forgiver] = {}
 
     def _in_units(self, words: Tokens) -> Tokens:
-        if self._settings.unit != "char":
-            return words
-        return words.rewriting(self._tokenizers[self._languages[0]].characters, words.vocabulary)
+        return self._tokenizers[self._languages[0]].in_units(words)
+
+    @cached_property
+    def _forgivers(self) -> list[tuple[Tokenizer, Mask, Forgiver]]:
+        """For each language in which something is forgiven, with its utterances. All runs share them."""
+        merges = merges_compounds(self._settings.merge_compounds, self._settings.normalizer)
+        languages = np.array(self._languages)
+        tokenizers = {language: self._tokenizers[language] for language in dict.fromkeys(self._languages)}
+        return [
+            (tokenizer, languages == language, Forgiver(Leniency(tokenizer.reader, merges)))
+            for language, tokenizer in tokenizers.items()
+            if tokenizer.reader or merges
+        ]
 
     def references(self) -> References:
         words = self._tokenizers.of_references(self._corpus.ids, self._corpus.refs, self._languages)
@@ -67,12 +78,8 @@ class Aligner:
         return refs.replacing(ref_readings, hyps.vocabulary), hyps.replacing(hyp_readings, hyps.vocabulary)
 
     def _forgiven(self, run: AlignedRun, texts: Sequence[str]) -> AlignedRun:
-        merges = merges_compounds(self._settings.merge_compounds, self._settings.normalizer)
-        bracketed, languages = may_have_captions(texts), np.array(self._languages)
-        for language in dict.fromkeys(self._languages):
-            tokenizer, among = self._tokenizers[language], languages == language
-            if tokenizer.reader or merges:
-                captions = {at: tokenizer.captions(texts[at]) for at in bracketed if among[at] and run.scripts[at]}
-                forgive = self._forgivers.setdefault(language, Forgiver(Leniency(tokenizer.reader, merges)))
-                run = forgive(run, among, captions)
+        bracketed = may_have_captions(texts)
+        for tokenizer, among, forgive in self._forgivers:
+            captions = {at: tokenizer.captions(texts[at]) for at in bracketed if among[at] and run.scripts[at]}
+            run = forgive(run, among, captions)
         return run

@@ -146,6 +146,11 @@ class Scores:
         return never_given(self.corpus.runs) & (self.settings.missing == "auto")
 
     @property
+    def missing_policy(self) -> str:
+        """The one in effect: `auto` is `empty` where it leaves nothing out."""
+        return "empty" if self.settings.missing == "auto" and not self.never_given.any() else self.settings.missing
+
+    @property
     @cached()
     def are_uneven(self) -> bool:
         """Whether the arms are scored on different utterances, so that their rates cannot be compared."""
@@ -259,9 +264,7 @@ class Scores:
     @cached()
     def signature(self) -> str:
         """One line that names the version and every setting."""
-        return signature(
-            self.settings, self.language_counts, self.resampled_by, leaves_out=bool(self.never_given.any())
-        )
+        return signature(self.settings, self.language_counts, self.resampled_by, self.missing_policy)
 
     def summary_row(self, arm: str) -> dict[str, Any]:
         return rounded(self.figures(arm))

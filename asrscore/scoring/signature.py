@@ -15,14 +15,14 @@ def _spelled(value: object) -> str:
     return "yes" if value is True else str(value)
 
 
-def signature(settings: Settings, languages: Collection[str], block: str, *, leaves_out: bool) -> str:
+def signature(settings: Settings, languages: Collection[str], block: str, missing: str) -> str:
     """`auto` is spelled as what it stood for, a list as its hash, and what is off or empty not at all."""
     normalizers = normalizers_for(settings.normalizer, languages)
     values = {setting.name: getattr(settings, setting.name) for setting in fields(settings)} | {
         "normalizer": ",".join(f"{name}@{NORMALIZERS[name].version}" for name in normalizers),
         "annotations": ",".join(sorted({annotations_for(settings.annotations, name) for name in normalizers})),
         "language": ",".join(sorted(languages)),
-        "missing": "empty" if settings.missing == "auto" and not leaves_out else settings.missing,
+        "missing": missing,
         "block": block,
         "merge_compounds": merges_compounds(settings.merge_compounds, settings.normalizer),
     }

@@ -62,9 +62,7 @@ class Tokenizers:
     def each(self, texts: Sequence[str], languages: Sequence[str]) -> Tokens:
         """In the unit that is counted."""
         words = self.words(texts, languages)
-        if self._settings.unit != "char" or not languages:
-            return words
-        return words.rewriting(self[languages[0]].characters, self._vocabulary)
+        return self[languages[0]].in_units(words) if languages else words
 
     def _within_limit(
         self, owner: str, ids: Sequence[str], texts: Sequence[str], languages: Sequence[str]

@@ -9,7 +9,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from asrscore.corpus.audio import Upload
-from asrscore.errors import NoOutputsError, NoReferencesError, WhichReferencesError, counted, quoted
+from asrscore.errors import WhichReferencesError, counted, only_waits, quoted
 from asrscore.plan import Decision, PlannedTable, claims, column_names
 from asrscore.present import markup
 from asrscore.project import AudioBatch, Input, Project
@@ -86,7 +86,7 @@ def _file(visit: Visit, each: Input, name: str, planned: PlannedTable) -> None:
             display.show(display.chooser("Replace", "swap_horiz", attributes), key=f"replace_{each.id}")
         _button(visit, "Remove", each.id, "delete", partial(Project.remove, input_id=each.id))
     # A file with a problem of its own is there to be corrected.
-    if planned.problem and planned.problem.file and not is_asked and not _only_waits(planned):
+    if planned.problem and planned.problem.file and not is_asked and not only_waits(planned.problem):
         reading_form.draw(visit, each, planned)
         return
     is_open = visit.view.file == each.id
@@ -95,10 +95,6 @@ def _file(visit: Visit, each: Input, name: str, planned: PlannedTable) -> None:
     ):
         if is_open:
             reading_form.draw(visit, each, planned)
-
-
-def _only_waits(planned: PlannedTable) -> bool:
-    return isinstance(planned.problem, NoOutputsError | NoReferencesError)
 
 
 def _audio_name(batch: AudioBatch) -> Markup:

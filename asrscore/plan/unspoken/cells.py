@@ -3,9 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from asrscore.read.transcript import Transcript
-
-Cell = str | Transcript | None
+from asrscore.read.transcript import Cell, Transcript
 
 # So many cells fit the processor's cache when joined.
 _BATCH = 256

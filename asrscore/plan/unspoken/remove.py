@@ -4,12 +4,12 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from asrscore.plan.unspoken.cells import Cell, holding
+from asrscore.plan.unspoken.cells import holding
 from asrscore.plan.unspoken.labels import NUMBERED, Place, Site, label_pattern, sites
 from asrscore.plan.unspoken.layouts import layout_of
 from asrscore.plan.unspoken.patterns import lazy
 from asrscore.plan.unspoken.timestamps import MARKS, as_turns, without_sample_ranges, without_timestamps
-from asrscore.read.transcript import Transcript, Turn
+from asrscore.read.transcript import Cell, Transcript, Turn
 
 _NOTHING = "(?!)"
 _LETTER = lazy(r"\w")

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from asrscore.plan.unspoken.cells import Cell, holding, text_of, written_lines
+from asrscore.plan.unspoken.cells import holding, text_of, written_lines
 from asrscore.plan.unspoken.labels import (
     CHANGE,
     NAME,
@@ -23,7 +23,7 @@ from asrscore.plan.unspoken.labels import (
 from asrscore.plan.unspoken.layouts import layout_of
 from asrscore.plan.unspoken.patterns import lazy
 from asrscore.plan.unspoken.timestamps import as_turns, may_have_timestamps, timed
-from asrscore.read.transcript import Transcript
+from asrscore.read.transcript import Cell, Transcript
 
 _LABEL = lazy(label_pattern(NAME))
 # "ann's phone: text": a meeting's participant, who may be called anything

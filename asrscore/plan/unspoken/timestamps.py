@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from asrscore.plan.unspoken.cells import MOST, Cell, holding, text_of, written_lines
+from asrscore.plan.unspoken.cells import MOST, holding, text_of, written_lines
 from asrscore.plan.unspoken.labels import NAME, is_usual
 from asrscore.plan.unspoken.patterns import Lazy, lazy
 from asrscore.read import subtitles
 from asrscore.read.captions import seconds
-from asrscore.read.transcript import Transcript, Turn
+from asrscore.read.transcript import Cell, Transcript, Turn
 
 # Every text with timestamps holds one of these characters.
 MARKS = ":>[\n\t"

@@ -21,9 +21,9 @@ from asrscore.read.responses import (
     whisper,
 )
 from asrscore.read.responses.fields import has_column
-from asrscore.read.responses.speech import Cell
 from asrscore.read.source import Source
 from asrscore.read.table import Table
+from asrscore.read.transcript import Cell
 
 
 class Parser(NamedTuple):

@@ -4,7 +4,8 @@ from collections import defaultdict
 from typing import Any
 
 from asrscore.read.responses.fields import get, has_any
-from asrscore.read.responses.speech import MILLISECONDS, Cell, Entry, Phrase, entry, of_phrases, of_words, seconds
+from asrscore.read.responses.speech import MILLISECONDS, Entry, Phrase, entry, of_phrases, of_words, seconds
+from asrscore.read.transcript import Cell
 
 
 def matches(doc: Any) -> bool:

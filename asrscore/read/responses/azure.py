@@ -3,7 +3,8 @@
 from typing import Any
 
 from asrscore.read.responses.fields import as_list, has_any, has_list
-from asrscore.read.responses.speech import MILLISECONDS, Cell, Phrase, entry, in_time_order, of_phrases, span
+from asrscore.read.responses.speech import MILLISECONDS, Phrase, entry, in_time_order, of_phrases, span
+from asrscore.read.transcript import Cell
 
 _TICKS = 10_000_000
 _FAILED = ("Error", "Failure", "BadRequest", "Forbidden", "TooManyRequests")

@@ -3,7 +3,8 @@
 from typing import Any
 
 from asrscore.read.responses.fields import get, has_list
-from asrscore.read.responses.speech import Cell, Entry, Phrase, of_channels, of_phrases, seconds, share_words
+from asrscore.read.responses.speech import Entry, Phrase, of_channels, of_phrases, seconds, share_words
+from asrscore.read.transcript import Cell
 
 
 def matches(doc: Any) -> bool:

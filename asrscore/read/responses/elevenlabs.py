@@ -4,7 +4,8 @@ from collections import defaultdict
 from typing import Any
 
 from asrscore.read.responses.fields import ROW_NAMES, get, has_any, has_column, has_text
-from asrscore.read.responses.speech import Cell, Entry, Phrase, join_words, of_channels, of_words, seconds
+from asrscore.read.responses.speech import Entry, Phrase, join_words, of_channels, of_words, seconds
+from asrscore.read.transcript import Cell
 
 _NOT_WORDS = ("spacing", "audio_event")
 

@@ -3,7 +3,8 @@
 from typing import Any
 
 from asrscore.read.responses.fields import get, has_any
-from asrscore.read.responses.speech import Cell, Phrase, of_phrases, seconds
+from asrscore.read.responses.speech import Phrase, of_phrases, seconds
+from asrscore.read.transcript import Cell
 
 _WRAPPERS = (("result",), ("payload",), ("data",), ("payload", "data"), ())
 

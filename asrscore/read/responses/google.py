@@ -7,7 +7,8 @@ from typing import Any
 
 from asrscore.read import names
 from asrscore.read.responses.fields import ROW_NAMES, get, has_column, has_text
-from asrscore.read.responses.speech import Cell, Entry, Phrase, by_speaker, entry, of_phrases, seconds
+from asrscore.read.responses.speech import Entry, Phrase, by_speaker, entry, of_phrases, seconds
+from asrscore.read.transcript import Cell
 
 _OPERATION_NAME = re.compile(r"\d{10,}|projects/.+/operations/.+")
 _RESULT_FIELDS = ("alternatives", "resultEndTime", "resultEndOffset", "languageCode")

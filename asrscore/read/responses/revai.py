@@ -3,7 +3,8 @@
 from typing import Any
 
 from asrscore.read.responses.fields import get, has_list
-from asrscore.read.responses.speech import Cell, Phrase, entry, in_time_order, join_words, of_phrases, seconds
+from asrscore.read.responses.speech import Phrase, entry, in_time_order, join_words, of_phrases, seconds
+from asrscore.read.transcript import Cell
 
 
 def matches(doc: Any) -> bool:

@@ -6,7 +6,6 @@ from typing import Any
 from asrscore.read.responses.fields import get, has_any
 from asrscore.read.responses.speech import (
     MILLISECONDS,
-    Cell,
     Entry,
     Phrase,
     entry,
@@ -15,6 +14,7 @@ from asrscore.read.responses.speech import (
     phrase_of,
     seconds,
 )
+from asrscore.read.transcript import Cell
 
 _MARKERS = ("<end>", "<fin>")
 

@@ -10,8 +10,6 @@ from typing import Any, NamedTuple
 
 from asrscore.read.transcript import Transcript, Turn
 
-# "" is silence, and None a failed request.
-Cell = str | Transcript | None
 # An item of `Transcript.word_list`.
 Entry = dict[str, Any]
 Join = Callable[[Iterable[str]], str]

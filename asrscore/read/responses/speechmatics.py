@@ -5,7 +5,6 @@ from typing import Any
 
 from asrscore.read.responses.fields import get, has_any, has_list, has_text
 from asrscore.read.responses.speech import (
-    Cell,
     Entry,
     Join,
     Phrase,
@@ -19,6 +18,7 @@ from asrscore.read.responses.speech import (
     share_words,
     span,
 )
+from asrscore.read.transcript import Cell
 
 _UNKNOWN_SPEAKER = "UU"
 

@@ -3,7 +3,8 @@
 from typing import Any
 
 from asrscore.read.responses.fields import as_list, get, has_any, has_list, has_text
-from asrscore.read.responses.speech import Cell, Phrase, of_phrases, seconds
+from asrscore.read.responses.speech import Phrase, of_phrases, seconds
+from asrscore.read.transcript import Cell
 
 _KEYS = frozenset({"text", "result", "alternatives", "partial", "partial_result", "spk", "spk_frames"})
 

@@ -7,7 +7,8 @@ from typing import Any
 
 from asrscore.read import names
 from asrscore.read.responses.fields import ROW_NAMES, get, has_any, has_column, has_list, has_text
-from asrscore.read.responses.speech import MILLISECONDS, Cell, Entry, Phrase, entry, join_pieces, of_phrases, seconds
+from asrscore.read.responses.speech import MILLISECONDS, Entry, Phrase, entry, join_pieces, of_phrases, seconds
+from asrscore.read.transcript import Cell
 
 _SPECIAL_TOKEN = re.compile(r"\[_\w+\]|<\|\w+\|>")
 _BLANK_AUDIO = "[BLANK_AUDIO]"

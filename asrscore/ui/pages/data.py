@@ -4,7 +4,7 @@ from pathlib import PurePosixPath
 
 from markupsafe import Markup
 
-from asrscore.errors import NoOutputsError, NoReferencesError, WhichReferencesError, counted, quoted
+from asrscore.errors import WhichReferencesError, counted, only_waits, quoted
 from asrscore.present import arm_tables, markup
 from asrscore.present.view import View
 from asrscore.read.source import PROJECT_SUFFIX
@@ -71,9 +71,9 @@ def _waiting(visit: Visit) -> None:
     advice = "Add, replace or correct files below." + (" Until then, the pages show the others." if state.sets else "")
     asked = {problem.problem for problem in problems if isinstance(problem, WhichReferencesError)}
     if causes := [f"{cause}." for cause in state.problem.split("\n") if cause not in asked]:
-        only_waits = all(isinstance(problem, NoOutputsError | NoReferencesError) for problem in filter(None, problems))
+        all_wait = all(map(only_waits, filter(None, problems)))
         lines = markup.join([*causes, advice], Markup("<br>"))
-        display.show(markup.callout(lines, "warning" if only_waits and any(problems) else "error"))
+        display.show(markup.callout(lines, "warning" if all_wait and any(problems) else "error"))
     if state.sets:
         steps.button(
             "Move the waiting files to a new project", lambda: steps.follow(visit.split_off(waiting).address())
