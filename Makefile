@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN = .venv/bin
 
 .PHONY: run test lint lock space
@@ -16,7 +16,7 @@ lint: .venv/requirements-dev.installed
 	$(BIN)/lint-imports
 
 # pyproject.toml names the dependencies; these files pin them.
-COMPILE = $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-annotate \
+COMPILE = $(BIN)/uv pip compile pyproject.toml --quiet --universal --no-annotate \
 	--custom-compile-command "make lock"
 lock: .venv/requirements-dev.installed
 	$(COMPILE) --output-file requirements.txt

@@ -4,11 +4,9 @@ import copy
 import threading
 from collections.abc import Callable, Hashable
 from dataclasses import fields, is_dataclass
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
-
-_Result = TypeVar("_Result")
 
 
 class Cache:
@@ -21,13 +19,13 @@ class Cache:
         self._kinds: dict[Hashable, dict[Hashable, Any]] = {}
         self._lock = threading.Lock()
 
-    def get(self, kind: Hashable, key: Hashable, compute: Callable[[], _Result], *, keep: int = 1) -> _Result:
+    def get[Result](self, kind: Hashable, key: Hashable, compute: Callable[[], Result], *, keep: int = 1) -> Result:
         """The result for `key`, computed unless it is among the `keep` of its kind that were used last."""
         with self._lock:
             results = self._kinds.setdefault(kind, {})
             if key in results:
                 results[key] = result = results.pop(key)
-                return cast("_Result", _lent(result))
+                return cast("Result", _lent(result))
         # Computing can take seconds, so it holds no lock.
         result = compute()
         _freeze(result)
@@ -35,12 +33,12 @@ class Cache:
             result = results.setdefault(key, result)
             while len(results) > keep:
                 del results[next(iter(results))]
-        return cast("_Result", _lent(result))
+        return cast("Result", _lent(result))
 
-    def section(self, kind: Hashable, key: Hashable, *, keep: int) -> "Cache":
+    def section(self, kind: Hashable, key: Hashable, *, keep: int) -> Cache:
         return self.get(kind, key, Cache, keep=keep)
 
-    def copy(self, *kinds: Hashable) -> "Cache":
+    def copy(self, *kinds: Hashable) -> Cache:
         """A cache that starts with the results of these kinds, or of all, and keeps its later ones to itself."""
         copied = Cache()
         with self._lock:

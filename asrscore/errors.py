@@ -16,13 +16,13 @@ class InputError(ValueError):
         self._parts: Sequence[InputError] = ()
 
     @classmethod
-    def at(cls, file: str, line: int | None, cause: str, option: str = "") -> "InputError":
+    def at(cls, file: str, line: int | None, cause: str, option: str = "") -> InputError:
         error = cls(f"{file}, line {line}: {cause}" if line else f"{file}: {cause}", option)
         error.file = file
         return error
 
     @staticmethod
-    def of_all(errors: Iterable["InputError"]) -> "InputError":
+    def of_all(errors: Iterable[InputError]) -> InputError:
         """Several problems as one error, so that they can be mended at once."""
         parts = list({str(part): part for error in errors for part in error.parts}.values())
         if len(parts) == 1:
@@ -39,7 +39,7 @@ class InputError(ValueError):
         return self.problem.removeprefix(self.file).lstrip(":, ")
 
     @property
-    def parts(self) -> Sequence["InputError"]:
+    def parts(self) -> Sequence[InputError]:
         return self._parts or (self,)
 
 

@@ -1,11 +1,11 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from whisper_normalizer.english import EnglishTextNormalizer
 
 from asrscore import InputError, diff
 from asrscore.normalize import Tokenizer, english_repairs
 from asrscore.normalize.english_repairs import REPAIRS, SPELLINGS
+from asrscore.normalize.whisper import package_normalizer
 
 
 def tokens(text, normalizer="english", annotations="auto"):
@@ -55,7 +55,7 @@ def test_no_repair_is_needless(repair, monkeypatch):
 
 
 def test_no_spelling_holds_markup_or_a_second_word():
-    spellings = EnglishTextNormalizer().standardize_spellings.mapping | SPELLINGS
+    spellings = package_normalizer().standardize_spellings.mapping | SPELLINGS
     assert [word for word, spelled in spellings.items() if word.isalpha() and not spelled.isalpha()] == []
 
 
@@ -98,9 +98,9 @@ def test_each_normalizer_has_a_fixed_output(normalizer, expected):
     assert tokens("Mr. Lee's colour is, um, kinda five dollars (really).", normalizer) == expected
 
 
-def test_the_package_has_the_rules_that_are_switched_off():
-    words = ("kinda", "sorta", "dunno", "cause")
-    assert {rf"\b{word}\b" for word in words} <= EnglishTextNormalizer().replacers.keys()
+def test_whisper_keeps_the_tokens_that_published_figures_rest_on():
+    assert tokens("I dunno, 1.5 or $1, 'cause", "whisper") == "i do not know one.5 or one because"
+    assert tokens("I dunno", "whisper-transformers") == "i dunno"
 
 
 def test_text_that_crashes_the_package_names_its_utterance():

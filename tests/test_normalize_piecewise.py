@@ -6,7 +6,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from whisper_normalizer.basic import BasicTextNormalizer
-from whisper_normalizer.english import EnglishTextNormalizer
 
 from asrscore.aloud import Reader
 from asrscore.normalize import NORMALIZERS, Tokenizer
@@ -14,6 +13,7 @@ from asrscore.normalize.english import English
 from asrscore.normalize.english_repairs import REPAIRS
 from asrscore.normalize.number_tokens import NumberTokens
 from asrscore.normalize.tokens import Tokens, Vocabulary
+from asrscore.normalize.whisper import package_normalizer
 
 FIXED_WORDS = [
     *"""cannot shan't ok alright cuz etc etcetera vs lbs ninth per cent ph d ii iii lb ft mph oclock""".split(),
@@ -34,7 +34,7 @@ def whole_english(text):
     return NUMBERS(Tokens.of([ENGLISH(text).split()], VOCABULARY)).text(0)
 
 
-ORACLES = {"whisper": EnglishTextNormalizer(), "whisper-basic": BasicTextNormalizer(), "english": whole_english}
+ORACLES = {"whisper": package_normalizer(), "whisper-basic": BasicTextNormalizer(), "english": whole_english}
 
 
 def random_texts(seed, count, among=WORDS):

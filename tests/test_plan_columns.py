@@ -164,7 +164,7 @@ def test_a_first_row_that_says_text_is_data(loaded):
 
 @pytest.mark.parametrize("pattern", ["{0}\t{1}", "{1}\t{0}", "{0}|{1}|", "{0}\t{1}\tnorth"])
 def test_a_table_with_no_header_has_its_text_wherever_it_stands(loaded, pattern):
-    outputs = lines(*map(pattern.format, IDS[::-1], WRONG[::-1]))
+    outputs = lines(*map(pattern.format, IDS[::-1], WRONG[::-1], strict=True))
     assert wers(loaded({"r.csv": csv(id=IDS, ref=SAID), "h.txt": outputs})) == {"h": 20}
 
 

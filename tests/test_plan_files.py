@@ -285,6 +285,6 @@ def test_a_broken_file_of_an_arm_is_an_error_whatever_the_other_arms_are(loaded)
 
 def test_several_files_of_references_can_be_named(write):
     sets = {"dev": (["d1", "d2"], SAID[:2]), "test": (IDS, SAID)}
-    references = [write(f"{name}/text", lines(*map("{} {}".format, *sets[name]))) for name in sets]
+    references = [write(f"{name}/text", lines(*map("{} {}".format, *sets[name], strict=True))) for name in sets]
     outputs = [write("a.csv", csv(id=["d1", "d2"], text=SAID[:2])), write("b.csv", csv(id=IDS, text=WRONG))]
     assert wers(load(*outputs, ref_files=references, set="test")) == {"b": 20}

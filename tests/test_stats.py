@@ -36,7 +36,7 @@ def test_liu_and_pengs_coverage_is_reproduced():
     covered = []
     for seed in range(500):
         normal = 0.4**0.5 * rng.normal(size=(2, 100))[:, block] + 0.6**0.5 * rng.normal(size=(2, 3_000))
-        errors = np.array(list(map(np.searchsorted, steps, normal)))
+        errors = np.array(list(map(np.searchsorted, steps, normal, strict=True)))
         intervals = (
             Bootstrap(errors, words, by, 200, seed).difference(0, 1).interval for by in (np.arange(3_000), block)
         )

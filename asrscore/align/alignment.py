@@ -43,7 +43,7 @@ class Forgiven(NamedTuple):
     # How many errors it would have counted as.
     errors: int
 
-    def moved(self, by: int) -> "Forgiven":
+    def moved(self, by: int) -> Forgiven:
         return Forgiven(range(self.ref.start + by, self.ref.stop + by), self.written, self.reason, self.errors)
 
 
@@ -74,7 +74,7 @@ class Alignment:
     forgiven: Sequence[Forgiven] = ()
 
     @classmethod
-    def of(cls, ref: Sequence[str], hyp: Sequence[str], script: str | None = None) -> "Alignment":
+    def of(cls, ref: Sequence[str], hyp: Sequence[str], script: str | None = None) -> Alignment:
         """Align two token lists, or take their known script, and pair alike words within each run of errors."""
         script = script or edit_script(ref, hyp)
         if "S" not in script or len(script) == len(ref) == len(hyp):

@@ -73,7 +73,7 @@ class _Side(NamedTuple):
     readings: dict[int, dict[str, list[Reading]]]
 
     @classmethod
-    def of(cls, tokens: Sequence[str], within: range, leniency: Leniency) -> "_Side":
+    def of(cls, tokens: Sequence[str], within: range, leniency: Leniency) -> _Side:
         side = cls(tokens, {at: {} for at in within})
         for at, by_letter in side.readings.items():
             for reading in leniency.readings(tokens, at):

@@ -135,10 +135,10 @@ def promising_regions(run: AlignedRun, among: Mask, leniency: Leniency, always: 
     hyp = errors.hyp_at[firsts] - before, errors.hyp_at[lasts] + errors.has_hyp[lasts] + after
     columns = (
         utterances.tolist(),
-        map(range, (errors.step[firsts] - before).tolist(), (errors.step[lasts] + 1 + after).tolist()),
+        map(range, (errors.step[firsts] - before).tolist(), (errors.step[lasts] + 1 + after).tolist(), strict=True),
         ref[0].tolist(),
         _excerpts(run.refs, utterances, *ref),
         _excerpts(run.hyps, utterances, *hyp),
         (np.column_stack(hyp) + run.hyps.starts[utterances, None]).tolist(),
     )
-    return list(map(Region, *columns))
+    return list(map(Region, *columns, strict=True))

@@ -38,19 +38,19 @@ class AlignedRun:
     overflow: Mapping[int, int] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, refs: Tokens, hyps: Tokens, answered: Mask) -> "AlignedRun":
+    def of(cls, refs: Tokens, hyps: Tokens, answered: Mask) -> AlignedRun:
         scripts = [
             "" if ref == hyp else edit_script(ref.tolist(), hyp.tolist())
             for ref, hyp in zip(refs.id_rows(), hyps.id_rows(like=refs), strict=True)
         ]
         return cls(refs, hyps, tuple(scripts), answered, refs.lengths, edit_counts(scripts))
 
-    def with_overflow(self, overflow: Mapping[int, int]) -> "AlignedRun":
+    def with_overflow(self, overflow: Mapping[int, int]) -> AlignedRun:
         edits = self.edits.copy()
         edits[2, list(overflow)] += np.array(list(overflow.values()), dtype=np.intp)
         return replace(self, edits=edits, overflow=overflow)
 
-    def in_characters(self, refs: Tokens, split: Callable[[str], Sequence[str]]) -> "AlignedRun":
+    def in_characters(self, refs: Tokens, split: Callable[[str], Sequence[str]]) -> AlignedRun:
         """Aligned again, with each word split. `refs` are its references, split already."""
 
         def in_place(at: int) -> Iterator[Forgiven]:

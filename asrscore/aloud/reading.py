@@ -51,5 +51,5 @@ class Reading(NamedTuple):
     # How many tokens it reads: "1.50 $" is "one dollar fifty".
     tokens: int = 1
 
-    def may_face(self, other: "Reading") -> bool:
+    def may_face(self, other: Reading) -> bool:
         return self.only_against in (None, other.form) and other.only_against in (None, self.form)

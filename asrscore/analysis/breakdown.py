@@ -9,7 +9,7 @@ from asrscore.analysis.errors import error_table, paired_errors
 from asrscore.scoring import Scores, cached
 
 
-def _by_cause(scores: Scores, arm: str, errors: pd.DataFrame) -> "pd.Series[int]":
+def _by_cause(scores: Scores, arm: str, errors: pd.DataFrame) -> pd.Series[int]:
     counts = errors["cause"].value_counts().reindex(list(CAUSES), fill_value=0)
     # What lies beyond the limit of a runaway output has no rows, and is more of the same.
     for at, tokens in scores[arm].overflow.items():
@@ -32,7 +32,7 @@ def causes(scores: Scores) -> pd.DataFrame:
 @cached(30)
 def explain(scores: Scores, x: str, y: str) -> pd.DataFrame:
     """A row per cause, largest effect first. `delta_pp` sums to the paired difference."""
-    x_errors, y_errors = map(partial(_by_cause, scores), (x, y), paired_errors(scores, x, y))
+    x_errors, y_errors = map(partial(_by_cause, scores), (x, y), paired_errors(scores, x, y), strict=True)
     x_words, y_words = (scores[arm].words[scores.scored(x, y)].sum() or float("nan") for arm in (x, y))
     table = pd.DataFrame(
         {"x_errors": x_errors, "y_errors": y_errors, "delta_pp": 100 * (x_errors / x_words - y_errors / y_words)}

@@ -31,7 +31,7 @@ def confusions(scores: Scores, arm: str) -> pd.DataFrame:
 
 
 @cached(2)
-def word_frequencies(scores: Scores, arm: str | None = None) -> "pd.Series[int]":
+def word_frequencies(scores: Scores, arm: str | None = None) -> pd.Series[int]:
     """In the references that one arm is scored on, or else in those of all."""
     refs, among = (scores[arm].refs, scores.scored(arm)) if arm else (scores.refs, scores.scored())
     counts = refs.take(among.nonzero()[0]).frequencies()

@@ -66,7 +66,7 @@ def _footer(scores: Scores, *lines: str) -> list[str]:
     return [*lines, scores.signature]
 
 
-def _records(table: "pd.DataFrame", scores: Scores) -> list[Row]:
+def _records(table: pd.DataFrame, scores: Scores) -> list[Row]:
     return [row | {"metric": scores.label, "signature": scores.signature} for row in records(table)]
 
 

@@ -36,7 +36,7 @@ class Run:
     hidden: bool = False
 
     @classmethod
-    def of(cls, arm: str, outputs: Sequence[str | Transcript | None]) -> "Run":
+    def of(cls, arm: str, outputs: Sequence[str | Transcript | None]) -> Run:
         status = [Status.FAILED if output is None else Status.ANSWERED for output in outputs]
         return cls(arm, arm, Transcripts.of(outputs), np.array(status, dtype=np.uint8))
 
@@ -44,7 +44,7 @@ class Run:
     def answered(self) -> NDArray[np.bool_]:
         return np.asarray(self.status == Status.ANSWERED)
 
-    def filled_from(self, other: "Run") -> "Run":
+    def filled_from(self, other: Run) -> Run:
         """With the other run's outputs wherever this one has no answer."""
         gaps = (~self.answered & (other.status > self.status)).tolist()
 
@@ -101,7 +101,7 @@ class Corpus:
         refs: Sequence[str],
         outputs: Mapping[str, Sequence[str | Transcript | None]],
         meta: Mapping[str, Sequence[str]] | None = None,
-    ) -> "Corpus":
+    ) -> Corpus:
         """From texts in memory. `outputs` has a list per arm, with None for a failed request."""
         runs = tuple(Run.of(arm, texts) for arm, texts in outputs.items())
         return cls(name, tuple(ids), Transcripts.of(refs), runs, meta or {})

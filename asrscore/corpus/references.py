@@ -28,7 +28,7 @@ class References:
     _additions: dict[str, int] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, ids: Sequence[str]) -> "References":
+    def of(cls, ids: Sequence[str]) -> References:
         return cls(ids, [None] * len(ids))
 
     def _note(self, planned: PlannedTable, text: str) -> None:

@@ -18,10 +18,10 @@ class _Trie:
     """`term` is the one that ends here."""
 
     term: str | None = None
-    further: dict[str, "_Trie"] = field(default_factory=dict)
+    further: dict[str, _Trie] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, terms: _Phrases, key: _Key) -> "_Trie":
+    def of(cls, terms: _Phrases, key: _Key) -> _Trie:
         root = cls()
         for tokens in filter(None, terms):
             node = root

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-import whisper_normalizer
-
 from asrscore.aloud.reading import JOINER, PAUSE
 from asrscore.normalize import english, multilingual, raw, whisper
 from asrscore.normalize.annotations import ANNOTATION_MODES, possible_captions
@@ -13,8 +11,6 @@ from asrscore.normalize.number_tokens import NumberTokens
 from asrscore.normalize.piecewise import Piecewise, Rules
 from asrscore.normalize.tokens import Tokens, Vocabulary
 from asrscore.normalize.units import characters, split_unspaced
-
-_PACKAGE_VERSION = whisper_normalizer.__version__
 
 
 @dataclass(frozen=True)
@@ -28,13 +24,13 @@ class Normalizer:
 
 
 NORMALIZERS = {
-    "english": Normalizer(english.english, f"3+{_PACKAGE_VERSION}", "known", merges_compounds=True),
+    "english": Normalizer(english.english, f"3+{whisper.RULES_VERSION}", "known", merges_compounds=True),
     "multilingual": Normalizer(multilingual.multilingual, "1", "known", merges_compounds=True),
     "raw": Normalizer(raw.raw, "1", "known"),
     "verbatim": Normalizer(raw.verbatim, "1", "keep"),
-    "whisper": Normalizer(whisper.stock, _PACKAGE_VERSION, "keep"),
-    "whisper-basic": Normalizer(whisper.basic, _PACKAGE_VERSION, "keep"),
-    "whisper-transformers": Normalizer(whisper.as_in_transformers, _PACKAGE_VERSION, "keep"),
+    "whisper": Normalizer(whisper.stock, whisper.RULES_VERSION, "keep"),
+    "whisper-basic": Normalizer(whisper.basic, whisper.RULES_VERSION, "keep"),
+    "whisper-transformers": Normalizer(whisper.as_in_transformers, whisper.RULES_VERSION, "keep"),
 }
 
 

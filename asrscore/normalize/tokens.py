@@ -42,12 +42,12 @@ class Tokens:
     starts: Indexes
 
     @classmethod
-    def of(cls, rows: Sequence[Sequence[str]], vocabulary: Vocabulary) -> "Tokens":
+    def of(cls, rows: Sequence[Sequence[str]], vocabulary: Vocabulary) -> Tokens:
         ids = np.fromiter(map(vocabulary.__getitem__, chain.from_iterable(rows)), dtype=np.int32)
         return cls(vocabulary, ids, _starts(np.fromiter(map(len, rows), dtype=np.intp)))
 
     @classmethod
-    def stacked(cls, parts: Sequence["Tokens"], vocabulary: Vocabulary) -> "Tokens":
+    def stacked(cls, parts: Sequence[Tokens], vocabulary: Vocabulary) -> Tokens:
         """The rows of parts that share this vocabulary, one part under the other."""
         parts = [cls.of([], vocabulary), *parts]
         lengths = np.concatenate([part.lengths for part in parts])
@@ -71,7 +71,7 @@ class Tokens:
     def text(self, at: int) -> str:
         return " ".join(self[at])
 
-    def id_rows(self, like: "Tokens | None" = None) -> Iterator[memoryview]:
+    def id_rows(self, like: Tokens | None = None) -> Iterator[memoryview]:
         """Each row's ids. With `like`, they are that column's ids, and -1 for a token that it does not know."""
         ids = self.ids
         if like is not None and like.vocabulary is not self.vocabulary:
@@ -80,14 +80,14 @@ class Tokens:
         flat = ids.data
         return (flat[start:stop] for start, stop in pairwise(self.starts.tolist()))
 
-    def take(self, rows: Indexes) -> "Tokens":
+    def take(self, rows: Indexes) -> Tokens:
         """These rows, in this order."""
         lengths = self.starts[rows + 1] - self.starts[rows]
         starts = _starts(lengths)
         places = np.repeat(self.starts[rows] - starts[:-1], lengths) + np.arange(starts[-1])
         return Tokens(self.vocabulary, self.ids[places], starts)
 
-    def replacing(self, rows: Mapping[int, Sequence[str]], vocabulary: Vocabulary) -> "Tokens":
+    def replacing(self, rows: Mapping[int, Sequence[str]], vocabulary: Vocabulary) -> Tokens:
         """With these rows rewritten. New tokens go into `vocabulary`, since this column's may be in use elsewhere."""
         if not rows:
             return self
@@ -96,7 +96,7 @@ class Tokens:
         order[list(rows)] = len(self) + np.arange(len(rows))
         return Tokens.stacked([own, Tokens.of(list(rows.values()), vocabulary)], vocabulary).take(order)
 
-    def splicing(self, stretches: Indexes, replacements: Sequence[Sequence[str]]) -> "Tokens":
+    def splicing(self, stretches: Indexes, replacements: Sequence[Sequence[str]]) -> Tokens:
         """With stretches of `ids` replaced. Each is a start and a stop within one row, and they are in order."""
         new = Tokens.of(replacements, self.vocabulary)
         cuts = np.concatenate([[0], stretches.ravel(), [len(self.ids)]])
@@ -108,7 +108,7 @@ class Tokens:
         starts = self.starts + growth[np.searchsorted(stretches[:, 0], self.starts)]
         return Tokens(self.vocabulary, pieces.take(order).ids, starts)
 
-    def rewriting(self, rewrite: Callable[[str], Sequence[str]], vocabulary: Vocabulary) -> "Tokens":
+    def rewriting(self, rewrite: Callable[[str], Sequence[str]], vocabulary: Vocabulary) -> Tokens:
         """With every token replaced by those that `rewrite` gives for it, which is asked once per distinct token."""
         counts = np.bincount(self.ids).tolist()
         rewritten = [rewrite(word) if count else () for word, count in zip(self.vocabulary.words, counts, strict=False)]
@@ -141,6 +141,6 @@ class Tokens:
         found[rows[places + length <= self.starts[rows + 1]]] = True
         return found
 
-    def differing_from(self, other: "Tokens") -> NDArray[np.bool_]:
+    def differing_from(self, other: Tokens) -> NDArray[np.bool_]:
         pairs = zip(self.id_rows(), other.id_rows(like=self), strict=True)
         return np.array([own != theirs for own, theirs in pairs], dtype=bool)

@@ -1,7 +1,7 @@
-"""whisper-normalizer's classes, unchanged, with the places where their rules look across a space."""
+"""Whisper's normalizers, from whisper-normalizer, with the places where their rules look across a space."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache
 
 from whisper_normalizer.basic import BasicTextNormalizer, remove_symbols_and_diacritics
@@ -10,12 +10,17 @@ from whisper_normalizer.english import EnglishNumberNormalizer, EnglishTextNorma
 from asrscore.normalize.piecewise import FILLER, WILD, Rules
 
 DIGIT, CLITIC = "<digit>", "<'s or 'd>"
-NUMBER_TRAITS = frozenset({DIGIT, "st", "nd", "rd", "th", "s", *EnglishNumberNormalizer().words} - {"and"})
+NUMBER_TRAITS = frozenset({DIGIT, "st", "nd", "rd", "th", "s", *EnglishNumberNormalizer("whisper").words} - {"and"})
 BONDS = (
     (NUMBER_TRAITS, NUMBER_TRAITS | {"and"}),
     ({"and"}, NUMBER_TRAITS | {"a", "and"}),
     ({CLITIC}, {"been", "gone", "done", "got"}),
 )
+
+# The release of whisper-normalizer whose tokens these are. Published figures rest on them, so they do not change.
+RULES_VERSION = "0.1.15"
+_INFORMAL = {"kinda": "kind of", "sorta": "sort of", "dunno": "do not know", "cause": "because"}
+_DIGIT_ONE = re.compile(r"\b1(s?)\b")
 
 SIMPLE_WORD = re.compile(r'"?([a-z]+)[,.?!;:]?"?')
 _PLAIN_SYMBOLS = re.compile(r"[^.%$¢€£]*\.? *|[$€£]?[0-9][0-9 ]*(\.[0-9]+)?%?\.? *")
@@ -37,7 +42,7 @@ def _split(text: str) -> list[str]:
 
 @cache
 def _vanishing() -> re.Pattern[str]:
-    return re.compile(EnglishTextNormalizer().ignore_patterns + r"|\bhalf\b|^'|[<\[(\s]")
+    return re.compile(package_normalizer().ignore_patterns + r"|\bhalf\b|^'|[<\[(\s]")
 
 
 def describe(word: str) -> tuple[str, Iterable[str]]:
@@ -56,11 +61,14 @@ def describe(word: str) -> tuple[str, Iterable[str]]:
     return word, traits + [DIGIT] * any(map(str.isdigit, bare)) + [CLITIC] * bool(_CLITIC.search(word))
 
 
-def package_normalizer(without: Iterable[str] = ()) -> EnglishTextNormalizer:
-    """The package's English class, less its rules for some words."""
-    normalizer = EnglishTextNormalizer()
-    for word in without:
-        del normalizer.replacers[rf"\b{word}\b"]
+def package_normalizer(without: Collection[str] = ()) -> EnglishTextNormalizer:
+    """The package's English class with the rules of `RULES_VERSION`, less those for some informal words."""
+    normalizer = EnglishTextNormalizer(compat="whisper")
+    informal = {rf"\b{word}\b": spelled for word, spelled in _INFORMAL.items() if word not in without}
+    normalizer.replacers = informal | normalizer.replacers
+    # Whisper's releases up to 20250625 spell out a 1 inside a number too, as in "$1" and "1.5".
+    postprocess = normalizer.standardize_numbers.postprocess
+    normalizer.standardize_numbers.postprocess = lambda text: _DIGIT_ONE.sub(r"one\1", postprocess(text))
     # The same matches, several times sooner: `re` can skip ahead only to a pattern that opens with a literal.
     normalizer.replacers = {
         _WHOLE_WORD.sub(r"\1\\b(?<=\\b\1)", pattern): spelled for pattern, spelled in normalizer.replacers.items()
@@ -77,7 +85,7 @@ def stock(language: str) -> Rules:
 
 
 def as_in_transformers(language: str) -> Rules:
-    normalizer = package_normalizer(without=("kinda", "sorta", "dunno", "cause"))
+    normalizer = package_normalizer(without=_INFORMAL)
     normalizer.standardize_spellings.mapping = {}
     return _english_rules(normalizer)
 

@@ -27,7 +27,7 @@ class Given:
     # The ids of the project's inputs whose places the tables take, one each.
     replaces: Sequence[str] = ()
 
-    def with_audio_in(self, *folders: Path) -> "Given":
+    def with_audio_in(self, *folders: Path) -> Given:
         def looking_there(table: Table) -> Table:
             return replace(table, folders=(*folders, *table.folders))
 

@@ -27,11 +27,11 @@ class Decision:
     basis: Basis = "default"
 
     @classmethod
-    def chosen(cls, value: str) -> "Decision":
+    def chosen(cls, value: str) -> Decision:
         return cls(value, "you chose it", "user")
 
     @classmethod
-    def by_name(cls, value: str) -> "Decision":
+    def by_name(cls, value: str) -> Decision:
         return cls(value, "its name says so", "name")
 
     @property
@@ -70,7 +70,7 @@ class Plan:
     only_chosen_outputs: bool = False
 
     @classmethod
-    def chosen(cls, columns: Mapping[str, str] | None = None, **values: str | None) -> "Plan":
+    def chosen(cls, columns: Mapping[str, str] | None = None, **values: str | None) -> Plan:
         """What the user says, by field, and of columns by name. A column that a table lacks is passed over."""
         decisions: dict[str, Any] = {
             name: Decision.chosen(value) for name, value in values.items() if value is not None
@@ -92,13 +92,13 @@ class Plan:
         found: Decision | None = getattr(self, decision)
         return bool(found and found.is_chosen)
 
-    def choices(self) -> "Plan":
+    def choices(self) -> Plan:
         """The part that the user chose."""
         decisions: dict[str, Any] = {name: each for name, each in self.decisions.items() if each.is_chosen}
         columns = {name: role for name, role in self.columns.items() if role.is_chosen}
         return Plan(columns=columns, only_chosen_outputs=self.only_chosen_outputs, **decisions)
 
-    def overruled_by(self, other: "Plan") -> "Plan":
+    def overruled_by(self, other: Plan) -> Plan:
         decisions: dict[str, Any] = other.decisions
         return replace(
             self, columns=self.columns | other.columns, only_chosen_outputs=other.only_chosen_outputs, **decisions
@@ -147,17 +147,17 @@ class PlannedTable:
     positions: Sequence[int] = field(default=(), repr=False)
     problem: InputError | None = None
 
-    def deciding(self, **decisions: Any) -> "PlannedTable":
+    def deciding(self, **decisions: Any) -> PlannedTable:
         """With these fields of the plan, except any that the user chose."""
         open_ones = {
             name: value for name, value in decisions.items() if not getattr(getattr(self.plan, name), "is_chosen", None)
         }
         return replace(self, plan=replace(self.plan, **open_ones))
 
-    def giving(self, columns: Iterable[str | None], role: Decision) -> "PlannedTable":
+    def giving(self, columns: Iterable[str | None], role: Decision) -> PlannedTable:
         return self.deciding(columns=self.plan.columns | {column: role for column in columns if column})
 
-    def without(self, columns: Iterable[str]) -> "PlannedTable":
+    def without(self, columns: Iterable[str]) -> PlannedTable:
         """With these columns' roles undecided again."""
         undecided = set(columns)
         return self.deciding(columns={name: role for name, role in self.plan.columns.items() if name not in undecided})

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import Any, TypeVar
+from typing import Any
 
 SAMPLE_ROWS = 40
 # A transcript with a third of its words right comes to about this.
@@ -19,10 +19,8 @@ _TOKEN = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]|[^\
 _NUMBER = re.compile(r"[\d\s.,:-]+")
 _DIGIT_NAMES = {ord(digit): f" {unicodedata.name(digit).removeprefix('DIGIT ')} " for digit in "0123456789"}
 
-_Item = TypeVar("_Item")
 
-
-def spread(items: Sequence[_Item], count: int = SAMPLE_ROWS) -> Sequence[_Item]:
+def spread[Item](items: Sequence[Item], count: int = SAMPLE_ROWS) -> Sequence[Item]:
     """About `count` items, from all over."""
     return items[:: len(items) // count + 1]
 
@@ -78,7 +76,7 @@ class Likeness:
     variety: float = 0.0
 
     @classmethod
-    def of(cls, references: Sequence[Any], outputs: Sequence[Any]) -> "Likeness":
+    def of(cls, references: Sequence[Any], outputs: Sequence[Any]) -> Likeness:
         """Pairs with an empty side say nothing, and are left out."""
         pairs = [
             (ref, output) for ref, output in zip(references, outputs, strict=True) if letters(ref) and letters(output)

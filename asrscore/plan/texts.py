@@ -144,4 +144,4 @@ def _with_words(planned: PlannedTable, column: str, cells: Sequence[Cell]) -> Se
             return cell
         return replace(cell, word_list=words) if isinstance(cell, Transcript) else Transcript(cell, words)
 
-    return list(map(with_words, cells, planned.table.columns[word_lists]))
+    return list(map(with_words, cells, planned.table.columns[word_lists], strict=True))

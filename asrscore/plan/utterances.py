@@ -102,7 +102,7 @@ class Utterances:
                 return places[earlier_rows]
             return places[-1] if places and not are_repeats_new else UNMATCHED
 
-        return list(map(position, wanted, occurrences(planned.arm_keys(), wanted)))
+        return list(map(position, wanted, occurrences(planned.arm_keys(), wanted), strict=True))
 
     def _check_that_order_settles(self, planned: PlannedTable, keys: Keys, sharing: dict[object, list[int]]) -> None:
         """Different references under one id are told apart only by a file with the same ids in the same order."""

@@ -70,7 +70,7 @@ def _layers(data: pd.DataFrame, *layers: alt.Chart, height: int) -> alt.LayerCha
     )
 
 
-def _rate_axis(field: str, title: str, values: "pd.Series[float]", **axis: Any) -> alt.X:
+def _rate_axis(field: str, title: str, values: pd.Series[float], **axis: Any) -> alt.X:
     if values.notna().any() and values.max() > _OUTLIER_RATIO * max(values.median(), 1):
         ticks = [tick for power in range(6) for tick in (10**power, 3 * 10**power) if tick <= 1.2 * values.max()]
         return alt.X(
@@ -295,7 +295,7 @@ def slices(
         place=data["arm"].map(arms.index),
         color=[arm_color(scores, arm) for arm in data["arm"]],
         rate=data["wer"].map(percent),
-        interval=list(map(interval, data["low"], data["high"])),
+        interval=list(map(interval, data["low"], data["high"], strict=True)),
         go=[
             _address(scores, [arm], field=field, values=(value,))
             for arm, value in zip(data["arm"], data["value"], strict=True)

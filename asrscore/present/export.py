@@ -66,7 +66,7 @@ def for_spreadsheet(rows: Iterable[Row]) -> str:
     return "\ufeff" + to_csv(rows)
 
 
-def records(table: "pd.DataFrame") -> list[dict[str, Any]]:
+def records(table: pd.DataFrame) -> list[dict[str, Any]]:
     """With rates rounded, None for NaN, and `low` and `high` as `ci95`."""
     rows = []
     for record in table.astype(object).where(table.notna(), None).to_dict("records"):
@@ -115,7 +115,7 @@ def to_table(rows: Sequence[Row]) -> str:
     def padded(cell: str, width: int, left: bool) -> str:
         return cell + " " * (width - _width(cell)) if left else " " * (width - _width(cell)) + cell
 
-    return "".join("  ".join(map(padded, line, widths, at_left)).rstrip() + "\n" for line in lines)
+    return "".join("  ".join(map(padded, line, widths, at_left, strict=True)).rstrip() + "\n" for line in lines)
 
 
 def _ranked_cells(scores: Scores) -> list[list[str]]:

@@ -18,7 +18,7 @@ def _cause(row: Mapping[Hashable, Any]) -> str:
     return f"{name} ({points(row['delta_pp'])})"
 
 
-def explanation(pair: Comparison, table: "pd.DataFrame") -> str:
+def explanation(pair: Comparison, table: pd.DataFrame) -> str:
     """`table` is `analysis.explain`'s."""
     if not pair.delta_pp:
         return "There is no difference to explain."
@@ -34,7 +34,7 @@ def explanation(pair: Comparison, table: "pd.DataFrame") -> str:
     )
 
 
-def slice_search(x: str, table: "pd.DataFrame") -> Finding:
+def slice_search(x: str, table: pd.DataFrame) -> Finding:
     """`table` is `analysis.compare_slices`'s."""
     if table.empty:
         return "There is nothing to slice by.", "Add fields such as speaker or accent to the references."
@@ -46,7 +46,7 @@ def slice_search(x: str, table: "pd.DataFrame") -> Finding:
     return found, f"{detail} Verdicts are corrected for the search; intervals are not."
 
 
-def causes(scores: Scores, table: "pd.DataFrame") -> Finding:
+def causes(scores: Scores, table: pd.DataFrame) -> Finding:
     """`table` is `analysis.causes`'s."""
     arm = scores.ranked[0]
     own = table[(table["arm"] == arm) & (table["errors"] > 0)]
@@ -67,7 +67,7 @@ def causes(scores: Scores, table: "pd.DataFrame") -> Finding:
     )
 
 
-def confusion(arm: str, table: "pd.DataFrame") -> Finding:
+def confusion(arm: str, table: pd.DataFrame) -> Finding:
     """`table` is `analysis.confusions`'s."""
     if table.empty:
         return f"{arm} makes no errors.", ""
@@ -83,7 +83,7 @@ def key_terms(scores: Scores) -> Finding:
     return f"{arm} gets {rates}.", "No arm does better on key terms." if len(scores.arms) > 1 else ""
 
 
-def confidence(bands: "pd.DataFrame") -> Finding:
+def confidence(bands: pd.DataFrame) -> Finding:
     """`bands` is `analysis.confidence`'s. The threshold named is the one that best parts wrong words from right."""
     if not bands["wrong"].any():
         return "No word with a confidence is wrong.", ""
@@ -94,7 +94,7 @@ def confidence(bands: "pd.DataFrame") -> Finding:
     )
 
 
-def slices(field: str, arm: str, table: "pd.DataFrame", target: float | None) -> Finding:
+def slices(field: str, arm: str, table: pd.DataFrame, target: float | None) -> Finding:
     """`table` is `analysis.slices`'s."""
     own = table[table["arm"] == arm].dropna(subset="wer").sort_values("wer")
     unscored = table["value"].nunique() - len(own)
@@ -144,7 +144,7 @@ def forgiven(scores: Scores) -> Finding:
     )
 
 
-def focus(on: "Focus") -> str:
+def focus(on: Focus) -> str:
     """What the marked errors are, to follow a count of utterances."""
     if on.said and on.heard:
         return f"with “{on.heard}” for “{on.said}”"

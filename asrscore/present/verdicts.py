@@ -126,7 +126,7 @@ def leader(scores: Scores) -> Finding:
     return f"{leads}, but its lead over {listed(level)} is not established.", _doubt(scores, pairs[0], level)
 
 
-def normalizers(scores: Scores, ranking: "pd.DataFrame") -> str:
+def normalizers(scores: Scores, ranking: pd.DataFrame) -> str:
     """`ranking` is `ranking_by_normalizer`'s."""
     ranks = {arm: rank for rank, arm in enumerate(scores.ranked, start=1)}
     moves = (ranking["rank"] != ranking["arm"].map(ranks)).any()

@@ -57,7 +57,7 @@ class View:
     file: str = ""
 
     @classmethod
-    def of(cls, page: str, parameters: Iterable[tuple[str, str]]) -> "View":
+    def of(cls, page: str, parameters: Iterable[tuple[str, str]]) -> View:
         """A parameter that makes no sense has its default."""
         pairs = list(parameters)
         given = dict(pairs)
@@ -95,11 +95,11 @@ class View:
         path = "./" if self.page == PAGES[0] else self.page
         return f"{path}?{urlencode(self.parameters())}".removesuffix("?")
 
-    def on(self, page: str) -> "View":
+    def on(self, page: str) -> View:
         """The top of another page."""
         return View.of(page, (pair for pair in self.parameters() if pair[0] in CARRIED))
 
-    def with_settings(self, settings: Settings) -> "View":
+    def with_settings(self, settings: Settings) -> View:
         changed = {name: value for name, value in settings.changed().items() if name in SCALAR_SETTINGS}
         return replace(
             self,
@@ -108,7 +108,7 @@ class View:
             ),
         )
 
-    def with_setting(self, name: str, value: object) -> "View":
+    def with_setting(self, name: str, value: object) -> View:
         """The other settings stay as they are spelled, even if they cannot be used."""
         spelled = {other: text for other, text in self.settings if other != name}
         spelled |= View().with_settings(Settings(**{name: value})).settings  # type: ignore[arg-type]

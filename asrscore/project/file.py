@@ -71,13 +71,13 @@ class ProjectFile:
         self._memory = None if path else _connect(":memory:")
 
     @classmethod
-    def open(cls, path: Path, *, new: bool = False) -> "ProjectFile":
+    def open(cls, path: Path, *, new: bool = False) -> ProjectFile:
         file = cls(str(path), path.resolve(), new=new)
         file.check()
         return file
 
     @classmethod
-    def of_bytes(cls, name: str, data: bytes) -> "ProjectFile":
+    def of_bytes(cls, name: str, data: bytes) -> ProjectFile:
         file = cls(name)
         file._new = False
         if not data:

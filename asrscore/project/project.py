@@ -37,11 +37,11 @@ class Project:
         self.admit: Callable[[State, Sequence[Corpus]], object] = lambda state, corpora: None
 
     @classmethod
-    def open(cls, path: Path, *, new: bool = False) -> "Project":
+    def open(cls, path: Path, *, new: bool = False) -> Project:
         return cls(ProjectFile.open(path, new=new))
 
     @classmethod
-    def in_memory(cls, name: str) -> "Project":
+    def in_memory(cls, name: str) -> Project:
         return cls(ProjectFile(name))
 
     def state(self) -> State:
@@ -68,7 +68,7 @@ class Project:
             return clip.file.read_bytes()
         return self.file.audio(clip.file.batch, clip.file.name).data
 
-    def copy_from(self, other: "Project", *, keep_folders: bool = True, keep_removed: bool = True) -> None:
+    def copy_from(self, other: Project, *, keep_folders: bool = True, keep_removed: bool = True) -> None:
         """Fill this empty project. Without `keep_folders`, it names no path on any machine."""
         state = other.state()
         if not keep_removed:

@@ -49,7 +49,7 @@ def _summary(problems: Mapping[str, InputError]) -> str:
 
 def _with_plans(state: State, inputs: Sequence[Input], tables: Sequence[PlannedTable]) -> State:
     live_before = {arm.id for arm in state.live_arms}
-    state = state.with_inputs(map(_settled, inputs, tables))
+    state = state.with_inputs(map(_settled, inputs, tables, strict=True))
     for each, planned in zip(state.having("used", "waiting"), tables, strict=True):
         if each.status == "used" and not planned.is_settled:
             state = _with_arms_of(state, each, planned.arm_names())

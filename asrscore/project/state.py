@@ -140,14 +140,14 @@ class State:
     def saved_settings(self) -> Settings:
         return msgspec.convert(self.settings, Settings)
 
-    def with_inputs(self, changed: Iterable[Input]) -> "State":
+    def with_inputs(self, changed: Iterable[Input]) -> State:
         by_id = {each.id: each for each in changed}
         return replace(self, inputs=tuple(by_id.get(each.id, each) for each in self.inputs))
 
-    def with_audio(self, changed: Iterable[AudioBatch]) -> "State":
+    def with_audio(self, changed: Iterable[AudioBatch]) -> State:
         by_id = {batch.id: batch for batch in changed}
         return replace(self, audio=tuple(by_id.get(batch.id, batch) for batch in self.audio))
 
-    def with_arms(self, changed: Iterable[Arm]) -> "State":
+    def with_arms(self, changed: Iterable[Arm]) -> State:
         by_id = {arm.id: arm for arm in changed}
         return replace(self, arms=tuple(by_id.get(arm.id, arm) for arm in self.arms))

@@ -21,7 +21,7 @@ class Grid:
     rows: Rows
 
     @classmethod
-    def of(cls, source: Source, format: str, rows: Rows) -> "Grid":
+    def of(cls, source: Source, format: str, rows: Rows) -> Grid:
         filled = [row for row in rows if any(map(str.strip, row[1]))]
         if format == "CSV" and all(len(cells) == 1 for _, cells in filled):
             # In a single column, `""` is an empty transcript that holds its place.

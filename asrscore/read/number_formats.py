@@ -271,6 +271,6 @@ def shown(value: object, number_format: str) -> str:
             return _number(value, _sections(number_format))
         if isinstance(value, date | time | timedelta):
             return _moment(value, _sections(number_format)[0])
-    except (ValueError, LookupError, ArithmeticError, TypeError):
+    except ValueError, LookupError, ArithmeticError, TypeError:
         pass
     return _plain(value)

@@ -51,13 +51,13 @@ class Table:
     files: Sequence[str] = field(default=(), repr=False)
 
     @classmethod
-    def of(cls, source: Source, format: str, columns: Columns, lines: Sequence[int], **details: Any) -> "Table":
+    def of(cls, source: Source, format: str, columns: Columns, lines: Sequence[int], **details: Any) -> Table:
         check_row_count(source, len(lines))
         folders = (source.folder,) if source.folder else ()
         return cls(source.name, source.stem, format, columns, lines, (source,), folders=folders, **details)
 
     @classmethod
-    def of_transcript(cls, source: Source, format: str, cell: str | Transcript | None, **details: Any) -> "Table":
+    def of_transcript(cls, source: Source, format: str, cell: str | Transcript | None, **details: Any) -> Table:
         """A file that holds one recording's transcript, or None for a failed request."""
         return cls.of(source, format, {FILE: [source.stem], "text": [cell]}, [0], shape="files", **details)
 
@@ -77,10 +77,10 @@ class Table:
             sha.update(source.data)
         return sha.hexdigest()
 
-    def noting(self, *notices: str) -> "Table":
+    def noting(self, *notices: str) -> Table:
         return replace(self, notices=(*self.notices, *(Notice(self.name, notice) for notice in notices)))
 
-    def taking(self, rows: Sequence[int]) -> "Table":
+    def taking(self, rows: Sequence[int]) -> Table:
         return replace(
             self,
             columns={name: [cells[row] for row in rows] for name, cells in self.columns.items()},

@@ -42,7 +42,7 @@ class Transcript:
     segments: tuple[Turn, ...] = ()
 
     @classmethod
-    def of_segments(cls, segments: Iterable[Turn], word_list: Sequence[Any] = ()) -> "Transcript":
+    def of_segments(cls, segments: Iterable[Turn], word_list: Sequence[Any] = ()) -> Transcript:
         """The segments' texts in the order given, with single spaces. Those with no text are left out."""
         spoken = tuple(each._replace(text=text) for each in segments if (text := " ".join(each.text.split())))
         return cls(" ".join(each.text for each in spoken), word_list, segments=spoken)
@@ -70,7 +70,7 @@ def _number(entry: Mapping[str, Any], *keys: str) -> float | None:
     value = next((entry[key] for key in keys if entry.get(key) is not None), math.nan)
     try:
         number = float(value)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         return None
     return number if math.isfinite(number) else None
 
@@ -100,7 +100,7 @@ class Transcripts:
     detailed: Mapping[int, Transcript] = field(default_factory=dict, hash=False)
 
     @classmethod
-    def of(cls, cells: Iterable[str | Transcript | None]) -> "Transcripts":
+    def of(cls, cells: Iterable[str | Transcript | None]) -> Transcripts:
         column: tuple[Any, ...] = tuple(cells)
         if Transcript not in set(map(type, column)):
             return cls(column)

@@ -34,7 +34,7 @@ class Blocks:
         return int(self.index.max(initial=-1)) + 1
 
     @classmethod
-    def of(cls, name: str, labels: Sequence[str]) -> "Blocks":
+    def of(cls, name: str, labels: Sequence[str]) -> Blocks:
         """An utterance with no label is a block of its own."""
         numbers: dict[str | int, int] = {}
         return cls(

@@ -32,7 +32,7 @@ class Scorer:
         self.cache = cache or Cache()
         self._kept: object = None
 
-    def copy(self) -> "Scorer":
+    def copy(self) -> Scorer:
         """A scorer that starts with this one's alignments, and shares nothing that it works out later."""
         return Scorer(self.cache.copy("tokenization"))
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial, wraps
 from itertools import combinations
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -36,23 +36,20 @@ if TYPE_CHECKING:
 
     from asrscore.scoring.scorer import Progress, Scorer
 
-_Function = TypeVar("_Function", bound=Callable[..., Any])
-_Result = TypeVar("_Result")
-
 EVERY_ARM = 1_000
 _FEW_BLOCKS = 20
 
 
-def cached(keep: int = 1) -> Callable[[_Function], _Function]:
+def cached[Function: Callable[..., Any]](keep: int = 1) -> Callable[[Function], Function]:
     """Keep the latest results of a function of `Scores` in the scorer's cache."""
 
-    def decorate(function: _Function) -> _Function:
+    def decorate(function: Function) -> Function:
         @wraps(function)
-        def recall(scores: "Scores", /, *args: Hashable, **kwargs: Hashable) -> Any:
+        def recall(scores: Scores, /, *args: Hashable, **kwargs: Hashable) -> Any:
             compute = partial(function, scores, *args, **kwargs)
             return scores.cache.get((function, scores.metric.name), (args, *kwargs.items()), compute, keep=keep)
 
-        return cast("_Function", recall)
+        return cast("Function", recall)
 
     return decorate
 
@@ -79,7 +76,7 @@ class Scores:
     Rates, intervals and verdicts are those of `metric`, which is the word error rate unless `by` chose another.
     """
 
-    def __init__(self, scorer: "Scorer", scored: Scored, metric: Metric = METRICS["wer"]) -> None:
+    def __init__(self, scorer: Scorer, scored: Scored, metric: Metric = METRICS["wer"]) -> None:
         self._scorer, self._scored, self.metric = scorer, scored, metric
         self.corpus, self.settings, self.cache = scored.corpus, scored.settings, scored.cache
         self.languages, self.refs, self.blocks, self.terms = scored.languages, scored.refs, scored.blocks, scored.terms
@@ -93,11 +90,11 @@ class Scores:
             raise no_such_arm(arm, self.arms)
         return self._scored.aligned[arm]
 
-    def by(self, metric: str) -> "Scores":
+    def by(self, metric: str) -> Scores:
         """The same alignments, counted by another metric."""
         return Scores(self._scorer, self._scored, METRICS[metric])
 
-    def rescored(self, arms: Sequence[str] = (), progress: "Progress | None" = None, **options: Any) -> "Scores":
+    def rescored(self, arms: Sequence[str] = (), progress: Progress | None = None, **options: Any) -> Scores:
         """The same corpus under other settings, for `arms` at least."""
         settings = replace(self.settings, **options)
         # Under "shared" every arm has a say in which utterances count.
@@ -105,7 +102,7 @@ class Scores:
             arms = self.arms
         return self._scorer.score(self.corpus, settings, arms, progress).by(self.metric.name)
 
-    def of_run(self, arm: str, compute: Callable[["Scores", AlignedRun], _Result]) -> _Result:
+    def of_run[Result](self, arm: str, compute: Callable[[Scores, AlignedRun], Result]) -> Result:
         """A result that depends on one arm's alignments and the key terms alone, and is kept while those last."""
         run = self[arm]
         return self._scored.run_caches[arm].get(compute, self.terms, partial(compute, self, run))
@@ -290,7 +287,7 @@ class Scores:
             "signature": self.signature,
         }
 
-    def summary(self) -> "pd.DataFrame":
+    def summary(self) -> pd.DataFrame:
         """One row per arm, best first."""
         import pandas as pd
 
@@ -306,7 +303,7 @@ class Scores:
             "errors": self.errors(arm)[among].tolist(),
         }
 
-    def utterances(self) -> "pd.DataFrame":
+    def utterances(self) -> pd.DataFrame:
         """One row per arm and utterance."""
         import pandas as pd
 

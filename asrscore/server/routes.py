@@ -57,7 +57,7 @@ def _visit(site: Site, request: Request) -> Visit:
 
 
 async def _files(request: Request, make_room: Callable[[int], None]) -> list[tuple[str, bytes]]:
-    async def body() -> AsyncGenerator[bytes, None]:
+    async def body() -> AsyncGenerator[bytes]:
         received, chunks = 0, request.stream()
         announced = int(request.headers.get("content-length", 0))
         try:

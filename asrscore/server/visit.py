@@ -30,7 +30,7 @@ class Visit:
     problem: str = ""
 
     @classmethod
-    def of(cls, site: Site, visitor: Visitor | None, view: View) -> "Visit":
+    def of(cls, site: Site, visitor: Visitor | None, view: View) -> Visit:
         opened = site.open(visitor, view.project or site.home(visitor))
         state = opened.project.state()
         saved = site.settings(visitor, state)
@@ -59,7 +59,7 @@ class Visit:
     def audio(self) -> Audio:
         return self.project.audio(self.state, self.set_name)
 
-    def scored(self, progress: Progress | None = None) -> tuple["Visit", Scores]:
+    def scored(self, progress: Progress | None = None) -> tuple[Visit, Scores]:
         """The scores, and the visit with its pair of arms spelled out. Settings that cannot be used give way."""
         corpus, saved, problem = self.corpus, self.state.saved_settings, self.problem
         if not (self.opened.is_shared or self.project.file.path):

@@ -24,7 +24,7 @@ class Visitor:
     is_local: bool
 
     @classmethod
-    def of(cls, headers: Mapping[str, str], *, hosted: bool, secret: str | None = None) -> "Visitor | None":
+    def of(cls, headers: Mapping[str, str], *, hosted: bool, secret: str | None = None) -> Visitor | None:
         """None for a browser that sent no cookie. `headers` must ignore case."""
         secret = secret or cookie_parser(headers.get("cookie", "")).get(COOKIE, "")
         if not _SECRET.fullmatch(secret):

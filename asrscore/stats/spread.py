@@ -20,7 +20,7 @@ class Rates(NamedTuple):
     pull: Floats
     share: Floats
 
-    def minus(self, other: "Rates") -> "Rates":
+    def minus(self, other: Rates) -> Rates:
         return Rates(self.value - other.value, self.pull - other.pull, (self.share + other.share) / 2)
 
 

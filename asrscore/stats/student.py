@@ -21,7 +21,7 @@ def _scale(degrees: Floats) -> Floats:
 def two_sided_tail(t: ArrayLike, degrees: ArrayLike) -> Floats:
     """P(|T| > t), as the integral of cos^(degrees - 1) from the angle atan(t / sqrt(degrees))."""
     degrees = np.clip(np.asarray(degrees, dtype=float), 1, _MAX_DEGREES)
-    start = np.arctan(np.abs(t) / np.sqrt(degrees))
+    start = np.arctan(np.abs(np.asarray(t, dtype=float)) / np.sqrt(degrees))
     # The integrand has all but vanished this far past its start.
     width = np.minimum(np.pi / 2 - start, 20 / np.maximum(3 * np.sqrt(degrees), (degrees - 1) * np.tan(start)))
     angles = start[..., None] + width[..., None] * np.linspace(0, 1, _POINTS + 1)

@@ -12,11 +12,12 @@ FEWEST_DIFFERING = 6
 
 def p_value(difference: ArrayLike, error: ArrayLike, degrees: ArrayLike, differing: ArrayLike) -> Floats:
     """Two-sided, and never below the chance that all `differing` utterances lean one way by luck."""
+    difference, error = np.asarray(difference, dtype=float), np.asarray(error, dtype=float)
     with np.errstate(divide="ignore", invalid="ignore"):
-        t = np.where(np.abs(difference) < 1e-12, 0, np.divide(difference, error))
-    luck = 2.0 ** (1 - np.clip(differing, 1, 1000))
+        t = np.where(np.abs(difference) < 1e-12, 0, difference / error)
+    sign_test_p = 2.0 ** (1 - np.clip(differing, 1, 1000))
     return np.asarray(
-        np.where(np.isnan(error), np.nan, np.where(t == 0, 1, np.maximum(two_sided_tail(t, degrees), luck)))
+        np.where(np.isnan(error), np.nan, np.where(t == 0, 1, np.maximum(two_sided_tail(t, degrees), sign_test_p)))
     )
 
 

@@ -69,7 +69,7 @@ def in_each_format(folder: Path, corpus: Corpus) -> dict[str, list[Path]]:
     for name, line in {"kaldi": "{0} {1}\n", "trn": "{1} ({0})\n", "lines": "{1}\n"}.items():
         paths[name] = [folder / f"{side}-{name}.txt" for side in sides]
         for path, texts in zip(paths[name], sides.values(), strict=True):
-            path.write_text("".join(map(line.format, corpus.ids, texts)), encoding="utf-8")
+            path.write_text("".join(map(line.format, corpus.ids, texts, strict=True)), encoding="utf-8")
     for suffix, content in {
         "txt": str,
         "srt": "1\n00:00:00,000 --> 00:00:05,000\n{}\n".format,

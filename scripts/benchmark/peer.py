@@ -17,7 +17,7 @@ RESAMPLES = 4_000
 
 
 def main(manifest: str, results: str, *flags: str) -> None:
-    normalize = EnglishTextNormalizer()
+    normalize = EnglishTextNormalizer(compat="whisper")
     with open(manifest, encoding="utf-8") as lines:
         refs = {row["id"]: normalize(row["ref"]) for row in map(json.loads, lines)}
     outputs = defaultdict(dict)

@@ -18,7 +18,7 @@ def get(value: Any, *path: str | int) -> Any:
     try:
         for key in path:
             value = value[key]
-    except (LookupError, TypeError):
+    except LookupError, TypeError:
         return None
     return value
 
