@@ -4,13 +4,14 @@ from asrscore.align import Alignment
 from asrscore.corpus import Corpus
 from asrscore.errors import InputError
 from asrscore.notebook import attach_displays
-from asrscore.project.loading import load
-from asrscore.scoring import Comparison, Scores, diff, score
+from asrscore.project.loading import load, load_sets
+from asrscore.scoring import Benchmark, Comparison, Scores, diff, score, score_sets
 from asrscore.settings import Settings
 from asrscore.version import __version__
 
 __all__ = [
     "Alignment",
+    "Benchmark",
     "Comparison",
     "Corpus",
     "InputError",
@@ -19,7 +20,9 @@ __all__ = [
     "__version__",
     "diff",
     "load",
+    "load_sets",
     "score",
+    "score_sets",
 ]
 
 attach_displays()

@@ -1,5 +1,6 @@
 """Every setting, declared once. The options, the app's panel, the address and the signature derive from it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -8,6 +9,7 @@ from asrscore.normalize import NORMALIZERS
 from asrscore.normalize.annotations import ANNOTATION_MODES
 from asrscore.normalize.language_tags import UNKNOWN, language_of_tag
 from asrscore.normalize.units import UNITS
+from asrscore.read.lists import TermEntry
 
 
 def _setting(default: Any, label: str, help: str, **details: Any) -> Any:
@@ -74,15 +76,34 @@ class Settings:
         "Count 'note book' and 'notebook' as the same. By default english and multilingual do, and the others do not.",
         shapes_tokens=True,
     )
-    terms: tuple[str, ...] = _setting((), "Key terms", "Words and phrases that matter most, one a line.")
+    terms: tuple[TermEntry, ...] = _setting(
+        (),
+        "Key terms",
+        "Words and phrases that matter most, one a line. A line such as [drugs] starts a group. "
+        "A table with the header term,group is read too.",
+    )
     equivalents: tuple[tuple[str, ...], ...] = _setting(
         (), "Equivalents", "Spellings that count as the same, one group a line: gonna = going to.", shapes_tokens=True
     )
+    metric: str = _setting(
+        "wer",
+        "Metric",
+        "What ranks the arms and decides verdicts: wer, terms, terms:GROUP, negation, numbers, punctuation, case or "
+        "cpwer.",
+    )
+    set_by: str = _setting(
+        "auto",
+        "Split into sets by",
+        "The field whose values are test sets, such as language. auto takes each table of references as one set.",
+    )
 
     def __post_init__(self) -> None:
-        if isinstance(self.terms, str) or any(isinstance(group, str) for group in self.equivalents):
-            raise InputError("terms must be a list of strings, and equivalents a list of such lists")
-        object.__setattr__(self, "terms", tuple(self.terms))
+        if any(isinstance(group, str) for group in self.equivalents):
+            raise InputError("equivalents must be a list of lists of strings")
+        terms = tuple(each if isinstance(each, str) else tuple(each) for each in self.terms)
+        if isinstance(self.terms, str | Mapping) or not all(isinstance(each, str) or len(each) == 2 for each in terms):
+            raise InputError("terms must be a list of strings, or of pairs of a term and its group")
+        object.__setattr__(self, "terms", terms)
         object.__setattr__(self, "equivalents", tuple(map(tuple, self.equivalents)))
         object.__setattr__(self, "margin", float(self.margin))
         if self.language != "auto" and self.language.lower() != UNKNOWN and not language_of_tag(self.language):

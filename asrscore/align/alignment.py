@@ -108,8 +108,9 @@ class Alignment:
         return self.steps_in(self.span(0, len(self.script)))
 
     @property
-    def error_steps(self) -> list[Step]:
-        return [step for run in spans(self.script) for step in self.steps_in(run)]
+    def numbered_errors(self) -> list[tuple[int, Step]]:
+        """Each error, after its place in the script."""
+        return [each for run in spans(self.script) for each in enumerate(self.steps_in(run), run.steps.start)]
 
     def is_error(self) -> NDArray[np.bool_]:
         """By step."""

@@ -5,7 +5,7 @@ Walking back from the end, ties go to the diagonal, then deletion, then insertio
 """
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 # Tokens as text, or as their ids.
 Symbols = Sequence[Hashable]
@@ -40,6 +40,20 @@ def edit_script(ref: Symbols, hyp: Symbols) -> str:
 
 def error_count(script: str) -> int:
     return len(script) - script.count("=")
+
+
+def distances(ref: Symbols, hyps: Iterable[Symbols]) -> Iterator[int]:
+    """The errors of each hypothesis, without the cost of finding where they are.
+
+    >>> list(distances("kitten", ["sitting", ""]))
+    [3, 6]
+    """
+    masks, rows = _positions(ref), (1 << len(ref)) - 1
+    for hyp in hyps:
+        up, down = rows, 0
+        for start in range(0, len(hyp), _TILE):
+            _, up, down = _sweep(masks, hyp[start : start + _TILE], rows, up, down)
+        yield len(hyp) + _rise(up, down, len(ref))
 
 
 def _positions(tokens: Symbols) -> dict[Hashable, int]:

@@ -2,12 +2,14 @@
 
 from asrscore.analysis.breakdown import causes, explain
 from asrscore.analysis.confidence import confidence
+from asrscore.analysis.detail import detail
 from asrscore.analysis.errors import error_table
 from asrscore.analysis.forgiveness import forgiven
 from asrscore.analysis.robustness import robustness, sensitivity
 from asrscore.analysis.slices import compare_slices, slices
 from asrscore.analysis.suspects import suspect_references
-from asrscore.analysis.terms import key_terms
+from asrscore.analysis.terms import key_terms, terms_never_said
+from asrscore.analysis.tradeoff import tradeoff, trend
 from asrscore.analysis.words import confusions, fixed_and_broken, word_accuracy
 
 __all__ = [
@@ -15,6 +17,7 @@ __all__ = [
     "compare_slices",
     "confidence",
     "confusions",
+    "detail",
     "error_table",
     "explain",
     "fixed_and_broken",
@@ -24,5 +27,8 @@ __all__ = [
     "sensitivity",
     "slices",
     "suspect_references",
+    "terms_never_said",
+    "tradeoff",
+    "trend",
     "word_accuracy",
 ]

@@ -1,5 +1,6 @@
 """Every error of an arm as a row: the table that the other analyses count and the app drills into."""
 
+from collections.abc import Sequence
 from functools import cache, partial
 
 import numpy as np
@@ -8,7 +9,8 @@ import pandas as pd
 from asrscore.align import AlignedRun, spans
 from asrscore.analysis.causes import ErrorRun, Output, output_causes, run_causes
 from asrscore.normalize.units import is_unspaced
-from asrscore.scoring import Scores
+from asrscore.scoring import Scores, cached
+from asrscore.scoring.standings import EVERY_ARM
 from asrscore.scoring.text import Tokenizers
 
 _COLUMNS = {
@@ -78,20 +80,45 @@ def _tokens_per_word(token: str, *, words: bool) -> int:
     return 1 if words else _CHARACTERS_PER_WORD
 
 
-def _all_errors(scores: Scores, own: AlignedRun) -> pd.DataFrame:
-    columns = list(zip(*_rows(scores, own), strict=True)) or [()] * len(_COLUMNS)
+def _as_table(rows: Sequence[tuple[object, ...]]) -> pd.DataFrame:
+    columns = list(zip(*rows, strict=True)) or [()] * len(_COLUMNS)
     return pd.DataFrame(
         {name: pd.Series(values, dtype=kind) for (name, kind), values in zip(_COLUMNS.items(), columns, strict=True)}
     )
 
 
+def _word_errors(scores: Scores, own: AlignedRun) -> pd.DataFrame:
+    return _as_table(_rows(scores, own))
+
+
+@cached(EVERY_ARM)
+def _errors_of_metric(scores: Scores, arm: str) -> pd.DataFrame:
+    """A metric with causes of its own has diffs of its own, and any other counts some of the word errors."""
+    evidence, mark = scores.evidence(arm), scores.metric.mark
+    marked = {at: mark(evidence, at) for at in np.flatnonzero(scores.errors(arm)).tolist() if mark}
+    if not scores.metric.causes:
+        table = scores.of_run(arm, _word_errors)
+        counted = {(at, step) for at, own in marked.items() for step in own.errors}
+        places = zip(table["utterance"].tolist(), table["step"].tolist(), strict=True)
+        return table[np.array([place in counted for place in places], dtype=bool)]
+    rows: list[tuple[object, ...]] = []
+    for at, (alignment, causes) in marked.items():
+        steps = ((number, step) for number, step in alignment.numbered_errors if number in causes)
+        rows += [
+            (at, number, step.ref_at, step.op, step.ref, step.hyp, causes[number], run, step.ref, step.hyp)
+            for run, (number, step) in enumerate(steps, len(rows))
+        ]
+    return _as_table(rows)
+
+
 def error_table(scores: Scores, arm: str) -> pd.DataFrame:
-    """A row per error on the arm's scored utterances.
+    """A row per error that the metric counts on the arm's scored utterances.
 
     `utterance` is a position in the corpus, `step` one in the alignment and `ref_at` one in the reference. `ref` and
     `hyp` are the error's words; `said` and `heard` are those of its whole `run` of consecutive errors.
     """
-    table, scored = scores.of_run(arm, _all_errors), scores.scored(arm)
+    table = _errors_of_metric(scores, arm) if scores.metric.mark else scores.of_run(arm, _word_errors)
+    scored = scores.scored(arm)
     return table if scored.all() else table[scored[table["utterance"]]]
 
 

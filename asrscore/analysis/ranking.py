@@ -8,17 +8,17 @@ import pandas as pd
 
 from asrscore.analysis.errors import error_table
 from asrscore.analysis.robustness import other_normalizers
-from asrscore.scoring import Scores, cached
+from asrscore.scoring import Scores, Standings, cached
 
 _RUNAWAY_SHARE, _MIN_UTTERANCES = 0.25, 10
 
 
-def _ranked_like(other: Scores, scores: Scores) -> list[str]:
+def _ranked_like(other: Standings, scores: Standings) -> list[str]:
     runs = groupby(other.ranked, key=other.rate)
     return [arm for _, tied in runs for arm in sorted(tied, key=scores.ranked.index)]
 
 
-def ranking_by_normalizer(scores: Scores) -> pd.DataFrame:
+def ranking_by_normalizer(scores: Standings) -> pd.DataFrame:
     """A row per normalizer and arm. Arms that tie stay in the order of `scores`, so a tie moves none."""
     variants = {name: scores.rescored(normalizer=name) for name in other_normalizers(scores)}
     rows = [
@@ -26,7 +26,7 @@ def ranking_by_normalizer(scores: Scores) -> pd.DataFrame:
         for name, other in variants.items()
         for rank, arm in enumerate(_ranked_like(other, scores), start=1)
     ]
-    return pd.DataFrame(rows, columns=["normalizer", "arm", "wer", "rank"]).astype({"wer": float})
+    return pd.DataFrame(rows, columns=["normalizer", "arm", "rate", "rank"]).astype({"rate": float})
 
 
 @dataclass(frozen=True)
@@ -44,8 +44,9 @@ class Runaway:
 
 @cached()
 def runaways(scores: Scores) -> list[Runaway]:
+    """Among the word errors. Under another metric there are none."""
     found = []
-    for arm in scores.ranked:
+    for arm in scores.ranked if not scores.metric.mark else ():
         errors = scores.errors(arm) * scores.scored(arm)
         worst = int(errors.argmax())
         is_outlier = errors[worst] > max(_RUNAWAY_SHARE * errors.sum(), 2 * scores[arm].words[worst], 20)

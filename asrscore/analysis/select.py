@@ -47,8 +47,9 @@ class Focus:
     # A missed reference word, and the one arm that missed it where the others did not.
     word: str | None = None
     only: str | None = None
-    # Errors on a key term; "" stands for any.
+    # Errors on a key term; "" stands for any, or for any of the group.
     term: str | None = None
+    group: str | None = None
     # Wrong words in a band of confidence.
     band: str | None = None
     # Each arm's errors on the utterance, as "2,0".
@@ -91,14 +92,26 @@ class Selection:
         return marks if self.focused else None
 
 
-def _on_term(scores: Scores, arm: str, errors: pd.DataFrame, term: str) -> pd.DataFrame:
+def in_own_metric(scores: Scores, query: Query) -> Scores:
+    """Key terms, confidences and what was forgiven are about the words, whatever the metric."""
+    focus = query.focus
+    is_about_words = query.show == "forgiven" or (focus.term, focus.band, focus.forgiven) != (None, None, None)
+    return scores.by("wer") if is_about_words else scores
+
+
+def _on_term(scores: Scores, arm: str, errors: pd.DataFrame, focus: Focus) -> pd.DataFrame:
     run = scores[arm]
     candidates = set(scores.terms.candidates(run)).intersection(errors["utterance"].tolist())
     steps = set()
     for at in candidates:
         alignment = run.alignment(at)
         for tokens, own in ((alignment.ref, alignment.ref_steps), (alignment.hyp, alignment.hyp_steps)):
-            found = (span for name, span in scores.terms.occurrences(at, tokens) if term in (name, ""))
+            occurrences = scores.terms.occurrences(at, tokens)
+            found = (
+                span
+                for term, span in occurrences
+                if focus.term in (term.text, "") and focus.group in (term.group, None)
+            )
             steps |= {(at, step) for span in found for step in range(own[span[0]], own[span[-1]] + 1)}
     return errors[pd.MultiIndex.from_frame(errors[["utterance", "step"]]).isin(steps)] if steps else errors[:0]
 
@@ -111,7 +124,12 @@ def _focused(scores: Scores, arm: str, others: Sequence[str], focus: Focus) -> p
     if focus.said or focus.heard:
         errors = with_confusions(errors)
         errors = errors[(errors["said"] == (focus.said or "")) & (errors["heard"] == (focus.heard or ""))]
-    for column, wanted in (("cause", focus.cause), ("ref", focus.word)):
+    cause = focus.cause
+    if cause is not None and (split := scores.metric.split):
+        # Such a cause is known of whole utterances only.
+        counts = split(scores.evidence(arm)).get(cause, np.zeros(len(scores.refs)))
+        errors, cause = errors[counts[errors["utterance"]] > 0], None
+    for column, wanted in (("cause", cause), ("ref", focus.word)):
         if wanted is not None:
             errors = errors[errors[column] == wanted]
     if focus.only is not None:
@@ -120,7 +138,7 @@ def _focused(scores: Scores, arm: str, others: Sequence[str], focus: Focus) -> p
             theirs = error_table(scores, other)
             missed = pd.MultiIndex.from_frame(theirs.loc[theirs["ref"] == focus.word, ["utterance", "ref_at"]])
             errors = errors[~pd.MultiIndex.from_frame(errors[["utterance", "ref_at"]]).isin(missed)]
-    return errors if focus.term is None else _on_term(scores, arm, errors, focus.term)
+    return errors if focus.term is None else _on_term(scores, arm, errors, focus)
 
 
 @cached(4)
@@ -155,6 +173,10 @@ def _shown(scores: Scores, query: Query, errors: Indexes) -> Mask:
         return np.asarray(np.any([np.zeros(len(first), dtype=bool), *differing], axis=0))
     if query.show == "forgiven":
         return _with_forgiven(scores, query.arms, None)
+    if query.show in EDITS and scores.metric.mark:
+        tables = (error_table(scores, arm) for arm in query.arms)
+        found = [at for table in tables for at in table.loc[table["op"] == query.show[0].upper(), "utterance"]]
+        return np.isin(np.arange(len(scores.refs)), found)
     if query.show in EDITS:
         kind = EDITS.index(query.show)
         return np.asarray(np.any([scores[arm].edits[kind] * scores.scored(arm) for arm in query.arms], axis=0))
@@ -171,6 +193,7 @@ def _shown(scores: Scores, query: Query, errors: Indexes) -> Mask:
 
 @cached(8)
 def select(scores: Scores, query: Query) -> Selection:
+    scores = in_own_metric(scores, query)
     errors = np.array([scores.errors(arm) * scores.scored(arm) for arm in query.arms])
     kept = _shown(scores, query, errors) & np.any([scores.scored(arm) for arm in query.arms], axis=0)
     if query.search.strip():

@@ -56,15 +56,16 @@ def _cells_for(scores: Scores, field: Field, *arms: str) -> _Cells:
 def _table(scores: Scores, field: Field, cells: _Cells, arm: str, of: Rates) -> pd.DataFrame:
     error, degrees = spread(of, cells.slice_of_cell)
     utterances, words = cells.totals(cells.among).astype(int), cells.totals(scores.totals(arm)).astype(int)
-    reach = np.maximum(critical_value(ALPHA, degrees) * error, np.minimum(unseen(words), 100))
+    half_width = np.maximum(critical_value(ALPHA, degrees) * error, np.minimum(unseen(words), 100))
     return pd.DataFrame(
         {
             "value": pd.Series(field.values, dtype=object),
             "n_utts": utterances,
-            "ref_words": words,
+            "ref_words": cells.totals(scores[arm].words).astype(int),
+            "total": words,
             "estimate": of.value,
-            "low": of.value - reach,
-            "high": of.value + reach,
+            "low": of.value - half_width,
+            "high": of.value + half_width,
             "error": error,
             "degrees": degrees,
             "small": (words < SMALL_WORDS) | ((utterances < SMALL_UTTERANCES) & np.isnan(error)),
@@ -74,16 +75,18 @@ def _table(scores: Scores, field: Field, cells: _Cells, arm: str, of: Rates) -> 
 
 @cached(8)
 def slices(scores: Scores, field: str) -> pd.DataFrame:
-    """A row per arm and value of `field`, with its error rate and 95% interval."""
+    """A row per arm and value of `field`, with the metric's `rate` and its 95% interval."""
     if field not in fields(scores):
         raise InputError(f"there is no field {field!r} to slice by; choose from {quoted(fields(scores), 20)}")
     own, tables = fields(scores)[field], []
     for arm in scores.ranked:
         cells = _cells_for(scores, own, arm)
         table = _table(scores, own, cells, arm, cells.rates(scores, arm))
-        tables.append(table.assign(arm=arm, low=table["low"].clip(lower=0)).rename(columns={"estimate": "wer"}))
+        wer = cells.rates(scores.by("wer"), arm).value
+        tables.append(table.assign(arm=arm, low=table["low"].clip(lower=0), wer=wer, rate=table["estimate"]))
     whole = pd.concat(tables, ignore_index=True)
-    return whole.loc[whole["n_utts"] > 0, ["arm", "value", "n_utts", "ref_words", "wer", "low", "high", "small"]]
+    columns = ["arm", "value", "n_utts", "ref_words", "wer", "low", "high", "small", "total", "rate"]
+    return whole.loc[whole["n_utts"] > 0, columns]
 
 
 def _compared(scores: Scores, name: str, field: Field, x: str, y: str) -> pd.DataFrame:
@@ -92,19 +95,19 @@ def _compared(scores: Scores, name: str, field: Field, x: str, y: str) -> pd.Dat
     table = _table(scores, field, cells, x, x_rates.minus(y_rates))
     differing = cells.totals(scores.errors(x) != scores.errors(y))
     whole = scores.compare(x, y).estimate
-    share = table["ref_words"] / max(table["ref_words"].sum(), 1)
+    share = table["total"] / max(table["total"].sum(), 1)
     gap = table["estimate"] - (np.nan if whole.value is None else whole.value)
     # The slice is part of the whole, and a slice that happens to be quiet is held to the whole set's noise.
     noise = (whole.standard_error or 0) ** 2
     utterance_noise = float(np.var((scores.errors(x) - scores.errors(y))[cells.among])) if cells.among.any() else 0
-    own = np.maximum(
-        table["error"] ** 2, 1e4 * utterance_noise * table["n_utts"] / table["ref_words"].clip(lower=1) ** 2
-    )
+    own = np.maximum(table["error"] ** 2, 1e4 * utterance_noise * table["n_utts"] / table["total"].clip(lower=1) ** 2)
     gap_error = np.sqrt((1 - share) ** 2 * own + np.maximum(noise - share**2 * own, 0))
     return table.assign(
         field=name,
-        x_wer=x_rates.value,
-        y_wer=y_rates.value,
+        x_wer=cells.rates(scores.by("wer"), x).value,
+        y_wer=cells.rates(scores.by("wer"), y).value,
+        x_rate=x_rates.value,
+        y_rate=y_rates.value,
         p=p_value(table["estimate"], table["error"], table["degrees"], differing),
         # A slice that is most of the set differs from it only because the rest does.
         p_unlike=np.where(share < _MOST_OF_THE_SET, p_value(gap, gap_error, table["degrees"], table["n_utts"]), np.nan),
@@ -132,6 +135,8 @@ def compare_slices(scores: Scores, x: str, y: str) -> pd.DataFrame:
         "verdict",
         "stands_out",
         "small",
+        "x_rate",
+        "y_rate",
     ]
     if not fields(scores):
         return pd.DataFrame(columns=columns).astype({"stands_out": bool, "small": bool, "delta_pp": float})
@@ -160,12 +165,12 @@ def worst_recordings(scores: Scores, arms: Sequence[str], limit: int = 10) -> pd
     worst = [at for at in np.argsort(-excess, kind="stable")[:limit] if errors[:, at].any()]
     rate = pd.DataFrame((100 * errors[:, worst] / np.where(words[:, worst] > 0, words[:, worst], np.nan)).T)
     return rate.assign(
-        field=name or "", recording=[own.values[at] for at in worst], ref_words=words[:, worst].max(axis=0).astype(int)
+        field=name or "", recording=[own.values[at] for at in worst], total=words[:, worst].max(axis=0).astype(int)
     )
 
 
 def worst_first(table: pd.DataFrame, arms: Sequence[str]) -> list[str]:
     """The values in rows of `slices`: each arm's worst, then each one's second worst, and small ones last."""
-    own = table[table["arm"].isin(arms)].sort_values(["small", "wer"], ascending=[True, False], kind="stable")
+    own = table[table["arm"].isin(arms)].sort_values(["small", "rate"], ascending=[True, False], kind="stable")
     own = own.assign(place=own.groupby("arm").cumcount(), turn=own["arm"].map({arm: at for at, arm in enumerate(arms)}))
     return list(dict.fromkeys(own.sort_values(["place", "turn"])["value"]))

@@ -18,7 +18,7 @@ def suspect_references(scores: Scores) -> pd.DataFrame:
     """
     runs = []
     for arm in scores.arms:
-        firsts = error_table(scores, arm).drop_duplicates("run")
+        firsts = error_table(scores.by("wer"), arm).drop_duplicates("run")
         runs.append(firsts.loc[firsts["cause"] != "missing", ["utterance", "ref_at", "said", "heard"]].assign(arm=arm))
     places = (
         pd.concat(runs)

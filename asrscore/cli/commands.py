@@ -1,26 +1,24 @@
-"""What each command does. pandas, Altair and Streamlit are imported only by the commands that use them."""
+"""The commands that score. pandas and Altair are imported only by those that use them."""
 
 import os
 from argparse import Namespace
-from dataclasses import replace
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from asrscore.cli.options import audio_root_of, files_to_keep, paths_and_arms, reading_options, settings_given
+from asrscore.cli import terminal
+from asrscore.cli.options import paths_and_arms, reading_options, settings_given
 from asrscore.cli.output import chosen_format, emit, notice, show_progress
-from asrscore.cli.selftest import run_controls
-from asrscore.corpus import Corpus, join
-from asrscore.corpus.audio import audio_entries, match_audio, with_audio_root
-from asrscore.errors import InputError, counted, quoted
-from asrscore.plan import account
-from asrscore.plan.options import Reading
+from asrscore.corpus import Corpus
+from asrscore.corpus.build import chosen_set
+from asrscore.corpus.model import no_such_arm
+from asrscore.errors import InputError, quoted
 from asrscore.present import sentences, verdicts
+from asrscore.present.coverage import coverage, of_each_set, too_little_run, unknown_in_facts
 from asrscore.present.export import Row, records
-from asrscore.project import Project
-from asrscore.project.loading import is_project, load, open_alone, planning_of
-from asrscore.read.source import PROJECT_SUFFIX
-from asrscore.scoring import Scores, score
-from asrscore.settings import Settings
+from asrscore.project.loading import is_project, load_sets
+from asrscore.scoring import Benchmark, Scores, Standings, score, score_sets
+from asrscore.scoring.rows import by_utterance
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,23 +27,35 @@ if TYPE_CHECKING:
 GATES = {"worse": ("worse",), "not-better": ("worse", "equivalent", "inconclusive")}
 
 
-def _scored(options: Namespace, *, pair: bool = False) -> tuple[Scores, list[str]]:
+def _sets(options: Namespace, paths: list[str], set_by: str | None) -> list[Corpus]:
+    sets = {corpus.name: corpus for corpus in load_sets(*paths, set_by=set_by, **reading_options(options))}
+    return [sets[chosen_set(list(sets), options.set)]] if options.set else list(sets.values())
+
+
+def _scored(options: Namespace, *, pair: bool = False) -> tuple[Standings, list[str]]:
+    """The scores of the one set, or else of all."""
     paths, arms = paths_and_arms(options.arguments, pair=pair)
     settings = settings_given(options)
     try:
-        corpus = load(*paths, set=options.set, **reading_options(options))
-        for arm in arms:
-            corpus.run(arm)
+        corpora = _sets(options, paths, settings.pop("set_by", None))
+        known = list(dict.fromkeys(arm for corpus in corpora for arm in corpus.arms))
+        if unknown := [arm for arm in arms if arm not in known]:
+            raise no_such_arm(unknown[0], known)
     except InputError as error:
         raise _with_mistaken_file(error, arms, paths[0]) from None
-    shown = arms or [run.name for run in corpus.runs if not run.hidden]
-    for message in corpus.audit.messages(shown):
+    hidden = dict.fromkeys(run.name for corpus in corpora for run in corpus.runs if run.hidden and not arms)
+    shown = [arm for arm in arms or known if arm not in hidden]
+    for message in of_each_set({corpus.name: corpus.audit.messages(shown) for corpus in corpora}):
         notice(message)
-    if not arms and (hidden := [run.name for run in corpus.runs if run.hidden]):
+    if hidden:
         notice(f"left out {quoted(hidden)}, which the project hides; name an arm to score it")
-    scores = score(corpus, arms=arms, progress=show_progress, **settings)
+    scores: Standings
+    if len(corpora) > 1:
+        scores = score_sets(corpora, arms=arms, progress=show_progress, **settings)
+    else:
+        scores = score(corpora[0], arms=arms, progress=show_progress, **settings)
     show_progress(1, "")
-    for message in verdicts.coverage(scores):
+    for message in (*coverage(scores), *unknown_in_facts(scores)):
         notice(message)
     return scores, arms
 
@@ -60,7 +70,7 @@ def _with_mistaken_file(error: InputError, arms: list[str], first: str) -> Input
     return error
 
 
-def _footer(scores: Scores, *lines: str) -> list[str]:
+def _footer(scores: Standings, *lines: str) -> list[str]:
     if scores.caveat:
         notice(scores.caveat)
     return [*lines, scores.signature]
@@ -70,30 +80,26 @@ def _records(table: pd.DataFrame, scores: Scores) -> list[Row]:
     return [row | {"metric": scores.label, "signature": scores.signature} for row in records(table)]
 
 
-def inspect(options: Namespace) -> int:
-    """How each file and column is read, and why."""
-    planning = planning_of(options.arguments, Reading(**reading_options(options)))
-    entries = [entry for planned in planning.tables for entry in account.entries(planned)]
-    if not is_project(options.arguments[0]) and not planning.problems:
-        for name in planning.sets:
-            corpus = with_audio_root(join(planning, name), audio_root_of(options))
-            entries += audio_entries(corpus, match_audio(corpus))
-    elif not planning.problems:
-        project = Project.open(Path(options.arguments[0]))
-        state = project.state_when_settled()
-        for name in state.sets:
-            entries += audio_entries(project.corpus(state, name), project.audio(state, name))
-    emit((entry._asdict() for entry in entries), options.format)
-    if planning.problems:
-        raise InputError.of_all(planning.problems)
-    return 0
+def _each_set(scores: Standings, *arms: str) -> list[Scores]:
+    """Those in which the metric has something to count, and that all these arms have."""
+    sets = [own for own in scores.having(*arms) if not own.lacks(scores.metric.name)]
+    if not sets:
+        raise InputError(f"no set that can be scored has {' and '.join(map(repr, arms))}")
+    return sets
+
+
+def _with_set(scores: Standings, own: Scores, rows: Iterable[Row]) -> Iterable[Row]:
+    """Of several sets, each row starts with its own."""
+    return ({"set": own.name, **row} for row in rows) if len(scores.sets) > 1 else rows
 
 
 def wer(options: Namespace) -> int:
     """Each arm's error rate, with its interval."""
     scores, arms = _scored(options)
-    columns = ("arm", "wer", "ci95", "term_wer", "S", "D", "I", "ref_words", "utts", "missing", "empty_outputs", "ser")
-    emit(map(scores.summary_row, scores.arms if arms else scores.ranked), options.format, columns, _footer(scores))
+    if chosen_format(options.format) == "table":
+        emit(terminal.ranking(scores, arms), "table", footer=_footer(scores, *terminal.key(scores)))
+    else:
+        emit(scores.summary_rows(arms), options.format, footer=_footer(scores))
     return 0
 
 
@@ -101,17 +107,19 @@ def delta(options: Namespace) -> int:
     """The paired difference X minus Y, with a verdict on X."""
     scores, (x, y) = _scored(options, pair=True)
     comparison = scores.compare(x, y)
-    columns = ("x", "y", "x_wer", "y_wer", "delta_pp", "ci95", "p", "verdict", "n_utts", "block", "n_blocks")
-    emit(
-        [comparison.row()], options.format, columns, _footer(scores, " ".join(verdicts.comparison(scores, comparison)))
-    )
+    said = [" ".join(verdicts.comparison(scores, comparison))]
+    if isinstance(scores, Benchmark) and comparison.n_sets:
+        said.append(" ".join(verdicts.sets_disagree(scores, x, y)))
+    columns = {"x": "x", "y": "y", **terminal.rate_columns(scores)}
+    others = ("delta_pp", "ci95", "p", "verdict", "n_utts", "block", "n_blocks")
+    emit([comparison.row()], options.format, columns | {name: name for name in others}, _footer(scores, *said))
     # A table's footer has said it already.
     if (doubt := verdicts.few_blocks(scores, x, y)) and chosen_format(options.format) != "table":
         notice(doubt)
     if comparison.verdict in GATES.get(options.fail_if, ()):
         notice(f"The gate --fail-if {options.fail_if} failed: the verdict on {x} is {comparison.verdict}.")
         return 1
-    if options.fail_if and (unproven := verdicts.too_little_run(scores, x, y)):
+    if options.fail_if and (unproven := too_little_run(scores, x, y)):
         notice(f"The gate --fail-if {options.fail_if} failed: {unproven}")
         return 1
     return 0
@@ -120,9 +128,20 @@ def delta(options: Namespace) -> int:
 def utterances(options: Namespace) -> int:
     """The counts of every arm on every utterance."""
     scores, _ = _scored(options)
-    tables = map(scores.utterance_columns, scores.arms)
-    rows = (dict(zip(table, row, strict=True)) for table in tables for row in zip(*table.values(), strict=True))
-    emit(rows, options.format, footer=[scores.signature])
+
+    def rows(own: Scores) -> Iterable[Row]:
+        tables = (by_utterance(own, arm) for arm in own.arms if arm in scores.arms)
+        return (dict(zip(table, row, strict=True)) for table in tables for row in zip(*table.values(), strict=True))
+
+    found = (row for own in _each_set(scores) for row in _with_set(scores, own, rows(own)))
+    emit(found, options.format, footer=[scores.signature])
+    return 0
+
+
+def _emit_by_arm(options: Namespace, table_of: Callable[[Scores], pd.DataFrame]) -> int:
+    scores, _ = _scored(options)
+    rows = (row for own in _each_set(scores) for row in _with_set(scores, own, records(table_of(own))))
+    emit((row for row in rows if row["arm"] in scores.arms), options.format, footer=[scores.signature])
     return 0
 
 
@@ -130,9 +149,14 @@ def forgiven(options: Namespace) -> int:
     """Each difference that is only another way to write the same speech."""
     from asrscore import analysis
 
-    scores, _ = _scored(options)
-    emit(records(analysis.forgiven(scores)), options.format, footer=[scores.signature])
-    return 0
+    return _emit_by_arm(options, analysis.forgiven)
+
+
+def detail(options: Namespace) -> int:
+    """The metric by key term, by punctuation mark or by speaker."""
+    from asrscore import analysis
+
+    return _emit_by_arm(options, analysis.detail)
 
 
 def explain(options: Namespace) -> int:
@@ -140,13 +164,11 @@ def explain(options: Namespace) -> int:
     from asrscore import analysis
 
     scores, (x, y) = _scored(options, pair=True)
-    table = analysis.explain(scores, x, y)
-    emit(
-        _records(table, scores),
-        options.format,
-        list(table.columns),
-        [sentences.explanation(scores.compare(x, y), table), scores.signature],
-    )
+    tables = {own: analysis.explain(own, x, y) for own in _each_set(scores, x, y)}
+    rows = (row for own, table in tables.items() for row in _with_set(scores, own, _records(table, own)))
+    said = {own.name: [sentences.explanation(own.compare(x, y), table)] for own, table in tables.items()}
+    columns = {name: name for name in ("set", "cause", "x_errors", "y_errors", "delta_pp")}
+    emit(rows, options.format, columns, [*of_each_set(said), scores.signature])
     return 0
 
 
@@ -156,11 +178,14 @@ def slices(options: Namespace) -> int:
     from asrscore.analysis.fields import passed_over
 
     scores, (x, y) = _scored(options, pair=True)
-    table = analysis.compare_slices(scores, x, y)
-    if passed_over(scores):
-        notice(sentences.passed_over(passed_over(scores)))
-    columns = ("field", "value", "n_utts", "x_wer", "y_wer", "delta_pp", "ci95", "p", "verdict", "stands_out", "small")
-    emit(_records(table, scores), options.format, columns, _footer(scores, *sentences.slice_search(x, table)))
+    tables = {own: analysis.compare_slices(own, x, y) for own in _each_set(scores, x, y)}
+    for message in of_each_set({own.name: filter(None, [sentences.passed_over(passed_over(own))]) for own in tables}):
+        notice(message)
+    rows = (row for own, table in tables.items() for row in _with_set(scores, own, _records(table, own)))
+    said = of_each_set({own.name: sentences.slice_search(x, table) for own, table in tables.items()})
+    before, after = ("set", "field", "value", "n_utts"), ("delta_pp", "ci95", "p", "verdict", "stands_out", "small")
+    columns = {name: name for name in before} | terminal.rate_columns(scores) | {name: name for name in after}
+    emit(rows, options.format, columns, _footer(scores, *said))
     return 0
 
 
@@ -179,53 +204,4 @@ def report(options: Namespace) -> int:
     except OSError as error:
         raise InputError.at(options.output, None, f"cannot be written: {str(error.strerror).lower()}") from error
     notice(f"Wrote {options.output}")
-    return 0
-
-
-def selftest(options: Namespace) -> int:
-    """Score controls whose answers are known."""
-    rows = run_controls(Settings(**settings_given(options)))
-    emit(rows, options.format)
-    return 0 if all(row["ok"] for row in rows) else 1
-
-
-def add(options: Namespace) -> int:
-    """Create a project, or add files and settings to one."""
-    path, *files = options.arguments
-    if not is_project(path):
-        raise InputError.at(path, None, f"name the project first, as a file that ends in {PROJECT_SUFFIX}")
-    settings, audio_root = settings_given(options), audio_root_of(options)
-    project = Project.open(Path(path), new=True)
-    given = files_to_keep(options, files, options.arm, options.set)
-    messages = project.add(given, name=Path(path).stem, merge=options.merge, progress=show_progress, **settings)
-    show_progress(1, "")
-    if audio_root:
-        project.look_for_audio_in(audio_root)
-    state = project.state()
-    corpora = project.corpora(state)
-    audits = (message for corpus in corpora for message in corpus.audit.messages(corpus.arms))
-    holds = "; ".join(_contents(corpus, is_named=len(corpora) > 1) for corpus in corpora)
-    for message in (*dict.fromkeys(audits), *messages, f"Saved {path}: {holds}".removesuffix(": ")):
-        notice(message)
-    return 0
-
-
-def _contents(corpus: Corpus, *, is_named: bool) -> str:
-    said = f"{counted(len(corpus.arms), 'arm')} ({quoted(corpus.arms, 8)}) on {counted(len(corpus.ids), 'utterance')}"
-    return f"{said} of {corpus.name!r}" if is_named else said
-
-
-def app(options: Namespace) -> int:
-    """Open the app: on a project, on files, or else where you left off."""
-    from asrscore.server.start import Start
-    from asrscore.ui.launch import serve
-
-    paths, start = options.arguments, Start(overrides=settings_given(options))
-    # Bad input is reported here, where it was named.
-    if paths and is_project(paths[0]):
-        project = open_alone(paths, Reading(**reading_options(options)))
-        start = replace(start, project=project, audio_root=audio_root_of(options))
-    elif paths:
-        start = replace(start, files=files_to_keep(options, paths))
-    serve(start, options.port)
     return 0

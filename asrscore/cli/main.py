@@ -4,10 +4,11 @@ import gc
 import io
 import os
 import sys
-from argparse import ArgumentParser
-from collections.abc import Sequence
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Sequence
+from typing import cast
 
-from asrscore.cli import commands
+from asrscore.cli import commands, project_commands
 from asrscore.cli.options import add_naming, add_reading, add_settings
 from asrscore.cli.output import FORMATS, notice
 from asrscore.errors import InputError
@@ -21,6 +22,7 @@ _ARGUMENTS = {
     "delta": "FILE ... X Y",
     "utterances": "FILE ... [ARM ...]",
     "forgiven": "FILE ... [ARM ...]",
+    "detail": "FILE ... [ARM ...] --metric NAME",
     "explain": "FILE ... X Y",
     "slices": "FILE ... X Y",
     "report": "FILE ... [ARM ...] -o OUT.html",
@@ -31,16 +33,20 @@ _ARGUMENT_HELP = {"app": _FILES, "inspect": _FILES, "add": "The project, named *
 _BAD_INPUT = 2
 
 
+def _command(name: str) -> Callable[[Namespace], int]:
+    return cast("Callable[[Namespace], int]", getattr(commands, name, None) or getattr(project_commands, name))
+
+
 def _command_parser(name: str) -> ArgumentParser:
-    parser = ArgumentParser(
-        f"asrscore {name}", f"asrscore {name} {_ARGUMENTS[name]} [options]", getattr(commands, name).__doc__
-    )
+    parser = ArgumentParser(f"asrscore {name}", f"asrscore {name} {_ARGUMENTS[name]} [options]", _command(name).__doc__)
     if name != "selftest":
         help = _ARGUMENT_HELP.get(name, f"{_FILES} An argument that is no path is an arm.")
         parser.add_argument("arguments", nargs="*" if name == "app" else "+", metavar="FILE", help=help)
         add_reading(parser)
     if name not in ("app", "add", "inspect", "selftest"):
-        parser.add_argument("--set", metavar="NAME", default="", help="The test set to score, where there are several.")
+        parser.add_argument(
+            "--set", metavar="NAME", default="", help="The one test set to score. Default: all, and their average."
+        )
     if name in ("app", "add", "inspect"):
         parser.add_argument(
             "--audio-root", metavar="FOLDER", help="Where the references' audio lies, if not beside them."
@@ -67,7 +73,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.add_argument("--version", action="version", version=__version__)
         subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
         for name in _ARGUMENTS:
-            subparsers.add_parser(name, help=getattr(commands, name).__doc__)
+            subparsers.add_parser(name, help=_command(name).__doc__)
         parser.parse_args(argv)
     # Subparsers cannot take options between the files, so each command has a parser of its own.
     options = _command_parser(argv[0]).parse_intermixed_args(argv[1:])
@@ -77,7 +83,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Scoring makes millions of objects and no cycles, so looking for cycles only costs time.
         if argv[0] != "app":
             gc.disable()
-        status: int = getattr(commands, argv[0])(options)
+        status = _command(argv[0])(options)
         sys.stdout.flush()
     except InputError as error:
         for part in error.parts:

@@ -52,7 +52,7 @@ def settings_given(options: Namespace) -> dict[str, Any]:
     """The settings that the command line names. The others are the project's, or have their defaults."""
     values = {setting.name: getattr(options, setting.name) for setting in fields(Settings)}
     if options.terms:
-        values["terms"] = parse_terms(source_at(options.terms).text())
+        values["terms"] = parse_terms(source_at(options.terms).text(), options.terms)
     if options.equivalents:
         values["equivalents"] = parse_equivalents(source_at(options.equivalents).text(), options.equivalents)
     given = {name: value for name, value in values.items() if value is not None}

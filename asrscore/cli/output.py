@@ -1,7 +1,7 @@
 """Results on standard output, and everything else on standard error."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from asrscore.present import export
 from asrscore.present.export import Row
@@ -28,18 +28,15 @@ def chosen_format(format: str | None) -> str:
 
 
 def emit(
-    rows: Iterable[Row], format: str | None, table_columns: Sequence[str] = (), footer: Sequence[str] = ()
+    rows: Iterable[Row], format: str | None, headings: Mapping[str, str] | None = None, footer: Sequence[str] = ()
 ) -> None:
-    """A table shows only `table_columns`, if given, and ends with the footer's lines."""
+    """A table shows only the keys that have `headings`, if those are given, and ends with the footer's lines."""
     format = chosen_format(format)
     if format != "table":
         sys.stdout.write(export.to_csv(rows) if format == "csv" else export.to_json_lines(rows))
         return
-    shown = [{_heading(name, row): row[name] for name in table_columns or row if name in row} for row in rows]
-    sys.stdout.write(
-        export.to_table(shown) + "\n" * bool(footer) + "".join(export.printable(line) + "\n" for line in footer)
-    )
-
-
-def _heading(name: str, row: Row) -> str:
-    return name.replace("wer", row.get("metric", "WER").lower())
+    if headings:
+        rows = ({heading: row[key] for key, heading in headings.items() if key in row} for row in rows)
+    sys.stdout.write(export.to_table(list(rows)))
+    if footer:
+        sys.stdout.write("\n" + "".join(export.printable(line) + "\n" for line in footer))

@@ -1,5 +1,6 @@
 """Joining one set's planned tables into a corpus."""
 
+from dataclasses import replace
 from typing import Any
 
 from asrscore.corpus.audit import grouped
@@ -8,9 +9,11 @@ from asrscore.corpus.outputs import RunRows, gather
 from asrscore.corpus.references import References
 from asrscore.errors import InputError, NoOutputsError, quoted
 from asrscore.plan import PlannedTable, Planning, account
+from asrscore.plan.model import WITHOUT_A_SET
+from asrscore.plan.side_tables import facts_in, terms_in
 from asrscore.read import names
 from asrscore.read.cells import labels
-from asrscore.read.lists import parse_terms
+from asrscore.read.lists import split_terms
 from asrscore.read.table import Notice
 from asrscore.read.transcript import Transcripts
 
@@ -18,7 +21,7 @@ from asrscore.read.transcript import Transcripts
 def _terms(cell: Any) -> tuple[str, ...]:
     if isinstance(cell, list):
         return tuple(filter(None, labels(cell)))
-    return parse_terms(labels([cell])[0].strip("[]").replace('"', "").replace("', '", ",").strip("'"))
+    return split_terms(labels([cell])[0].strip("[]").replace('"', "").replace("', '", ",").strip("'"))
 
 
 def _audio(references: References) -> list[str]:
@@ -42,7 +45,7 @@ def _notices(planning: Planning, own: list[PlannedTable]) -> list[Notice]:
     notices = [Notice(first.table.name, f"it holds the references, since {first.plan.role and first.plan.role.why}")]
     numbers = {each.number for each in own}
     for planned in planning.tables:
-        if planned.number in numbers or planned.plan.value("role") == "ignored":
+        if planned.number in numbers or planned.plan.value("role") in WITHOUT_A_SET:
             notices += account.notices(planned)
         elif isinstance(planned.problem, NoOutputsError):
             notices.append(Notice(planned.table.name, "it holds the references of another set, which has no outputs"))
@@ -72,6 +75,7 @@ def join(planning: Planning, set_name: str = "") -> Corpus:
     # Only files named on this machine may point at audio on it.
     on_disk = all(planned.table.folders for planned in with_references)
     roots = with_references[0].table.folders if on_disk else ()
+    in_use = [*tables, *(each for each in planning.tables if each.plan.value("role") in ("facts", "terms"))]
     return Corpus(
         name=utterances.name,
         ids=tuple(references.ids),
@@ -85,5 +89,15 @@ def join(planning: Planning, set_name: str = "") -> Corpus:
         audio_roots=tuple(root.resolve() for root in roots),
         ids_are_files=tables[0].table.shape == "files",
         notices=tuple(grouped([*notices, *references.notices])),
-        inputs={each.table.name: each.table.digest() for each in sorted(tables, key=lambda each: each.number)},
+        inputs={each.table.name: each.table.digest() for each in sorted(in_use, key=lambda each: each.number)},
+        listed_terms=terms_in(planning.tables),
+        facts=facts_in(planning.tables),
     )
+
+
+def join_all(planning: Planning) -> list[Corpus]:
+    """The corpus of each set."""
+    # With no set, joining says what is wrong.
+    corpora = [join(planning, name) for name in planning.sets or [""]]
+    all_arms = tuple(dict.fromkeys(arm for corpus in corpora for arm in corpus.arms))
+    return [replace(corpus, all_arms=all_arms) for corpus in corpora]

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from asrscore.corpus.audit import ArmAudit, Audit
 from asrscore.errors import InputError, counted, quoted
+from asrscore.read.lists import TermEntry
 from asrscore.read.transcript import Transcript, Transcripts
 
 
@@ -34,6 +35,8 @@ class Run:
     duplicate: tuple[str, ...] = ()
     unmatched: tuple[str, ...] = ()
     hidden: bool = False
+    # What the user typed in about the arm, such as its price.
+    facts: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, arm: str, outputs: Sequence[str | Transcript | None]) -> Run:
@@ -64,6 +67,17 @@ class Run:
             unmatched=self.unmatched + other.unmatched,
         )
 
+    def taking(self, positions: Sequence[int], ids: Sequence[str]) -> Run:
+        """On these utterances, which have these ids."""
+        own = set(ids)
+        return replace(
+            self,
+            transcripts=self.transcripts.taking(positions),
+            status=self.status[list(positions)],
+            measures={name: [cells[at] for at in positions] for name, cells in self.measures.items()},
+            duplicate=tuple(filter(own.__contains__, self.duplicate)),
+        )
+
     def audit(self, ids: Sequence[str]) -> ArmAudit:
         def having(status: Status) -> tuple[str, ...]:
             return tuple(ids[at] for at in np.flatnonzero(self.status == status).tolist())
@@ -92,6 +106,16 @@ class Corpus:
     inputs: Mapping[str, str] = field(default_factory=dict)
     # The settings saved in the project that it was loaded from.
     saved_settings: Mapping[str, Any] = field(default_factory=dict)
+    # From tables that belong to no one set: key terms, and facts by the arm's name.
+    listed_terms: tuple[TermEntry, ...] = ()
+    facts: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    # The names of the arms of all the sets that it was loaded with.
+    all_arms: tuple[str, ...] = ()
+    # The set that it is a part of, if that was split by a field.
+    part_of: str = ""
+    # Those of the project that it was loaded from.
+    project_name: str = ""
+    is_demo: bool = False
 
     @classmethod
     def of(

@@ -11,6 +11,7 @@ from asrscore.corpus.model import Run, Status
 from asrscore.errors import InputError, counted, quoted
 from asrscore.plan import PlannedTable, requests
 from asrscore.plan.ids import UNMATCHED
+from asrscore.plan.other_columns import arm_timed_by
 from asrscore.plan.texts import transcripts, words_column
 from asrscore.read import names
 from asrscore.read.cells import labels
@@ -28,7 +29,7 @@ class RunRows:
         self._duplicate: list[int] = []
         self._unmatched: list[str] = []
 
-    def add(self, planned: PlannedTable, rows: Sequence[int], cells: Sequence[Cell]) -> None:
+    def add(self, planned: PlannedTable, rows: Sequence[int], cells: Sequence[Cell], measures: Sequence[str]) -> None:
         status, own, positions = self._status, self._cells, planned.positions
         failed, answered = Status.FAILED.value, Status.ANSWERED.value
         unmatched, successful = [], []
@@ -46,7 +47,7 @@ class RunRows:
                 successful.append(row)
         if unmatched:
             self._unmatched += map(_written_ids(planned).__getitem__, unmatched)
-        for name in _measure_columns(planned):
+        for name in measures:
             measure, column = self._measures.setdefault(name, [""] * len(own)), planned.table.columns[name]
             for row, value in zip(successful, labels([column[row] for row in successful]), strict=True):
                 measure[positions[row]] = value
@@ -64,10 +65,10 @@ def _written_ids(planned: PlannedTable) -> Sequence[str]:
     return planned.keys(planned.plan.id_columns)
 
 
-def _measure_columns(planned: PlannedTable) -> list[str]:
-    """Beside several output columns, a measure belongs to no one arm."""
+def _measure_columns(planned: PlannedTable, output: str) -> list[str]:
+    """Beside several output columns, only a time that is named after one belongs to an arm."""
     if len(planned.plan.hyp_columns) > 1:
-        return []
+        return [column for column in planned.plan.having("measure") if arm_timed_by(planned, column) == output]
     return [column for column in planned.plan.having("measure") if column != words_column(planned)]
 
 
@@ -100,7 +101,7 @@ def gather(planned: PlannedTable, arms: dict[str, RunRows], utterances: int) -> 
             if arm not in arms:
                 _check_size(planned, arms, utterances)
                 arms[arm] = RunRows(utterances)
-            arms[arm].add(planned, own, texts)
+            arms[arm].add(planned, own, texts, _measure_columns(planned, column))
     return notices
 
 

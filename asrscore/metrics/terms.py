@@ -1,24 +1,87 @@
 """The error rate on key terms: their tokens substituted, deleted or inserted, over their tokens in the references."""
 
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache, partial
+from typing import Any
+
 import numpy as np
 
-from asrscore.align import AlignedRun
-from asrscore.metrics.metric import Counts, Metric
-from asrscore.metrics.term_finder import TermFinder
+from asrscore.align.run import Mask
+from asrscore.errors import quoted
+from asrscore.metrics.metric import Counts, Evidence, Marked, Metric, precision_and_recall
+from asrscore.metrics.term_finder import Term
+
+GROUP_PREFIX = "terms:"
 
 
-def _count(run: AlignedRun, terms: TermFinder) -> Counts:
-    errors, total = np.zeros_like(run.words), np.zeros_like(run.words)
-    for at in terms.candidates(run):
-        said = terms.positions(at, run.refs[at])
-        total[at] = len(said)
-        if run.scripts[at]:
-            alignment = run.alignment(at)
-            written = terms.positions(at, alignment.hyp)
-            errors[at] = sum(
-                step.hyp_at in written if step.op == "I" else step.ref_at in said for step in alignment.error_steps
-            )
+def _mark(group: str, run: Evidence, at: int) -> Marked:
+    """As in the published rates on rare words, a term that is written for another word counts only in its precision."""
+    alignment = run.words.alignment(at)
+    said, written = (run.terms.positions(at, tokens, group) for tokens in (alignment.ref, alignment.hyp))
+    errors = [
+        number
+        for number, step in alignment.numbered_errors
+        if (step.hyp_at in written if step.op == "I" else step.ref_at in said)
+    ]
+    return Marked(alignment, dict.fromkeys(errors, ""))
+
+
+def _count(group: str, run: Evidence) -> Counts:
+    errors, total = np.zeros_like(run.words.words), np.zeros_like(run.words.words)
+    for at in run.terms.candidates(run.words):
+        total[at] = len(run.terms.positions(at, run.words.refs[at], group))
+        if run.words.scripts[at]:
+            errors[at] = len(_mark(group, run, at).errors)
     return Counts(errors, total)
 
 
-METRIC = Metric("terms", "Term {}", _count)
+def _lacks(group: str, runs: Sequence[Evidence]) -> str:
+    words, terms = runs[0].words, runs[0].terms
+    if not terms:
+        return "there are no key terms"
+    if group and group not in terms.groups:
+        return f"there is no group {group[:80]!r}; the groups are {quoted(terms.groups, 20)}"
+    if any(terms.positions(at, words.refs[at], group) for at in terms.candidates(words)):
+        return ""
+    return f"no term {f'of {group!r} ' if group else ''}occurs in the references"
+
+
+def _by_term(group: str, run: Evidence, among: Mask) -> list[dict[str, Any]]:
+    """A phrase is correct only if all of it is."""
+    said: Counter[Term] = Counter()
+    written: Counter[Term] = Counter()
+    correct: Counter[Term] = Counter()
+    for at in filter(among.__getitem__, run.terms.candidates(run.words)):
+        alignment = run.words.alignment(at)
+        ref_steps = alignment.ref_steps
+        for term, span in run.terms.occurrences(at, alignment.ref):
+            said[term] += 1
+            correct[term] += alignment.script[ref_steps[span[0]] : ref_steps[span[-1]] + 1] == "=" * len(span)
+        written.update(term for term, _ in run.terms.occurrences(at, alignment.hyp))
+    return [
+        {"group": term.group, "term": term.text, **precision_and_recall(said[term], written[term], correct[term])}
+        for term in run.terms.terms
+        if group in ("", term.group)
+    ]
+
+
+@lru_cache(maxsize=256)
+def of_group(group: str) -> Metric:
+    """With no group, that of all terms."""
+    whose = f"the terms in {group}" if group else "key terms"
+    # The label is a pattern.
+    in_label = group.replace("{", "{{").replace("}", "}}")
+    return Metric(
+        GROUP_PREFIX + group if group else "terms",
+        f"Term {{}} ({in_label})" if group else "Term {}",
+        f"The words of {whose} that are wrong, lost or added, per 100 in the references.",
+        "term word",
+        partial(_count, group),
+        partial(_mark, group),
+        partial(_lacks, group),
+        detail=partial(_by_term, group),
+    )
+
+
+METRIC = of_group("")

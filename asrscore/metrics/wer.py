@@ -1,12 +1,10 @@
 """The word error rate: substitutions, deletions and insertions, over reference tokens."""
 
-from asrscore.align import AlignedRun
-from asrscore.metrics.metric import Counts, Metric
-from asrscore.metrics.term_finder import TermFinder
+from asrscore.metrics.metric import Counts, Evidence, Metric
 
 
-def _count(run: AlignedRun, terms: TermFinder) -> Counts:
-    return Counts(run.edits.sum(axis=0), run.words)
+def _count(run: Evidence) -> Counts:
+    return Counts(run.words.edits.sum(axis=0), run.words.words)
 
 
-METRIC = Metric("wer", "{}", _count)
+METRIC = Metric("wer", "{}", "Substitutions, deletions and insertions per 100 reference tokens.", "", _count)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 from asrscore.aloud.reading import JOINER, PAUSE
 from asrscore.normalize import english, multilingual, raw, whisper
@@ -11,6 +12,7 @@ from asrscore.normalize.number_tokens import NumberTokens
 from asrscore.normalize.piecewise import Piecewise, Rules
 from asrscore.normalize.tokens import Tokens, Vocabulary
 from asrscore.normalize.units import characters, split_unspaced
+from asrscore.normalize.written import MARKS, Splitter
 
 
 @dataclass(frozen=True)
@@ -69,11 +71,10 @@ class Tokenizer:
     ) -> None:
         normalizer = normalizer_for(normalizer, language)
         rules, annotations = NORMALIZERS[normalizer].rules(language), annotations_for(annotations, normalizer)
-        self.reader, self._unit = rules.reader, unit
+        self.reader, self._unit, self._language = rules.reader, unit, language
         self._drop_annotations, self._has_captions = ANNOTATION_MODES[annotations], annotations == "known"
-        self._piecewise = Piecewise(
-            rules, str if unit == "word" else split_unspaced, Vocabulary() if vocabulary is None else vocabulary
-        )
+        self._vocabulary = Vocabulary() if vocabulary is None else vocabulary
+        self._piecewise = Piecewise(rules, str if unit == "word" else split_unspaced, self._vocabulary)
         self._join_numbers = NumberTokens(self.reader) if self.reader else None
         self._equivalents = Equivalents(map(self._normalize, equivalents), self.key) if equivalents else None
 
@@ -91,6 +92,14 @@ class Tokenizer:
         """The tokens before any are split into characters."""
         tokens = self._normalize(list(map(self._drop_annotations, texts)))
         return self._equivalents(tokens) if self._equivalents else tokens
+
+    def as_written(self, texts: Sequence[str]) -> Tokens:
+        """The words in their own case, and the marks of `MARKS`. What is never scored, as "um", is left out."""
+        between_spaces = Tokens.of([self._drop_annotations(text).split() for text in texts], Vocabulary())
+        pieces = between_spaces.rewriting(Splitter(self._language), Vocabulary())
+        words = [piece for piece in pieces.vocabulary.words if piece not in MARKS]
+        kept = {*MARKS, *compress(words, self._piecewise(words).lengths.tolist())}
+        return pieces.rewriting(lambda piece: [piece] if piece in kept else [], self._vocabulary)
 
     def characters(self, word: str) -> list[str]:
         return characters(word.removesuffix(PAUSE).replace(JOINER, "") if self.reader else word)

@@ -120,10 +120,19 @@ class Tokens:
         counts = np.bincount(self.ids).tolist()
         return {word: count for word, count in zip(self.vocabulary.words, counts, strict=False) if count}
 
+    def flags(self, test: Callable[[str], object]) -> NDArray[np.bool_]:
+        """For each of `ids`, whether its token passes. Each distinct token is tested once."""
+        counts = np.bincount(self.ids).tolist()
+        passes = [bool(count and test(word)) for word, count in zip(self.vocabulary.words, counts, strict=False)]
+        return np.asarray(np.array(passes, dtype=bool)[self.ids])
+
+    def count(self, flags: NDArray[np.bool_]) -> Indexes:
+        """How many of each row's tokens are flagged."""
+        return np.diff(np.searchsorted(np.flatnonzero(flags), self.starts))
+
     def holding_any(self, keys: Collection[str], key: Callable[[str], str] = str) -> NDArray[np.bool_]:
         """Which rows hold a token with one of these keys."""
-        is_wanted = np.array([key(word) in keys for word in self.vocabulary.words], dtype=bool)
-        return self._rows_of(np.flatnonzero(is_wanted[self.ids]), 1)
+        return np.asarray(self.count(self.flags(lambda word: key(word) in keys)) > 0)
 
     def holding(self, phrase: Sequence[str], key: Callable[[str], str] = str) -> NDArray[np.bool_]:
         """Which rows hold these tokens one after the other, or tokens with their keys."""

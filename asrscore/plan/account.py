@@ -10,7 +10,7 @@ from asrscore.plan.model import Decision, PlannedTable
 from asrscore.plan.texts import BETWEEN_LABELS
 from asrscore.read.table import Notice
 
-_ROLE_OF_FILE = {"references": "reference", "outputs": "output"}
+_ROLE_OF_FILE = {"references": "reference", "outputs": "output", "facts": "metadata", "terms": "metadata"}
 _ROLE_OF_DECISION = {
     "arm": "arm",
     "test_set": "set",
@@ -108,6 +108,8 @@ def notices(planned: PlannedTable) -> list[Notice]:
     found = [Notice(file, f"skipped, since {why}") for file, why in planned.skipped.items()]
     if plan.role and plan.role.value == "ignored":
         return [*found, Notice(name, f"skipped, since {plan.role.why}")]
+    if plan.role and plan.role.value == "terms":
+        found.append(Notice(name, f"it holds key terms, since {plan.role.why}"))
     found += planned.table.notices
     found += (
         Notice(name, sentence(planned, field)) for field, each in plan.decisions.items() if each.basis == "contents"

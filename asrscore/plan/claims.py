@@ -6,7 +6,7 @@ from enum import IntEnum
 from asrscore.errors import InputError, WhichReferencesError, quoted
 from asrscore.plan import column_names, contents
 from asrscore.plan.hints import Hint, hint_of, hint_of_path, is_paperwork
-from asrscore.plan.model import Decision, PlannedTable
+from asrscore.plan.model import WITHOUT_A_SET, Decision, PlannedTable
 from asrscore.read import lhotse, sclite
 
 
@@ -51,8 +51,10 @@ def hint(planned: PlannedTable, tables: Sequence[PlannedTable]) -> Hint:
 
 def _named_claim(planned: PlannedTable, named: Hint) -> Claim:
     plan, table = planned.plan, planned.table
-    if plan.is_chosen("role"):
+    if plan.is_chosen("role") or plan.value("role") in WITHOUT_A_SET:
         return Claim.CHOSEN if plan.value("role") == "references" else Claim.NONE
+    if plan.value("role") == "references":
+        return Claim.NAME
     if plan.ref_column:
         return Claim.CHOSEN if plan.columns[plan.ref_column].is_chosen else Claim.COLUMN
     if plan.hyp_columns or plan.is_chosen("arm") or not (planned.problem or column_names.text_column(planned)):

@@ -184,6 +184,8 @@ def by_names(planned: PlannedTable) -> PlannedTable:
         cause = f"only one column can hold the references, not {quoted(references)}"
         raise InputError.at(planned.table.name, None, cause)
     table, role = planned.table, planned.plan.value("role")
+    if role in ("facts", "terms"):
+        return planned
     if role in ("metadata", "ignored"):
         return planned.without(planned.plan.having("reference", "output", "arm"))
     if not planned.plan.ref_column:

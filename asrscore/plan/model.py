@@ -9,7 +9,9 @@ from asrscore.read import names
 from asrscore.read.cells import labels
 from asrscore.read.table import Table
 
-TABLE_ROLES = ("references", "outputs", "metadata", "ignored")
+# Facts about arms and key terms hold for every set.
+WITHOUT_A_SET = ("facts", "terms", "ignored")
+TABLE_ROLES = ("references", "outputs", "metadata", *WITHOUT_A_SET)
 COLUMN_ROLES = ("id", "reference", "output", "arm", "status", "measure", "audio", "metadata", "ignored")
 READ_AS = ("kaldi", "trn", "lines", "transcript", "table", "segments", "recordings")
 MATCHES = ("id", "order")

@@ -7,11 +7,15 @@ from itertools import combinations
 from pathlib import PurePosixPath
 
 from asrscore.errors import unused_name
+from asrscore.plan import set_names
 from asrscore.plan.ids import UNMATCHED
 from asrscore.plan.model import Decision, PlannedTable
 from asrscore.plan.utterances import Utterances
 from asrscore.read import names
 from asrscore.read.cells import labels
+
+# The name of the rows that hold the mean over all sets.
+AVERAGE = "average"
 
 _STEM = "it is the name of the file or folder"
 _FOLDER = "it is the file's folder, and its stem is not unique"
@@ -44,35 +48,52 @@ def _told_apart(tables: Sequence[PlannedTable]) -> list[Decision]:
     return [Decision(name, "another file has the same name") for name in taken]
 
 
+def _from_arms_files(sets: Sequence[Utterances]) -> dict[Utterances, Decision]:
+    """For sets whose files each hold the references and one arm, and are named as `de-whisper` is."""
+    own = [each for each in sets if each.first.plan.hyp_columns and _is_single(each.first)]
+    stems = [[planned.table.stem for planned in each.tables if planned.plan.hyp_columns] for each in own]
+    found = set_names.shared_by_stems(stems) if len(own) > 1 else None
+    why = "its files' names have that in common, and the rest recurs in other sets"
+    return {each: Decision(name, why, "name") for each, name in zip(own, found, strict=True)} if found else {}
+
+
 def name_sets(sets: Sequence[Utterances]) -> None:
-    """A set is named after its references, unless the user named it. Its tables' plans then say so."""
+    """A set is named after its references, unless it has a name. Its tables' plans then say so."""
     by_stem = defaultdict(list)
     for utterances in sets:
         by_stem[utterances.first.table.stem].append(utterances)
+    usual: dict[Utterances, Decision] = {}
     for namesakes in by_stem.values():
-        for utterances, name in zip(namesakes, _told_apart([each.first for each in namesakes]), strict=True):
-            utterances.name = utterances.name or unused_name(name.value, {each.name for each in sets})
-            first, *others = utterances.tables
-            matched = Decision(utterances.name, f"it matches {first.table.name}")
-            utterances.tables = [
-                _deciding(first, test_set=replace(name, value=utterances.name)),
-                *(_deciding(each, test_set=matched) for each in others),
-            ]
+        usual |= zip(namesakes, _told_apart([each.first for each in namesakes]), strict=True)
+    for utterances, name in (usual | _from_arms_files(sets)).items():
+        first, *others = utterances.tables
+        if utterances.name:
+            name = first.plan.test_set or name
+        else:
+            utterances.name = unused_name(name.value, {AVERAGE, *(each.name for each in sets)})
+        matched = Decision(utterances.name, f"it matches {first.table.name}")
+        utterances.tables = [
+            _deciding(first, test_set=replace(name, value=utterances.name)),
+            *(_deciding(each, test_set=each.plan.test_set or matched) for each in others),
+        ]
 
 
 def _deciding(planned: PlannedTable, **decisions: Decision | None) -> PlannedTable:
     return planned if planned.is_settled else planned.deciding(**decisions)
 
 
-def with_arm_names(tables: Sequence[PlannedTable]) -> list[PlannedTable]:
-    """One set's tables, references first. Those given together get names that keep their runs apart."""
+def with_arm_names(tables: Sequence[PlannedTable], set_name: str) -> list[PlannedTable]:
+    """One set's tables, references first. Those given together get names that keep their runs apart.
+
+    Among several sets, `set_name` is no part of an arm's name, so that the arm is the same in all.
+    """
     together = defaultdict(list)
     for each in tables:
         if each.plan.hyp_columns and not each.plan.is_chosen("arm"):
             together[each.addition].append(each)
     arms: dict[PlannedTable, Decision] = {}
     for own in together.values():
-        arms |= _of_single_arms([each for each in own if _is_single(each)], tables[0])
+        arms |= _of_single_arms([each for each in own if _is_single(each)], tables[0], set_name)
         arms |= _of_colliding_runs([each for each in own if not _is_single(each)])
     return [_deciding(each, arm=arms[each]) if each in arms else each for each in tables]
 
@@ -81,18 +102,27 @@ def _is_single(planned: PlannedTable) -> bool:
     return len(planned.plan.hyp_columns) == 1 and not planned.plan.arm_columns
 
 
-def _usual_name(planned: PlannedTable, references: PlannedTable) -> Decision:
+def _usual_name(planned: PlannedTable, references: PlannedTable, set_name: str) -> Decision:
     plan, (column,) = planned.plan, planned.plan.hyp_columns
     if plan.sheet and not plan.ref_column and planned.table.stem == references.table.stem and references.plan.sheet:
         return Decision(plan.sheet.value, "it is the name of the sheet")
     is_plain = names.canonical(column) in names.TEXT or names.words(column) & (names.OUTPUT_WORDS | {"asr"})
     if plan.ref_column and not is_plain and not plan.columns[column].is_chosen:
         return Decision(column, "it is the name of the output column")
+    if arm := set_names.leaderboard_name(planned, "arm"):
+        return arm
+    if set_name and (rest := set_names.without_set(planned.table.stem, set_name)):
+        return Decision(rest, "it is the file's name without that of its set", "name")
+    folder = PurePosixPath(planned.table.name).parent.name
+    if planned.table.stem == set_name and folder not in ("", set_name):
+        return Decision(folder, "it is the file's folder, and its stem is the set's name")
     return Decision(planned.table.stem, _STEM)
 
 
-def _of_single_arms(tables: Sequence[PlannedTable], references: PlannedTable) -> dict[PlannedTable, Decision]:
-    arms = {each: _usual_name(each, references) for each in tables}
+def _of_single_arms(
+    tables: Sequence[PlannedTable], references: PlannedTable, set_name: str
+) -> dict[PlannedTable, Decision]:
+    arms = {each: _usual_name(each, references, set_name) for each in tables}
     by_name = defaultdict(list)
     for each, arm in arms.items():
         by_name[arm.value].append(each)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from asrscore.errors import InputError, quoted
 from asrscore.plan import contents, layout, recordings, unspoken
 from asrscore.plan.ids import most_are_among
-from asrscore.plan.model import Basis, Decision, PlannedTable
+from asrscore.plan.model import WITHOUT_A_SET, Basis, Decision, PlannedTable
 from asrscore.read import names, plain
 from asrscore.read.cells import labels
 from asrscore.read.table import Table
@@ -25,7 +25,7 @@ def fitted(tables: Sequence[PlannedTable]) -> list[PlannedTable]:
         recordings.fitted_to_stm,
     )
     for step in steps:
-        readable = [each for each in result if not each.problem and each.plan.value("role") != "ignored"]
+        readable = [each for each in result if not each.problem and each.plan.value("role") not in WITHOUT_A_SET]
         changed = {each: step(each, [other for other in readable if other is not each]) for each in readable}
         result = [changed.get(each, each) for each in result]
     return result

@@ -21,7 +21,9 @@ class Reading:
     ref_files: Sequence[StrPath] = _option(
         "A file or folder of references.", (), metavar="FILE", action="append", flag="--ref-file"
     )
-    meta: StrPath | None = _option("A table of metadata, joined by id or by speaker.", metavar="FILE")
+    meta: StrPath | None = _option(
+        "A table of metadata, joined by id or by speaker; or of facts about arms, with a column arm.", metavar="FILE"
+    )
     read_as: str | None = _option("How to read text files, and tables of segments.", choices=READ_AS)
     sheet: str | None = _option("The one sheet of a workbook to read.", metavar="NAME")
     header_row: int | None = _option("The line that names a table's columns, or 0 for none.", metavar="N", type=int)

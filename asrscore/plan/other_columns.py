@@ -15,6 +15,20 @@ def with_other_roles(planned: PlannedTable) -> PlannedTable:
     return planned.deciding(columns={column: roles[column] for column in order})
 
 
+def arm_timed_by(planned: PlannedTable, column: str) -> str | None:
+    """The column of outputs whose times this one holds. Of several, it must be named after one."""
+    outputs, words = planned.plan.hyp_columns, names.words(column)
+    # Beside the references, a bare `seconds` is the audio's length.
+    is_bare = words <= {"seconds", "secs", "sec", "ms"}
+    if not outputs or is_bare or not names.latencies([column]) or not contents.holds_numbers(planned.table, column):
+        return None
+    if len(outputs) == 1:
+        return outputs[0]
+    own_words = {output: names.words(output) - names.OUTPUT_WORDS - names.TEXT_WORDS for output in outputs}
+    namesakes = [output for output, own in own_words.items() if own and own <= words]
+    return max(namesakes, key=lambda output: len(own_words[output]), default=None)
+
+
 def _other_role(planned: PlannedTable, column: str) -> Decision:
     table, plan, name = planned.table, planned.plan, names.canonical(column)
     if plan.value("role") == "ignored":
@@ -29,6 +43,8 @@ def _other_role(planned: PlannedTable, column: str) -> Decision:
         if contents.holds_numbers(table, column):
             return Decision("measure", "it holds a number for each output")
         return Decision("ignored", "metadata comes with the references, or in a table of its own")
+    if arm_timed_by(planned, column):
+        return Decision("measure", "it holds the time that each output took", "name")
     if name in names.AUDIO and table.shape != "files":
         return Decision.by_name("audio")
     return Decision("metadata", "it has no other role")

@@ -14,12 +14,14 @@ from asrscore.plan import (
     neighbours,
     other_columns,
     placing,
+    set_names,
+    side_tables,
     strays,
     texts,
 )
 from asrscore.plan.claims import Claim
 from asrscore.plan.hints import Hint
-from asrscore.plan.model import PlannedTable
+from asrscore.plan.model import WITHOUT_A_SET, PlannedTable
 from asrscore.plan.pairings import Pairing
 from asrscore.plan.utterances import Utterances
 from asrscore.read import plain
@@ -44,14 +46,14 @@ def plan_tables(tables: Sequence[PlannedTable]) -> Planning:
     """Each table with a plan that follows what the user chose for it. Every problem is found in one pass."""
     tables = [replace(each, number=number) for number, each in enumerate(tables)]
     tables = [strays.without_stray_files(each, [other for other in tables if other is not each]) for each in tables]
-    tables = [
-        _guarded(column_names.by_names, column_names.with_own_columns(each)) for each in neighbours.fitted(tables)
-    ]
+    tables = neighbours.fitted([_guarded(side_tables.recognized, each) for each in tables])
+    tables = [_guarded(column_names.by_names, column_names.with_own_columns(each)) for each in tables]
+    tables = set_names.with_sets_by_name(tables)
     sorter = _Sorter(tables)
     results = {each.number: sorter.place(each) for each in sorted(tables, key=sorter.turn)}
     naming.name_sets(sorter.sets)
     for utterances in sorter.sets:
-        named = naming.with_arm_names(utterances.tables)
+        named = naming.with_arm_names(utterances.tables, utterances.name if len(sorter.sets) > 1 else "")
         utterances.tables = [_guarded(partial(texts.with_structure, utterances=utterances), each) for each in named]
         results |= {each.number: each for each in utterances.tables}
     results |= sorter.withdrawn
@@ -85,7 +87,7 @@ def _can_be_scored(utterances: Utterances) -> bool:
 def _waiting_if_alone(planned: PlannedTable, sets: dict[str, Utterances]) -> PlannedTable:
     """With a problem, if its set cannot be scored."""
     plan = planned.plan
-    if planned.problem or plan.value("test_set") in sets or plan.value("role") == "ignored":
+    if planned.problem or plan.value("test_set") in sets or plan.value("role") in WITHOUT_A_SET:
         return planned
     if not plan.ref_column or plan.hyp_columns:
         return replace(planned, problem=NoReferencesError.at(planned.table.name, None, "it waits for the other files"))
@@ -127,7 +129,7 @@ class _Sorter:
         return result
 
     def _placed(self, planned: PlannedTable) -> PlannedTable:
-        if planned.plan.value("role") == "ignored":
+        if planned.plan.value("role") in WITHOUT_A_SET:
             return other_columns.with_other_roles(planned)
         if planned.is_settled:
             return self._placed_as_settled(planned)
@@ -165,7 +167,9 @@ class _Sorter:
 
     def _placed_claimant(self, given: PlannedTable, claim: Claim) -> PlannedTable:
         arms_are_elsewhere = any(each.plan.arm_columns for each in self._tables if each is not given)
-        planned = placing.as_references(given, claims.REASONS[claim], arms_are_elsewhere=arms_are_elsewhere)
+        planned = placing.as_references(
+            given, given.plan.role or claims.REASONS[claim], arms_are_elsewhere=arms_are_elsewhere
+        )
         is_certain = claim >= Claim.COLUMN or bool(planned.plan.hyp_columns)
         for utterances in self._possible_sets(planned):
             pairing = placing.in_same_set(planned, utterances)

@@ -1,7 +1,8 @@
 """The tables that rank and compare arms."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 from markupsafe import Markup
@@ -9,83 +10,115 @@ from markupsafe import Markup
 from asrscore.analysis.ranking import runaways
 from asrscore.analysis.robustness import Sensitivity
 from asrscore.errors import counted
-from asrscore.present import markup
-from asrscore.present.figures import chance, interval, number, percent, points, probability, whole_percent
-from asrscore.present.markup import NOTHING, Cell, arm_name, go, go_to_utterances, join
+from asrscore.present import leaderboard, markup, verdicts
+from asrscore.present.coverage import coverage
+from asrscore.present.figures import (
+    TOKEN_NAMES,
+    chance,
+    interval,
+    percent,
+    points,
+    probability,
+    whole_percent,
+)
+from asrscore.present.markup import NOTHING, Cell, arm_name, go, go_to_utterances, join, ranked_name
 from asrscore.present.palette import BETTER, WORSE
-from asrscore.present.verdicts import coverage
 from asrscore.present.view import View, arm_ids, in_comparison
-from asrscore.scoring import Comparison, Scores
+from asrscore.scoring import Comparison, Scores, Standings
 
 MATRIX_KEY = (
     "Row minus column, in points. A tinted, bold difference is established after correcting for the number of pairs."
 )
 
 _NUMBERED_FROM = 7
+_MOST_CAUTIONS = 3
+
+# Each heading, with what gives an arm's cell.
+_Columns = dict[str, Callable[[str], object]]
 
 
-def _ranked_name(scores: Scores, rank: int, arm: str) -> Markup:
-    return Markup('<span class="rank">{}</span>{}').format(rank, arm_name(scores, arm))
+def _columns_of_words(scores: Scores) -> _Columns:
+    raw, figures = scores.rescored(normalizer="raw"), scores.figures
+    columns: _Columns = {"Raw": lambda arm: percent(raw.rate(arm))}
+    if any(scores[arm].forgiven for arm in scores.arms):
+        columns["Forgiven"] = lambda arm: whole_percent(figures(arm)["forgiven_pct"])
+    if scores.terms:
+        columns[markup.metric_name(scores.by("terms"))] = lambda arm: percent(figures(arm)["term_wer"])
+    columns |= {op: partial(_count, scores, op) for op in "SDI"}
+    if not scores.has_long_recordings:
+        columns["Sentences wrong"] = lambda arm: percent(figures(arm)["ser"])
+    return columns
 
 
-def ranked(scores: Scores) -> Markup:
-    raw, rows = scores.rescored(normalizer="raw"), []
-    has_forgiven = any(scores[arm].forgiven for arm in scores.arms)
-    for rank, arm in enumerate(scores.ranked, start=1):
-        row = scores.figures(arm)
-        cells = [
-            _ranked_name(scores, rank, arm),
-            Markup("<strong>{}</strong>").format(percent(scores.rate(arm))),
-            interval(*scores.estimate(arm).interval or (None, None)),
-            percent(raw.rate(arm)),
-            *([whole_percent(row["forgiven_pct"])] if has_forgiven else []),
-            *([percent(row["term_wer"])] if scores.terms else []),
-            *(f"{row[op]:,}" for op in "SDI"),
-            percent(row["ser"]),
-            markup.chip(percent(100 * scores[arm].answered[~scores.never_given].mean()), "worse")
-            if row["missing"]
-            else "100%",
-        ]
-        rows.append((cells, go_to_utterances(scores, [arm], show="errors")))
-    headers = [
-        "Arm",
-        scores.label,
-        "95% interval",
-        "Raw",
-        *(["Forgiven"] if has_forgiven else []),
-        *([scores.by("terms").label] if scores.terms else []),
-        *"SDI",
-        "Sentences wrong",
-        "Coverage",
-    ]
-    return markup.table(headers, rows)
+def _count(scores: Scores, key: str, arm: str) -> str:
+    return f"{scores.figures(arm)[key]:,}"
 
 
-def cautions(scores: Scores) -> Markup:
-    """What a reader of the ranking must know."""
-    said = (markup.callout(each) for each in (*coverage(scores), scores.caveat) if each)
+def _columns_of_metric(scores: Scores) -> _Columns:
+    return {
+        "Errors": partial(_count, scores, "errors"),
+        f"{(scores.metric.counted or TOKEN_NAMES[scores.rate_name]).capitalize()}s": partial(_count, scores, "total"),
+        scores.rate_name: lambda arm: percent(scores.wer(arm)),
+    }
+
+
+def _coverage(scores: Scores, arm: str) -> object:
+    answered = scores[arm].answered[~scores.never_given]
+    return "100%" if answered.all() else markup.chip(percent(100 * answered.mean()), "worse")
+
+
+def ranked(scores: Scores, *, arms: int | None = None, is_brief: bool = False) -> Markup:
+    """The best `arms`, or all. A brief table leaves out how the word errors came about."""
+    columns: _Columns = {
+        "": partial(leaderboard.standing, scores),
+        markup.metric_name(scores): lambda arm: markup.strong(percent(scores.rate(arm))),
+        "95% interval": lambda arm: interval(*scores.estimate(arm).interval or (None, None)),
+    }
+    if scores.metric.mark:
+        columns |= _columns_of_metric(scores)
+    elif not is_brief:
+        columns |= _columns_of_words(scores)
+    columns["Coverage"] = partial(_coverage, scores)
+    rows = (
+        (
+            [ranked_name(scores, rank, arm), *(cell(arm) for cell in columns.values())],
+            go_to_utterances(scores, [arm], show="errors"),
+        )
+        for rank, arm in enumerate(scores.ranked[:arms], start=1)
+    )
+    return markup.table(["Arm", *columns], rows, text_columns=2)
+
+
+def cautions(scores: Standings) -> Markup:
+    """What a reader of the ranking must know. Of many notes, the later ones are folded."""
+    said = [markup.callout(each) for each in (*coverage(scores), scores.caveat) if each]
+    if len(said) > _MOST_CAUTIONS + 1:
+        rest = said[_MOST_CAUTIONS:]
+        said[_MOST_CAUTIONS:] = [markup.folded(f"{len(rest):,} more notes", join(rest), "notes")]
     return join(said) + runaway_outputs(scores, scores.arms)
 
 
-def runaway_outputs(scores: Scores, arms: Collection[str]) -> Markup:
+def runaway_outputs(scores: Standings, arms: Collection[str]) -> Markup:
     said = []
-    for runaway in (each for each in runaways(scores) if each.arm in arms):
-        share = min(runaway.share, 0.99) if runaway.wer_without else runaway.share
-        said.append(
-            markup.callout(
-                f"One output of {runaway.arm} holds {share:.0%} of its errors: "
-                f"{runaway.errors:,} on {runaway.utterance} "
-                f"(cause: {runaway.cause}). Without that utterance it scores {percent(runaway.wer_without)} and ranks "
-                f"{runaway.rank_without} of {len(scores.arms)}.",
-                "warning",
-                go_to_utterances(scores, [runaway.arm], utt=runaway.utterance),
+    for name, own in scores.sets.items():
+        place = f" in {name}" if len(scores.sets) > 1 else ""
+        for runaway in (each for each in runaways(own) if each.arm in arms):
+            share = min(runaway.share, 0.99) if runaway.wer_without else runaway.share
+            said.append(
+                markup.callout(
+                    f"One output of {runaway.arm} holds {share:.0%} of its errors{place}: "
+                    f"{runaway.errors:,} on {runaway.utterance} (cause: {runaway.cause}). Without that utterance it "
+                    f"scores {percent(runaway.wer_without)} and ranks {runaway.rank_without} of {len(own.arms)}"
+                    f"{' there' if place else ''}.",
+                    "warning",
+                    go_to_utterances(own, [runaway.arm], utt=runaway.utterance, set=name if place else ""),
+                )
             )
-        )
     return join(said)
 
 
-def matrix(scores: Scores) -> Markup:
-    """Row minus column. Only established differences are tinted."""
+def matrix(scores: Standings, arms: int | None = None) -> Markup:
+    """Row minus column, for the best `arms` or all. Only established differences are tinted."""
     pairs = {(pair.x, pair.y): pair for pair in scores.all_pairs()}
     ids = dict(zip(scores.arms, arm_ids(scores, scores.arms), strict=True))
     numbered = len(scores.arms) >= _NUMBERED_FROM
@@ -102,13 +135,13 @@ def matrix(scores: Scores) -> Markup:
             Markup(' class="{}" title="{}"{}').format(kind, title, go(View("compare", x=ids[x], y=ids[y]))),
         )
 
-    ranks = list(enumerate(scores.ranked, start=1))
+    ranks = list(enumerate(scores.contenders[:arms], start=1))
     headers = [markup.explained(str(rank), arm) if numbered else arm_name(scores, arm) for rank, arm in ranks]
     rows = (
         (
             [
-                _ranked_name(scores, rank, x),
-                *(cell(x, y) for y in scores.ranked),
+                ranked_name(scores, rank, x),
+                *(cell(x, y) for _, y in ranks),
             ],
             NOTHING,
         )
@@ -117,7 +150,7 @@ def matrix(scores: Scores) -> Markup:
     return markup.table(["", *headers], rows, kind="matrix")
 
 
-def by_normalizer(scores: Scores, ranking: pd.DataFrame) -> Markup:
+def by_normalizer(scores: Standings, ranking: pd.DataFrame) -> Markup:
     normalizers = list(dict.fromkeys(ranking["normalizer"]))
     found = {(row["normalizer"], row["arm"]): row for row in ranking.to_dict("records")}
 
@@ -129,12 +162,12 @@ def by_normalizer(scores: Scores, ranking: pd.DataFrame) -> Markup:
             if moved
             else ""
         )
-        return Markup("{} {}").format(move, percent(row["wer"]))
+        return Markup("{} {}").format(move, percent(row["rate"]))
 
     rows = (
         (
             [
-                _ranked_name(scores, rank, arm),
+                ranked_name(scores, rank, arm),
                 *(cell(name, arm, rank) for name in normalizers),
             ],
             NOTHING,
@@ -144,8 +177,11 @@ def by_normalizer(scores: Scores, ranking: pd.DataFrame) -> Markup:
     return markup.table(["Arm", *normalizers], rows)
 
 
-def evidence(scores: Scores, pair: Comparison) -> Markup:
-    arms = [pair.x, pair.y]
+def evidence(scores: Standings, pair: Comparison) -> Markup:
+    def link(show: str, order: str) -> Markup:
+        is_one_set = isinstance(scores, Scores)
+        return go_to_utterances(scores, [pair.x, pair.y], show=show, order=order) if is_one_set else NOTHING
+
     return markup.tiles(
         [
             ("Difference", points(pair.delta_pp), NOTHING),
@@ -154,12 +190,12 @@ def evidence(scores: Scores, pair: Comparison) -> Markup:
             (
                 "X better on",
                 counted(pair.utts_better, "utterance"),
-                go_to_utterances(scores, arms, show="better", order="best"),
+                link("better", "best"),
             ),
             (
                 "X worse on",
                 f"{pair.utts_worse:,}",
-                go_to_utterances(scores, arms, show="worse", order="worst"),
+                link("worse", "worst"),
             ),
             ("Tied on", f"{pair.utts_tied:,}", NOTHING),
         ]
@@ -181,8 +217,8 @@ def slice_differences(scores: Scores, pair: Comparison, table: pd.DataFrame) -> 
                     WORSE if row["delta_pp"] > 0 else BETTER,
                 ),
                 interval(row["low"], row["high"], signed=True),
-                percent(row["x_wer"]),
-                percent(row["y_wer"]),
+                percent(row["x_rate"]),
+                percent(row["y_rate"]),
                 f"{row['n_utts']:,}",
             ],
             go_to_utterances(
@@ -199,28 +235,10 @@ def slice_differences(scores: Scores, pair: Comparison, table: pd.DataFrame) -> 
     return markup.table(["Slice", "X is", "Difference", "95% interval", "X", "Y", "Utterances"], rows, text_columns=2)
 
 
-def robustness(scores: Scores, pair: Comparison, table: pd.DataFrame, sensitivity: Sensitivity | None) -> Markup:
-    scored = table.dropna(subset="delta_pp")
-    changed = int((scored["verdict"] != pair.verdict).sum())
-    variations = counted(max(len(scored) - 1, 0), "variation")
-    headline = (
-        f"The verdict changes under {changed} of {variations}."
-        if changed
-        else f"The verdict is the same under all {variations}."
-    )
-    detail = ""
-    if sensitivity:
-        detail = (
-            f"This test set can detect a difference of about {number(sensitivity.detectable_pp)} "
-            "points four times in five."
-        )
-        if sensitivity.data_factor and sensitivity.data_factor > 1:
-            detail += (
-                f" To be found as surely, the observed {number(abs(pair.delta_pp or 0))} would need about "
-                f"{sensitivity.data_factor:,.1f} times as much data."
-            )
-
+def robustness(scores: Standings, pair: Comparison, table: pd.DataFrame, sensitivity: Sensitivity | None) -> Markup:
     def link(field: str, value: str) -> Markup:
+        if not isinstance(scores, Scores):
+            return go(View("compare", set=value)) if field else NOTHING
         target: dict[str, object] = {"utt": value} if field == "utterance" else {"field": field, "values": (value,)}
         return go_to_utterances(scores, [pair.x, pair.y], focus=in_comparison(scores), **target) if field else NOTHING
 
@@ -236,7 +254,7 @@ def robustness(scores: Scores, pair: Comparison, table: pd.DataFrame, sensitivit
         )
         for row in table.to_dict("records")
     )
-    return markup.heading(headline, detail) + markup.table(
+    return markup.heading(*verdicts.holding(pair, table, sensitivity)) + markup.table(
         ["Variation", "X is", "Difference", "95% interval"], rows, text_columns=2
     )
 

@@ -12,10 +12,10 @@ from asrscore.present.diff import Line, diff
 from asrscore.present.figures import TOKEN_NAMES, percent
 from asrscore.present.markup import NOTHING, join, open_utterance
 from asrscore.present.palette import arm_color
+from asrscore.present.short_names import short_arms
 from asrscore.read import names
 from asrscore.scoring import Scores
-
-LONG_WORDS = 150
+from asrscore.scoring.standings import LONG_WORDS
 
 _EXCERPT_WORDS, _WINDOW_WORDS, _LEAD_IN_WORDS = 40, 160, 6
 _STRIP_BINS = 80
@@ -23,17 +23,23 @@ _ORIGINAL_LETTERS = 1_200
 _MAX_FACTS, _MAX_FORGIVEN = 6, 12
 
 
+def _line(scores: Scores, arm: str, at: int, marks: Marks | None) -> Line:
+    """With no errors in focus, those that the metric counts are marked, unless it counts all."""
+    marked, total = scores.marked(arm, at), scores.totals(arm)[at]
+    counted_steps = marked.errors if marked else None
+    return Line(
+        arm,
+        arm_color(scores, arm),
+        marked.alignment if marked else scores.alignment(arm, scores.corpus.ids[at]),
+        counted_steps if marks is None else marks.get((arm, at), ()),
+        short_arms(scores)[arm],
+        100 * scores.errors(arm)[at] / total if total else None,
+    )
+
+
 def _lines(scores: Scores, arms: Sequence[str], at: int, marks: Marks | None) -> list[Line]:
     shown = [arm for arm in arms if scores.settings.missing != "skip" or scores[arm].answered[at]] or arms
-    return [
-        Line(
-            arm,
-            arm_color(scores, arm),
-            scores.alignment(arm, scores.corpus.ids[at]),
-            None if marks is None else marks.get((arm, at), ()),
-        )
-        for arm in shown
-    ]
+    return [_line(scores, arm, at, marks) for arm in shown]
 
 
 def play_button(utterance: str) -> Markup:
@@ -113,21 +119,22 @@ def _strips(lines: Sequence[Line], utterance: str, window: range) -> Markup:
         counts = np.bincount(
             np.minimum(line.error_places() * _STRIP_BINS // words, _STRIP_BINS - 1), minlength=_STRIP_BINS
         )
-        heights = np.sqrt(np.minimum(counts * _STRIP_BINS / words, 1)) if line.marks is None else np.minimum(counts, 1)
+        is_sparse = line.marks is not None and len(line.marks) < _STRIP_BINS
+        heights = np.minimum(counts, 1) if is_sparse else np.sqrt(np.minimum(counts * _STRIP_BINS / words, 1))
         bins = Markup("".join(f'<i style="--height:{height:.0%}"></i>' for height in heights))
         strips.append(
             Markup(
                 '{}<span class="strip" style="--arm:{};--from:{:.2%};--width:{:.2%}" '
                 'data-words="{}"{}>{}</span><span>{}</span>'
             ).format(
-                markup.named(line.name, line.color),
+                markup.named(line.name, line.color, line.short_name),
                 line.color,
                 window.start / words,
                 len(window) / words,
                 words,
                 open_utterance(utterance),
                 bins,
-                percent(100 * line.alignment.errors / words),
+                percent(line.rate),
             )
         )
     return Markup('<div class="strips">{}</div>').format(join(strips))

@@ -1,8 +1,4 @@
-"""Altair charts. Users' text appears in data alone, never in an expression or a field name.
-
-A chart with a selection named `PICK` reports the clicked mark's `go` field, the address of what it stands for.
-Channels are given as objects: for each plain string, Altair hashes its whole schema.
-"""
+"""Altair charts of one set. `intervals` and `bootstrap` also take several."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -13,85 +9,37 @@ import pandas as pd
 
 from asrscore import analysis
 from asrscore.analysis.select import Focus
+from asrscore.present.chart_parts import (
+    COLOR,
+    INK,
+    OUTLIER_RATIO,
+    layers,
+    picked,
+    rate_axis,
+    rate_title,
+    rows_by,
+    tips,
+    vertical_rule,
+)
 from asrscore.present.figures import interval, percent, points
 from asrscore.present.palette import BETTER, EDIT_COLORS, NEUTRAL, WORSE, arm_color
-from asrscore.present.view import in_comparison, utterances_of
-from asrscore.scoring import Scores
+from asrscore.present.short_names import short_arms, short_names
+from asrscore.present.view import errors_of, in_comparison, utterances_of
+from asrscore.scoring import Scores, Standings
 
-PICK = "pick"
-
-# A value this many times the typical one gets a logarithmic or clipped axis.
-_OUTLIER_RATIO = 6
 _HISTOGRAM_BINS = 41
 _MAX_POINTS = 600
-# Names mostly differ at their ends, so the middle is what gets cut.
-_SHORTENED = "length(datum.label) > 24 ? slice(datum.label, 0, 8) + '…' + slice(datum.label, -15) : datum.label"
-_INK = "currentColor"
-_COLOR = alt.Color("color:N", scale=None)
-
-
-def _rows(field: str) -> alt.Y:
-    return alt.Y(
-        f"{field}:N",
-        sort=alt.EncodingSortField("order", "min"),
-        title=None,
-        axis=alt.Axis(
-            labelExpr=_SHORTENED,
-            labelLimit=200,
-            ticks=False,
-            domain=False,
-            labelPadding=8,
-            labelOverlap=False,
-            labelFlush=False,
-        ),
-    )
 
 
 def _address(scores: Scores, arms: Sequence[str], **filters: Any) -> str:
     return utterances_of(scores, arms, **filters).address()
 
 
-def _tips(*fields: str) -> list[alt.Tooltip]:
-    return list(map(alt.Tooltip, fields))
-
-
-def _picked(chart: alt.Chart) -> alt.Chart:
-    return chart.add_params(alt.selection_point(name=PICK, fields=["go"]))
-
-
-def _layers(data: pd.DataFrame, *layers: alt.Chart, height: int) -> alt.LayerChart:
-    """`height` is that of the plot with its axis."""
-    return alt.LayerChart(
-        data=data,
-        layer=layers,
-        height=height,
-        width="container",
-        autosize=alt.AutoSizeParams(type="fit", contains="padding"),
-    )
-
-
-def _rate_axis(field: str, title: str, values: pd.Series[float], **axis: Any) -> alt.X:
-    if values.notna().any() and values.max() > _OUTLIER_RATIO * max(values.median(), 1):
-        ticks = [tick for power in range(6) for tick in (10**power, 3 * 10**power) if tick <= 1.2 * values.max()]
-        return alt.X(
-            f"{field}:Q",
-            title=f"{title}, log scale",
-            scale=alt.Scale(type="symlog", nice=False, padding=12),
-            axis=alt.Axis(values=[0, *ticks], format=",.0f", **axis),
-        )
-    return alt.X(
-        f"{field}:Q",
-        title=title,
-        scale=alt.Scale(zero=True) if values.any() else alt.Scale(domain=[0, 1]),
-        axis=alt.Axis(tickCount=6, **axis),
-    )
-
-
-def _arm_height(scores: Scores) -> int:
+def _arm_height(scores: Standings) -> int:
     return 70 + len(scores.arms) * (34 if len(scores.arms) < 12 else 20)
 
 
-def intervals(scores: Scores) -> alt.LayerChart:
+def intervals(scores: Standings) -> alt.LayerChart:
     """Each arm's error rate with its 95% interval."""
     rows = [
         (
@@ -102,27 +50,31 @@ def intervals(scores: Scores) -> alt.LayerChart:
             percent(scores.rate(arm)),
             interval(*bounds),
             arm_color(scores, arm),
-            _address(scores, [arm], show="errors"),
+            errors_of(scores, arm).address(),
         )
         for order, arm in enumerate(scores.ranked)
     ]
-    data = pd.DataFrame(rows, columns=["order", "arm", "wer", "low", "high", "rate", "interval", "color", "go"]).astype(
-        dict.fromkeys(("wer", "low", "high"), float)
-    )
-    title, reach = f"{scores.label} %", data["high"].fillna(data["wer"])
-    base = alt.Chart().encode(y=_rows("arm"), color=_COLOR, tooltip=_tips("arm:N", "rate:N", "interval:N"))
+    data = pd.DataFrame(
+        rows, columns=["order", "arm", "estimate", "low", "high", "rate", "interval", "color", "go"]
+    ).astype(dict.fromkeys(("estimate", "low", "high"), float))
+    data["name"] = data["arm"].map(short_arms(scores))
+    title, extent = rate_title(scores), data["high"].fillna(data["estimate"])
+    base = alt.Chart().encode(y=rows_by("name"), color=COLOR, tooltip=tips("arm:N", "rate:N", "interval:N"))
     ranges = base.mark_rule(strokeWidth=3, strokeCap="round", opacity=0.55).encode(
-        x=_rate_axis("low", title, reach), x2=alt.X2("high:Q")
+        x=rate_axis("low", title, extent), x2=alt.X2("high:Q")
     )
-    dots = _picked(base.mark_circle(size=110, opacity=1, cursor="pointer").encode(x=_rate_axis("wer", title, reach)))
-    return _layers(data, ranges, dots, height=_arm_height(scores))
+    dots = picked(
+        base.mark_circle(size=110, opacity=1, cursor="pointer").encode(x=rate_axis("estimate", title, extent))
+    )
+    return layers(data, ranges, dots, height=_arm_height(scores))
 
 
 def edits(scores: Scores) -> alt.LayerChart:
     """Each arm's rate as substitutions, deletions and insertions. A runaway bar is cut short and labelled."""
+    scores = scores.by("wer")
     rates = {arm: scores.rate(arm) or 0 for arm in scores.ranked}
     typical = sorted(rates.values())[(len(rates) - 1) // 2]
-    cut = 1.3 * max(rate for rate in rates.values() if rate <= _OUTLIER_RATIO * max(typical, 1))
+    cut = 1.3 * max(rate for rate in rates.values() if rate <= OUTLIER_RATIO * max(typical, 1))
     rows = []
     for order, (arm, rate) in enumerate(rates.items()):
         row, start = scores.figures(arm), 0.0
@@ -145,24 +97,19 @@ def edits(scores: Scores) -> alt.LayerChart:
             start += width
     data = pd.DataFrame(rows, columns=["order", "arm", "type", "start", "end", "rate", "label", "go"])
     scale = alt.Scale(domain=[0, 1.3 * data["end"].max() or 1], nice=False)
-    data["color"] = data["type"].map(EDIT_COLORS)
-    base = alt.Chart().encode(y=_rows("arm"))
+    data["color"], data["name"] = data["type"].map(EDIT_COLORS), data["arm"].map(short_arms(scores))
+    base = alt.Chart().encode(y=rows_by("name"))
     bars = base.mark_bar(height=alt.RelativeBandSize(0.62), cursor="pointer").encode(
-        x=alt.X("start:Q", scale=scale, title=f"{scores.label} %", axis=alt.Axis(tickCount=6)),
+        x=alt.X("start:Q", scale=scale, title=rate_title(scores), axis=alt.Axis(tickCount=6)),
         x2=alt.X2("end:Q"),
-        color=_COLOR,
-        tooltip=_tips("arm:N", "type:N", "rate:N"),
+        color=COLOR,
+        tooltip=tips("arm:N", "type:N", "rate:N"),
     )
-    labels = base.mark_text(align="left", dx=5, color=_INK).encode(x=alt.X("end:Q"), text=alt.Text("label:N"))
-    return _layers(data, _picked(bars), labels, height=_arm_height(scores))
+    labels = base.mark_text(align="left", dx=5, color=INK).encode(x=alt.X("end:Q"), text=alt.Text("label:N"))
+    return layers(data, picked(bars), labels, height=_arm_height(scores))
 
 
-def _vertical_rule(at: float) -> alt.Chart:
-    rule: alt.Chart = alt.Chart(pd.DataFrame({"at": [at]})).mark_rule(color=_INK, strokeDash=[4, 3])
-    return rule.encode(x=alt.X("at:Q"))
-
-
-def bootstrap(scores: Scores, x: str, y: str) -> alt.LayerChart:
+def bootstrap(scores: Standings, x: str, y: str) -> alt.LayerChart:
     """The resampled differences, with the 95% interval shaded and zero marked."""
     estimate = scores.compare(x, y).estimate
     counts, ends = np.histogram(estimate.draws, _HISTOGRAM_BINS)
@@ -180,11 +127,11 @@ def bootstrap(scores: Scores, x: str, y: str) -> alt.LayerChart:
     bars = (
         alt.Chart()
         .mark_rect(opacity=0.85)
-        .encode(x=axis, x2=alt.X2("end:Q"), y=alt.Y("resamples:Q", axis=None), y2=alt.Y2Datum(0), color=_COLOR)
+        .encode(x=axis, x2=alt.X2("end:Q"), y=alt.Y("resamples:Q", axis=None), y2=alt.Y2Datum(0), color=COLOR)
     )
     band = pd.DataFrame([estimate.interval or (0.0, 0.0)], columns=["start", "end"])
     shade = alt.Chart(band).mark_rect(color=NEUTRAL, opacity=0.18).encode(x=axis, x2=alt.X2("end:Q"))
-    return _layers(data, shade, bars, _vertical_rule(0), height=300)
+    return layers(data, shade, bars, vertical_rule(0), height=300)
 
 
 def scatter(scores: Scores, x: str, y: str) -> alt.LayerChart:
@@ -200,7 +147,7 @@ def scatter(scores: Scores, x: str, y: str) -> alt.LayerChart:
         for own, other in zip(data["X"], data["Y"], strict=True)
     ]
     top = max(int(each[["X", "Y"]].to_numpy().max(initial=0)), 1)
-    spread_out = top > _OUTLIER_RATIO * max(np.median(data[["X", "Y"]]) if len(data) else 0, 10)
+    spread_out = top > OUTLIER_RATIO * max(np.median(data[["X", "Y"]]) if len(data) else 0, 10)
     scale = alt.Scale(type="symlog" if spread_out else "linear", domain=[0, top], nice=False, padding=14)
     axis = (
         alt.Axis(values=[0, *(10**power for power in range(6))], format=",d")
@@ -218,8 +165,8 @@ def scatter(scores: Scores, x: str, y: str) -> alt.LayerChart:
                 scale=alt.Scale(type="log", domain=[1, max(data["utterances"].max(), 50)], range=[45, 380]),
                 legend=None,
             ),
-            color=_COLOR,
-            tooltip=_tips("X:Q", "Y:Q", "utterances:Q", "example:N"),
+            color=COLOR,
+            tooltip=tips("X:Q", "Y:Q", "utterances:Q", "example:N"),
         )
     )
     diagonal = (
@@ -227,7 +174,7 @@ def scatter(scores: Scores, x: str, y: str) -> alt.LayerChart:
         .mark_line(color=NEUTRAL, strokeDash=[4, 3], strokeWidth=1)
         .encode(x=alt.X("Y:Q"), y=alt.Y("X:Q"))
     )
-    return _layers(data, _picked(dots), diagonal, height=300)
+    return layers(data, picked(dots), diagonal, height=300)
 
 
 def waterfall(scores: Scores, x: str, y: str) -> alt.LayerChart:
@@ -236,11 +183,11 @@ def waterfall(scores: Scores, x: str, y: str) -> alt.LayerChart:
     level = pair.y_rate or 0
     rows = [
         (
-            f"Y: {y}",
+            f"Y: {short_arms(scores)[y]}",
             0.0,
             level,
             percent(pair.y_rate),
-            arm_color(scores, y),
+            NEUTRAL,
             _address(scores, [y], show="errors"),
         )
     ]
@@ -259,11 +206,11 @@ def waterfall(scores: Scores, x: str, y: str) -> alt.LayerChart:
         level += delta
     rows.append(
         (
-            f"X: {x}",
+            f"X: {short_arms(scores)[x]}",
             0.0,
             pair.x_rate or 0,
             percent(pair.x_rate),
-            arm_color(scores, x),
+            NEUTRAL,
             _address(scores, [x], show="errors"),
         )
     )
@@ -271,16 +218,16 @@ def waterfall(scores: Scores, x: str, y: str) -> alt.LayerChart:
     data["right"] = data[["start", "end"]].max(axis=1)
     axis = alt.X(
         "start:Q",
-        title=f"{scores.label} %",
+        title=rate_title(scores),
         scale=alt.Scale(domain=[0, 1.2 * data["right"].max() or 1], nice=False),
         axis=alt.Axis(tickCount=6),
     )
-    base = alt.Chart().encode(y=_rows("step"), tooltip=_tips("step:N", "change:N"))
-    bars = base.mark_bar(height=alt.RelativeBandSize(0.66)).encode(x=axis, x2=alt.X2("end:Q"), color=_COLOR)
-    labels = base.mark_text(align="left", dx=6, color=_INK).encode(x=alt.X("right:Q"), text=alt.Text("change:N"))
+    base = alt.Chart().encode(y=rows_by("step"), tooltip=tips("step:N", "change:N"))
+    bars = base.mark_bar(height=alt.RelativeBandSize(0.66)).encode(x=axis, x2=alt.X2("end:Q"), color=COLOR)
+    labels = base.mark_text(align="left", dx=6, color=INK).encode(x=alt.X("right:Q"), text=alt.Text("change:N"))
     # A step can be too thin to hit, so its whole row takes the click.
-    targets = _picked(base.mark_rect(opacity=0.001, cursor="pointer"))
-    return _layers(data, bars, labels, targets, height=60 + 30 * len(data))
+    targets = picked(base.mark_rect(opacity=0.001, cursor="pointer"))
+    return layers(data, bars, labels, targets, height=60 + 30 * len(data))
 
 
 def slices(
@@ -294,29 +241,31 @@ def slices(
         order=data["value"].map(order),
         place=data["arm"].map(arms.index),
         color=[arm_color(scores, arm) for arm in data["arm"]],
-        rate=data["wer"].map(percent),
+        name=data["value"].map(short_names(order)),
+        estimate=data["rate"],
+        rate=data["rate"].map(percent),
         interval=list(map(interval, data["low"], data["high"], strict=True)),
         go=[
             _address(scores, [arm], field=field, values=(value,))
             for arm, value in zip(data["arm"], data["value"], strict=True)
         ],
     )
-    title, reach = f"{scores.label} %", data["high"].fillna(data["wer"])
+    title, extent = rate_title(scores), data["high"].fillna(data["estimate"])
     tooltip = [
-        *_tips("arm:N", "value:N", "rate:N", "interval:N"),
+        *tips("arm:N", "value:N", "rate:N", "interval:N"),
         alt.Tooltip("n_utts:Q", title="utterances"),
     ]
     base = alt.Chart().encode(
-        y=_rows("value").scale(paddingInner=0.35), yOffset=alt.YOffset("place:O"), color=_COLOR, tooltip=tooltip
+        y=rows_by("name").scale(paddingInner=0.35), yOffset=alt.YOffset("place:O"), color=COLOR, tooltip=tooltip
     )
-    low, rate = (_rate_axis(name, title, reach, orient="top") for name in ("low", "wer"))
+    low, rate = (rate_axis(name, title, extent, orient="top") for name in ("low", "estimate"))
     ranges = base.mark_rule(strokeWidth=2, opacity=0.5).encode(x=low, x2=alt.X2("high:Q"))
-    dots = _picked(base.mark_circle(size=70, opacity=1, cursor="pointer").encode(x=rate))
+    dots = picked(base.mark_circle(size=70, opacity=1, cursor="pointer").encode(x=rate))
     line = []
     if target is not None:
-        rule = _vertical_rule(target)
-        line = [rule, rule.mark_text(text="target", color=_INK, baseline="top", dy=3, y="height")]
-    return _layers(data, ranges, dots, *line, height=100 + len(order) * (14 + 8 * len(arms)))
+        rule = vertical_rule(target)
+        line = [rule, rule.mark_text(text="target", color=INK, baseline="top", dy=3, y="height")]
+    return layers(data, ranges, dots, *line, height=100 + len(order) * (14 + 8 * len(arms)))
 
 
 def word_accuracy(scores: Scores, arm: str) -> alt.LayerChart:
@@ -335,7 +284,7 @@ def word_accuracy(scores: Scores, arm: str) -> alt.LayerChart:
                 axis=alt.Axis(grid=False, format=",d", tickCount=5),
             ),
             y=alt.Y("accuracy:Q", title="Accuracy %", scale=alt.Scale(domain=[0, 100], padding=8)),
-            tooltip=[*_tips("word:N", "count:Q", "missed:Q"), alt.Tooltip("accuracy:Q", format=".1f")],
+            tooltip=[*tips("word:N", "count:Q", "missed:Q"), alt.Tooltip("accuracy:Q", format=".1f")],
         )
     )
-    return _layers(data, _picked(dots), height=300)
+    return layers(data, picked(dots), height=300)

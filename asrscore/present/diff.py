@@ -32,6 +32,8 @@ class Line:
     color: str
     alignment: Alignment
     marks: Collection[int] | None = None
+    short_name: str = ""
+    rate: float | None = None
 
     def error_places(self) -> Indexes:
         """The reference position of each error in focus."""
@@ -134,7 +136,9 @@ def _grid(lines: Sequence[Line], window: range, *, fold: bool) -> Markup:
             ]
         else:
             parts += map(_column, run)
-    names = Markup("<span><b>reference</b>{}</span>").format(join(named(line.name, line.color) for line in lines))
+    names = Markup("<span><b>reference</b>{}</span>").format(
+        join(named(line.name, line.color, line.short_name) for line in lines)
+    )
     # The browser wraps the words. The names repeat often enough for the narrowest screen, and the surplus is clipped.
     letters = sum(
         1 + min(_MAX_LETTERS, max(len(ref), *(len(cell.word) for cell in cells if cell))) for ref, cells in columns

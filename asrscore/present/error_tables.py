@@ -6,7 +6,7 @@ import pandas as pd
 from markupsafe import Markup
 
 from asrscore import analysis
-from asrscore.analysis.causes import CAUSES
+from asrscore.analysis.breakdown import meanings
 from asrscore.analysis.forgiveness import MEANINGS
 from asrscore.analysis.select import Focus
 from asrscore.present import markup
@@ -34,7 +34,7 @@ def causes(scores: Scores) -> Markup:
         return NOTHING
     grid: list[Sequence[object]] = [["", *(arm_name(scores, arm) for arm in scores.ranked)]]
     for cause, values in zip(points.index, points.to_numpy(), strict=True):
-        label = markup.explained(cause, CAUSES[cause].meaning)
+        label = markup.explained(cause, meanings(scores)[cause])
         grid.append([label, *(cell(cause, arm, value) for arm, value in zip(scores.ranked, values, strict=True))])
     totals = (scores.label, *(number(scores.rate(arm)) for arm in scores.ranked))
     grid.append([Markup("<strong>{}</strong>").format(total) for total in totals])
@@ -63,9 +63,10 @@ def confusions(scores: Scores, arm: str) -> Markup:
 
 def fixed_and_broken(scores: Scores, x: str, y: str) -> Markup:
     table, panels = analysis.fixed_and_broken(scores, x, y), []
+    tokens = "Marks" if scores.metric.counted == "mark" else f"{TOKEN_NAMES[scores.rate_name].title()}s"
     for title, top, color, wrong in (
-        ("Words that X fixed", table[table["net"] > 0], BETTER, y),
-        ("Words that X broke", table[table["net"] < 0][::-1], WORSE, x),
+        (f"{tokens} that X fixed", table[table["net"] > 0], BETTER, y),
+        (f"{tokens} that X broke", table[table["net"] < 0][::-1], WORSE, x),
     ):
         rows = (
             (
@@ -127,56 +128,6 @@ def commonest_forgiven(scores: Scores, limit: int) -> Markup:
     return markup.table(["Reference", "Output", "Reason", "Times"], rows, text_columns=3)
 
 
-def term_totals(scores: Scores) -> Markup:
-    totals = (
-        analysis.key_terms(scores)
-        .groupby("arm")[["said", "written", "correct"]]
-        .sum()
-        .reindex(scores.ranked, fill_value=0)
-    )
-    rows = (
-        (
-            [
-                arm_name(scores, str(arm)),
-                percent(scores.by("terms").rate(str(arm))),
-                *(percent(100 * row["correct"] / row[of] if row[of] else None) for of in ("said", "written")),
-            ],
-            go_to_utterances(scores, [str(arm)], focus=Focus(term="")),
-        )
-        for arm, row in totals.iterrows()
-    )
-    return markup.table(["Arm", scores.by("terms").label, "Recall", "Precision"], rows)
-
-
-def key_terms(scores: Scores, limit: int) -> Markup:
-    table = analysis.key_terms(scores)
-    wrong = (
-        (table["said"] + table["written"] - 2 * table["correct"])
-        .groupby(table["term"], sort=False)
-        .sum()
-        .nlargest(limit)
-    )
-    found = {(row["term"], row["arm"]): row for row in table[table["term"].isin(wrong.index)].to_dict("records")}
-
-    def cell(term: str, arm: str) -> Cell:
-        row = found[term, arm]
-        label = Markup("{} <small>{}</small>").format(
-            f"{row['recall']:.0f}%" if row["said"] else "–", f"({row['precision']:.0f}%)" * bool(row["written"])
-        )
-        return Cell(
-            markup.bar(label, row["recall"] / 100, arm_color(scores, arm)),
-            go_to_utterances(scores, [arm], focus=Focus(term=term))
-            if row["said"] + row["written"] > 2 * row["correct"]
-            else NOTHING,
-        )
-
-    rows = (
-        ([text(term), found[term, scores.ranked[0]]["said"], *(cell(term, arm) for arm in scores.ranked)], NOTHING)
-        for term in wrong.index
-    )
-    return markup.table(["Term", "Said", *(arm_name(scores, arm) for arm in scores.ranked)], rows)
-
-
 def confidence(scores: Scores, arm: str, bands: pd.DataFrame) -> Markup:
     rows = (
         (
@@ -232,7 +183,7 @@ def slices(scores: Scores, arms: Sequence[str], field: str, table: pd.DataFrame,
         own = table[table["value"] == value]
         by_arm = {row["arm"]: row for row in own.to_dict("records")}
         figures = (
-            Markup("{} <small>{}</small>").format(percent(row["wer"]), interval(row["low"], row["high"]))
+            Markup("{} <small>{}</small>").format(percent(row["rate"]), interval(row["low"], row["high"]))
             if (row := by_arm.get(arm))
             else ""
             for arm in arms
@@ -258,7 +209,7 @@ def recordings(scores: Scores, arms: Sequence[str], table: pd.DataFrame) -> Mark
         (
             [
                 text(row["recording"]),
-                f"{row['ref_words']:,}",
+                f"{row['total']:,}",
                 *(markup.bar(percent(row[at]), row[at] / reach, arm_color(scores, arm)) for at, arm in enumerate(arms)),
             ],
             go_to_utterances(
@@ -274,7 +225,11 @@ def recordings(scores: Scores, arms: Sequence[str], table: pd.DataFrame) -> Mark
         for row in table.to_dict("records")
     )
     return markup.table(
-        ["Recording", f"{TOKEN_NAMES[scores.rate_name].title()}s", *(arm_name(scores, arm) for arm in arms)],
+        [
+            "Recording",
+            f"{(scores.metric.counted or TOKEN_NAMES[scores.rate_name]).capitalize()}s",
+            *(arm_name(scores, arm) for arm in arms),
+        ],
         rows,
         empty="There are no errors.",
     )

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from asrscore.present import verdicts
-from asrscore.scoring import Scores
+from asrscore.present.coverage import coverage
+from asrscore.scoring import Benchmark, Scores, Standings
 from asrscore.scoring.comparison import rounded
 
 if TYPE_CHECKING:
@@ -108,7 +108,7 @@ def _width(text: str) -> int:
 def to_table(rows: Sequence[Row]) -> str:
     if not rows:
         return ""
-    lines = [list(rows[0]), *([_cell(value) for value in row.values()] for row in rows)]
+    lines = [list(map(printable, rows[0])), *([_cell(value) for value in row.values()] for row in rows)]
     widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
     at_left = [any(isinstance(row[name], str) for row in rows[:100]) for name in rows[0]]
 
@@ -118,40 +118,44 @@ def to_table(rows: Sequence[Row]) -> str:
     return "".join("  ".join(map(padded, line, widths, at_left, strict=True)).rstrip() + "\n" for line in lines)
 
 
-def _ranked_cells(scores: Scores) -> list[list[str]]:
-    lines = [["Arm", f"{scores.label} %", "95% interval", "S", "D", "I", "Missing"]]
-    for row in map(scores.figures, scores.ranked):
-        rate, interval = (
-            "–" if row["wer"] is None else f"{row['wer']:.2f}",
-            "–".join(f"{end:.2f}" for end in row["ci95"] or ()),
-        )
-        lines.append(
-            [printable(row["arm"]), rate, interval or "–", *(str(row[key]) for key in ("S", "D", "I", "missing"))]
-        )
-    return lines
+def _rate(value: float | None) -> str:
+    return "–" if value is None else f"{value:.2f}"
 
 
-def _notes(scores: Scores) -> list[str]:
-    return list(map(printable, [*verdicts.coverage(scores), scores.signature]))
+def _ranked_cells(scores: Standings) -> list[list[str]]:
+    """After the rate come those of the sets, or else the counts behind it."""
+    is_average = isinstance(scores, Benchmark)
+    counts = ("errors", "total", "missing") if scores.metric.mark else ("S", "D", "I", "missing")
+    title = f"Average {scores.label} %" if is_average else f"{scores.label} %"
+    lines = [["Arm", title, "95% interval", *(scores.sets if is_average else map(str.capitalize, counts))]]
+    for arm in scores.ranked:
+        row = scores.figures(arm)
+        if isinstance(scores, Benchmark):
+            rest = [_rate(scores.rates(arm).get(name)) for name in scores.sets]
+        else:
+            rest = [str(row[key]) for key in counts]
+        lines.append([arm, _rate(row["rate"]), "–".join(map(_rate, row["ci95"] or ())) or "–", *rest])
+    return [list(map(printable, line)) for line in lines]
 
 
-def ranked_markdown(scores: Scores) -> str:
-    header, *body = (
-        "| " + " | ".join(_MARKDOWN.sub(_ESCAPED, cell) for cell in line) + " |" for line in _ranked_cells(scores)
-    )
-    return "\n".join(
-        [header, "|---" + "|--:" * 6 + "|", *body, *(f"\n{_MARKDOWN.sub(_ESCAPED, note)}" for note in _notes(scores))]
-    )
+def _notes(scores: Standings) -> list[str]:
+    return list(map(printable, [*coverage(scores), scores.signature]))
 
 
-def ranked_latex(scores: Scores) -> str:
-    header, *body = (
-        " & ".join(cell.translate(_LATEX_TABLE) for cell in line) + r" \\" for line in _ranked_cells(scores)
-    )
+def ranked_markdown(scores: Standings) -> str:
+    lines = _ranked_cells(scores)
+    header, *body = ("| " + " | ".join(_MARKDOWN.sub(_ESCAPED, cell) for cell in line) + " |" for line in lines)
+    rule = "|---" + "|--:" * (len(lines[0]) - 1) + "|"
+    return "\n".join([header, rule, *body, *(f"\n{_MARKDOWN.sub(_ESCAPED, note)}" for note in _notes(scores))])
+
+
+def ranked_latex(scores: Standings) -> str:
+    lines = _ranked_cells(scores)
+    header, *body = (" & ".join(cell.translate(_LATEX_TABLE) for cell in line) + r" \\" for line in lines)
     return "\n".join(
         [
             *(f"% {note}" for note in _notes(scores)),
-            r"\begin{tabular}{lrrrrrr}",
+            rf"\begin{{tabular}}{{l{'r' * (len(lines[0]) - 1)}}}",
             r"\hline",
             header,
             r"\hline",

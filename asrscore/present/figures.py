@@ -1,11 +1,19 @@
 """Figures and lists as text."""
 
 import math
+from datetime import datetime, timedelta
 
 # A headline, and the detail under it.
 Finding = tuple[str, str]
 
 TOKEN_NAMES = {"WER": "word", "CER": "character", "MER": "token"}
+
+
+def amount(value: float, *, is_date: bool = False) -> str:
+    """A price, a time or a size, to three figures or as a whole number. A date is in days since 1970."""
+    if is_date:
+        return (datetime(1970, 1, 1) + timedelta(value)).isoformat(" ", "minutes").removesuffix(" 00:00")
+    return f"{value:,.0f}" if abs(value) >= 1_000 else f"{value:.3g}".replace("1e+03", "1,000")
 
 
 def number(value: float | None, sign: str = "") -> str:
@@ -20,7 +28,7 @@ def percent(value: float | None) -> str:
 
 
 def whole_percent(value: float | None) -> str:
-    return "–" if value is None else f"{value:.0f}%"
+    return "–" if value is None or math.isnan(value) else f"{value:.0f}%"
 
 
 def points(value: float | None) -> str:

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from asrscore.present.palette import EDIT_COLORS, arm_color
+from asrscore.present.short_names import short_arms
 from asrscore.present.view import View, utterances_of
-from asrscore.scoring import Scores
+from asrscore.scoring import Standings
 
 NOTHING = Markup()
 
@@ -27,12 +28,16 @@ GLOSSARY = {
     "I": "Insertions: an output word that the reference lacks.",
     "Sentences wrong": "Sentence error rate: the share of utterances with any error.",
     "Coverage": "The share of utterances that the arm answered.",
-    **dict.fromkeys(("Term WER", "Term CER", "Term MER"), "The error rate on key terms alone."),
+    "Average": "The unweighted mean of the arm's rates on the sets.",
+    "RTFx": "Seconds of audio per second of processing, over all timed outputs. Higher is faster.",
+    "F1": "The harmonic mean of precision and recall.",
+    "level": "The data cannot tell this arm from the leader, after correcting for the number of pairs.",
+    "unbeaten": "No other arm is at least as good on both counts, and better on one.",
     "p-value": "How often chance alone would give a difference this large if the arms were equally good.",
     "Chance X is better": "Probability of improvement: how sure the interval is that the difference is below zero.",
     "Difference": "X's error rate minus Y's, in percentage points. Below zero, X is better.",
-    "Recall": "Of the times the term was said, the share that the arm got right.",
-    "Precision": "Of the times the arm wrote the term, the share that were right.",
+    "Recall": "Of the times that it is in the references, the share that the arm got right.",
+    "Precision": "Of the times that the arm wrote it, the share that were right.",
     "small": "Too few words or utterances for the figure to mean much.",
     "stands out": "The difference here is unlike that of the whole set, after correcting for the search.",
 }
@@ -52,7 +57,7 @@ def go(view: View) -> Markup:
     return Markup(' data-go="{}"').format(view.address())
 
 
-def go_to_utterances(scores: Scores, arms: Iterable[str], **filters: Any) -> Markup:
+def go_to_utterances(scores: Standings, arms: Iterable[str], **filters: Any) -> Markup:
     return go(utterances_of(scores, arms, **filters))
 
 
@@ -71,15 +76,36 @@ def text(value: str, kind: str = "") -> Markup:
     return Markup('<bdi class="{}">{}</bdi>').format(kind, value)
 
 
-def named(name: str, color: str) -> Markup:
-    return Markup('<span class="arm" style="--arm:{}" title="{}"><bdi>{}</bdi></span>').format(color, name, name)
+def named(name: str, color: str, short: str = "") -> Markup:
+    template = Markup('<span class="arm" style="--arm:{}" title="{}"><bdi>{}</bdi></span>')
+    return template.format(color, name, short or name)
 
 
-def arm_name(scores: Scores, arm: str) -> Markup:
-    return named(arm, arm_color(scores, arm))
+def arm_name(scores: Standings, arm: str) -> Markup:
+    return named(arm, arm_color(scores, arm), short_arms(scores)[arm])
 
 
-def arm_key(scores: Scores, arms: Sequence[str]) -> Markup:
+def ranked_name(scores: Standings, rank: object, arm: str) -> Markup:
+    return Markup('<span class="rank">{}</span>{}').format(rank, arm_name(scores, arm))
+
+
+def metric_name(scores: Standings) -> Markup:
+    return explained(scores.label, GLOSSARY.get(scores.label, scores.metric.meaning))
+
+
+def strong(content: object) -> Markup:
+    return Markup("<strong>{}</strong>").format(content)
+
+
+def with_aside(content: object, aside: object) -> Markup:
+    return Markup("{} <small>{}</small>").format(content, aside)
+
+
+def folded(summary: object, content: Markup, kind: str = "") -> Markup:
+    return Markup('<details class="{}"><summary>{}</summary>{}</details>').format(kind, summary, content)
+
+
+def arm_key(scores: Standings, arms: Sequence[str]) -> Markup:
     return Markup('<p class="legend">{}</p>').format(join(arm_name(scores, arm) for arm in arms))
 
 
@@ -134,9 +160,9 @@ def tiles(items: Iterable[tuple[str, object, Markup]]) -> Markup:
     )
 
 
-def side_by_side(*panels: Markup) -> Markup:
-    return Markup('<div class="panels">{}</div>').format(
-        join(Markup("<section>{}</section>").format(panel) for panel in panels)
+def side_by_side(*panels: Markup, kind: str = "") -> Markup:
+    return Markup('<div class="panels {}">{}</div>').format(
+        kind, join(Markup("<section>{}</section>").format(panel) for panel in panels)
     )
 
 

@@ -1,117 +1,177 @@
-"""One HTML file that opens offline and loads nothing."""
+"""One HTML file that opens offline and loads nothing: a page to act on, then the detail, folded."""
 
-import altair as alt
+from collections.abc import Iterator
+from importlib.resources import files
+from pathlib import PurePosixPath
+
+import jinja2
 from markupsafe import Markup
 
 from asrscore import analysis
 from asrscore.analysis.select import Query, select
-from asrscore.present import arm_tables, charts, error_tables, markup, sections, sentences, verdicts
+from asrscore.analysis.tradeoff import axes
+from asrscore.errors import counted
+from asrscore.present import (
+    arm_tables,
+    benchmark_charts,
+    charts,
+    error_tables,
+    leaderboard,
+    markup,
+    metric_tables,
+    sections,
+    sentences,
+    tradeoffs,
+    verdicts,
+)
 from asrscore.present.cards import card
+from asrscore.present.coverage import scored_utterances
 from asrscore.present.export import printable
-from asrscore.present.palette import NEUTRAL
-from asrscore.scoring import Scores
+from asrscore.present.first_page import first_page
+from asrscore.present.svg import svg
+from asrscore.scoring import Benchmark, Scores, Standings
 from asrscore.version import __version__
 
-_DIFFS, _CHART_WIDTH = 5, 520
-_PAGE = Markup("""<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>{title}</title>
-<style>
-:root {{ color-scheme: light dark; font-family: system-ui, sans-serif; }}
-body {{ max-width: 68rem; margin: 2rem auto; padding: 0 1rem; }}
-svg {{ max-width: 100%; height: auto; }}
-hr {{ margin: 2.5rem 0; border: 0; border-top: 1px solid var(--line); }}
-{styles}
-</style>
-</head>
-<body class="asrscore">{body}</body>
-</html>
-""")
-_AXES = {"labelColor": "currentColor", "titleColor": "currentColor", "titleFontWeight": 400, "labelFontSize": 11}
-_GRID = {"gridColor": NEUTRAL, "gridOpacity": 0.25, "domain": False, "ticks": False}
+_DIFFS, _TERMS, _ARMS_IN_MATRIX = 5, 40, 20
+
+_Pair = tuple[str, str]
+# Its heading and its content.
+_Part = tuple[str, Markup]
 
 
-def _svg(chart: alt.LayerChart) -> Markup:
-    import vl_convert
-
-    spec = chart.to_dict(validate=False) | {
-        "width": _CHART_WIDTH,
-        "background": None,
-        "config": {"axis": _AXES | _GRID, "view": {"stroke": None}},
-    }
-    return Markup(vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]))
-
-
-def _ranking(scores: Scores) -> list[Markup]:
-    return [
-        markup.finding(*verdicts.leader(scores)),
-        arm_tables.cautions(scores),
-        arm_tables.ranked(scores),
-        markup.side_by_side(
-            markup.heading("Error rates", "Lines are 95% intervals.") + _svg(charts.intervals(scores)),
-            markup.heading("Kinds of error", markup.edit_key()) + _svg(charts.edits(scores)),
-        ),
-        markup.heading("Causes", "Points of each arm's error rate."),
-        error_tables.causes(scores),
-    ]
+def _title(scores: Standings) -> str:
+    """The project's name, or else that of the set or the files' folder. No path of the machine is shown."""
+    corpora = [own.corpus for own in scores.sets.values()]
+    first, *others = (PurePosixPath(file) for corpus in corpora for file in corpus.inputs or [""])
+    folders = (folder.name for folder in first.parents if all(folder in other.parents for other in others))
+    whole = corpora[0].project_name or next(folders, "").strip(".")
+    own = f"{len(corpora):,} sets" if len(corpora) > 1 else corpora[0].name
+    is_named = whole and (len(corpora) > 1 or whole.lower() == own.lower())
+    return whole if is_named else ": ".join(filter(None, [whole, own]))
 
 
-def _comparison(scores: Scores, x: str, y: str) -> list[Markup]:
+def _all_arms(scores: Standings) -> Markup:
+    rates = markup.heading("Error rates", "Lines are 95% intervals.") + svg(charts.intervals(scores))
+    if isinstance(scores, Benchmark):
+        return arm_tables.cautions(scores) + leaderboard.by_set(scores) + rates
+    own = scores.sets[scores.name]
+    kinds = markup.heading("Kinds of word error", markup.edit_key()) + svg(charts.edits(own))
+    return arm_tables.cautions(own) + arm_tables.ranked(own) + markup.side_by_side(rates, kinds)
+
+
+def _pairs(scores: Standings) -> Markup:
+    key = arm_tables.MATRIX_KEY
+    if len(scores.contenders) > _ARMS_IN_MATRIX:
+        key += f" The best {_ARMS_IN_MATRIX} arms are shown."
+    return markup.note(key) + arm_tables.matrix(scores, _ARMS_IN_MATRIX)
+
+
+def _verdict(scores: Standings, x: str, y: str) -> Markup:
     pair = scores.compare(x, y)
-    return [
-        markup.heading("Pairwise differences", arm_tables.MATRIX_KEY),
-        arm_tables.matrix(scores),
-        Markup("<hr>"),
-        markup.finding(*verdicts.comparison(scores, pair)),
-        markup.note(f"X is {x} and Y is {y}."),
-        arm_tables.evidence(scores, pair),
-        markup.side_by_side(
-            markup.heading("Resampled differences")
-            + (_svg(charts.bootstrap(scores, x, y)) if pair.ci95 else markup.note("Too few utterances.")),
-            markup.heading("From Y to X, by cause") + _svg(charts.waterfall(scores, x, y)),
-        ),
-        markup.note(sentences.explanation(pair, analysis.explain(scores, x, y))),
-        sections.slice_search(scores, x, y),
-        sections.largest_changes(scores, x, y, _DIFFS),
-    ]
+    headline, detail = verdicts.comparison(scores, pair)
+    return markup.heading(headline, f"{detail} X is {x} and Y is {y}.") + arm_tables.evidence(scores, pair)
 
 
-def _provenance(scores: Scores) -> list[Markup]:
-    hashes = (
-        ([markup.text(name.rpartition("/")[2]), Markup("<code>{}</code>").format(sha)], markup.NOTHING)
-        for name, sha in scores.corpus.inputs.items()
+def _on_one_set(scores: Scores, x: str, y: str) -> Markup:
+    pair = scores.compare(x, y)
+    draws = svg(charts.bootstrap(scores, x, y)) if pair.ci95 else markup.note("Too few utterances.")
+    return markup.join(
+        [
+            markup.side_by_side(
+                markup.heading("Resampled differences") + draws,
+                markup.heading("From Y to X, by cause") + svg(charts.waterfall(scores, x, y)),
+            ),
+            markup.note(sentences.explanation(pair, analysis.explain(scores, x, y))),
+            sections.slice_search(scores, x, y),
+            sections.largest_changes(scores, x, y, _DIFFS),
+        ]
     )
-    return [
-        Markup("<hr>"),
-        markup.heading("Inputs", f"{verdicts.scored_utterances(scores)}, scored by asrscore {__version__}."),
-        Markup("<code>{}</code>").format(printable(scores.signature)),
-        markup.table(["File", "SHA-256"], hashes, text_columns=2, kind="wraps"),
-        markup.heading("Audit"),
-        arm_tables.audit(scores),
-    ]
 
 
-def report(scores: Scores, x: str | None = None, y: str | None = None) -> str:
-    """The ranking, then X against Y: by default the two best arms."""
-    parts = _ranking(scores)
-    if len(scores.arms) > 1:
-        parts += _comparison(scores, x or scores.ranked[0], y or scores.ranked[1])
+def _comparison(scores: Standings, x: str, y: str) -> Markup:
+    if not isinstance(scores, Benchmark):
+        return _verdict(scores, x, y) + _on_one_set(scores.sets[scores.name], x, y)
+    if not scores.shared(x, y):
+        return _verdict(scores, x, y)
+    by_set = markup.side_by_side(svg(benchmark_charts.differences(scores, x, y)), leaderboard.differences(scores, x, y))
+    return _verdict(scores, x, y) + markup.heading(*verdicts.sets_disagree(scores, x, y)) + by_set
+
+
+def _worst_utterances(scores: Scores) -> Markup:
     arms = tuple(scores.ranked[:4])
     worst = select(scores, Query(arms, show="errors")).utterances[:_DIFFS].tolist()
-    if worst:
-        parts += [
-            markup.heading("Utterances with the most errors"),
-            sections.summary_line(""),
-            *(card(scores, arms, at) for at in worst),
+    return sections.summary_line("") + markup.join(card(scores, arms, at) for at in worst) if worst else markup.NOTHING
+
+
+def _one_of_several_sets(scores: Scores, pair: _Pair | None) -> Markup:
+    said = markup.heading(*verdicts.leader(scores)) + arm_tables.ranked(scores, is_brief=True)
+    if pair and all(arm in scores.arms for arm in pair):
+        compared = scores.compare(*pair)
+        why = sentences.explanation(compared, analysis.explain(scores, *pair))
+        said += markup.heading(verdicts.comparison(scores, compared)[0], why) + sections.largest_changes(
+            scores, *pair, 1
+        )
+    return said + metric_tables.behind_the_rate(scores)
+
+
+def _inputs(scores: Standings) -> Markup:
+    digests = {name: sha for own in scores.sets.values() for name, sha in own.corpus.inputs.items()}
+    # A file's own folder tells the files of several sets apart.
+    parts = 2 if len(scores.sets) > 1 else 1
+    rows = (
+        ([markup.text("/".join(name.split("/")[-parts:])), Markup("<code>{}</code>").format(sha)], markup.NOTHING)
+        for name, sha in digests.items()
+    )
+    audits = (markup.heading(f"Audit of {name}") + arm_tables.audit(own) for name, own in scores.sets.items())
+    return markup.join(
+        [
+            markup.note(f"{scored_utterances(scores)}, scored by asrscore {__version__}."),
+            markup.table(["File", "SHA-256"], rows, text_columns=2, kind="wraps"),
+            *audits,
         ]
-    return str(
-        _PAGE.format(
-            title=f"asrscore report: {scores.corpus.name}",
+    )
+
+
+def _details(scores: Standings, pair: _Pair | None) -> Iterator[_Part]:
+    yield "All arms", _all_arms(scores)
+    if len(scores.contenders) > 1:
+        yield "Pairwise differences", _pairs(scores)
+    if pair:
+        yield "{} against {}".format(*pair), _comparison(scores, *pair)
+        yield "Does it hold?", sections.robustness(scores, *pair)
+    if axes(scores):
+        yield "Cost and time", tradeoffs.table(scores, next(iter(axes(scores).values())))
+    if scores.term_groups:
+        groups = metric_tables.term_groups(scores) if isinstance(scores, Scores) else markup.NOTHING
+        missed = metric_tables.terms_missed_most(scores, _TERMS) + metric_tables.terms_never_said(scores)
+        yield "Key terms", groups + missed
+    if isinstance(scores, Benchmark):
+        yield from ((f"Set {own.name}", _one_of_several_sets(own, pair)) for own in scores.averaged)
+    elif isinstance(scores, Scores):
+        yield "Behind the rate", metric_tables.behind_the_rate(scores)
+        yield "Causes", markup.note("Points of each arm's rate.") + error_tables.causes(scores)
+        yield "Utterances with the most errors", _worst_utterances(scores)
+    yield "Inputs and audit", _inputs(scores)
+
+
+def report(scores: Standings, x: str | None = None, y: str | None = None) -> str:
+    """The report on one set or several. It compares X with Y, which are by default the two best arms."""
+    pair = (x or scores.ranked[0], y or scores.ranked[1]) if len(scores.arms) > 1 else None
+    source = files("asrscore.present").joinpath("report.html").read_text(encoding="utf-8")
+    return (
+        jinja2.Environment(autoescape=True, trim_blocks=True)
+        .from_string(source)
+        .render(
+            title=_title(scores),
+            facts=[
+                counted(len(scores.arms), "arm"),
+                scored_utterances(scores),
+                f"ranked by {verdicts.in_a_sentence(scores)}",
+            ],
+            is_demo=any(own.corpus.is_demo for own in scores.sets.values()),
             styles=Markup(markup.stylesheet()),
-            body=markup.join([*parts, *_provenance(scores)]),
+            first_page=first_page(scores, pair),
+            signature=printable(scores.signature),
+            details=[(heading, content) for heading, content in _details(scores, pair) if content],
         )
     )

@@ -8,10 +8,11 @@ from markupsafe import Markup
 from asrscore import analysis
 from asrscore.analysis.fields import passed_over
 from asrscore.analysis.select import Query, select
-from asrscore.present import arm_tables, markup, sentences, verdicts
+from asrscore.present import arm_tables, markup, sentences
 from asrscore.present.cards import card
+from asrscore.present.coverage import UNEVEN
 from asrscore.present.diff import LEGEND
-from asrscore.scoring import Scores
+from asrscore.scoring import Scores, Standings
 
 _SLICES_EACH_WAY = 8
 
@@ -47,7 +48,7 @@ def largest_changes(
 
 def uneven(scores: Scores) -> Markup:
     """For wherever the arms' own rates stand side by side."""
-    return markup.callout(verdicts.UNEVEN) if scores.are_uneven else markup.NOTHING
+    return markup.callout(UNEVEN) if scores.are_uneven else markup.NOTHING
 
 
 def not_sliced(scores: Scores) -> Markup:
@@ -69,7 +70,7 @@ def slice_search(scores: Scores, x: str, y: str) -> Markup:
     return markup.heading(headline, detail) + rows + not_sliced(scores)
 
 
-def robustness(scores: Scores, x: str, y: str) -> Markup:
+def robustness(scores: Standings, x: str, y: str) -> Markup:
     return arm_tables.robustness(
         scores, scores.compare(x, y), analysis.robustness(scores, x, y), analysis.sensitivity(scores, x, y)
     )

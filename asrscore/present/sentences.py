@@ -4,7 +4,9 @@ from collections.abc import Hashable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from asrscore.errors import counted
+from asrscore.metrics.terms import GROUP_PREFIX
 from asrscore.present.figures import Finding, listed, number, percent, points
+from asrscore.present.verdicts import in_a_sentence
 from asrscore.scoring import Comparison, Scores
 
 if TYPE_CHECKING:
@@ -50,10 +52,7 @@ def causes(scores: Scores, table: pd.DataFrame) -> Finding:
     """`table` is `analysis.causes`'s."""
     arm = scores.ranked[0]
     own = table[(table["arm"] == arm) & (table["errors"] > 0)]
-    detail = (
-        f"Each error has one cause, so an arm's causes add up to its {scores.label}. "
-        "A figure opens the errors behind it."
-    )
+    detail = f"An arm's causes add up to its {in_a_sentence(scores)}. A figure opens the errors behind it."
     if own.empty:
         return f"{arm} makes no errors.", detail * bool(table["errors"].any())
     named = own[own["cause"] != "other"]
@@ -77,10 +76,21 @@ def confusion(arm: str, table: pd.DataFrame) -> Finding:
 
 
 def key_terms(scores: Scores) -> Finding:
-    by_terms = scores.by("terms")
-    arm = by_terms.ranked[0]
-    rates = f"{percent(by_terms.rate(arm))} of key-term words wrong, against {percent(scores.wer(arm))} of all words"
-    return f"{arm} gets {rates}.", "No arm does better on key terms." if len(scores.arms) > 1 else ""
+    """Of the metric's group or else the first, which is that of the terms that were pasted."""
+    names = [GROUP_PREFIX + group for group in scores.term_groups]
+    spoken = [name for name in names if not scores.lacks(name)]
+    if not spoken:
+        return "None of the key terms occurs in the references.", ""
+    by_terms = scores.by(scores.metric.name if scores.metric.name in spoken else spoken[0])
+    arm, level = by_terms.ranked[0], by_terms.level_with_leader
+    whose = f"the words in “{by_terms.metric.name.removeprefix(GROUP_PREFIX)}”" if names[1:] else "key-term words"
+    headline = (
+        f"{arm} gets {percent(by_terms.rate(arm))} of {whose} wrong, against {percent(scores.wer(arm))} of all words."
+    )
+    if len(scores.arms) == 1:
+        return headline, ""
+    rivals = f"but the data cannot tell it from {listed(level)}" if level else "and it beats each beyond chance"
+    return headline, f"No arm does better there, {rivals}."
 
 
 def confidence(bands: pd.DataFrame) -> Finding:
@@ -96,22 +106,22 @@ def confidence(bands: pd.DataFrame) -> Finding:
 
 def slices(field: str, arm: str, table: pd.DataFrame, target: float | None) -> Finding:
     """`table` is `analysis.slices`'s."""
-    own = table[table["arm"] == arm].dropna(subset="wer").sort_values("wer")
+    own = table[table["arm"] == arm].dropna(subset="rate").sort_values("rate")
     unscored = table["value"].nunique() - len(own)
-    if len(own) < 2 or own["wer"].nunique() == 1:
+    if len(own) < 2 or own["rate"].nunique() == 1:
         if len(own) > 1 and not unscored:
             return f"By {field}, {arm} scores the same throughout.", ""
-        rate = f" of {percent(own['wer'].iloc[0])}" if len(own) else ""
+        rate = f" of {percent(own['rate'].iloc[0])}" if len(own) else ""
         return (
             f"By {field}, {arm} has a rate{rate} in {len(own)} of {counted(len(own) + unscored, 'slice')}.",
             "The others have nothing to score.",
         )
     large = own[~own["small"]]
-    rows = (large if large["wer"].nunique() > 1 else own).to_dict("records")
+    rows = (large if large["rate"].nunique() > 1 else own).to_dict("records")
     best, worst = rows[0], rows[-1]
     headline = (
-        f"By {field}, {arm} ranges from {percent(best['wer'])} ({best['value']}) "
-        f"to {percent(worst['wer'])} ({worst['value']})."
+        f"By {field}, {arm} ranges from {percent(best['rate'])} ({best['value']}) "
+        f"to {percent(worst['rate'])} ({worst['value']})."
     )
     if len(rows) < len(own):
         headline = f"{headline[:-1]}, small slices aside."
@@ -121,7 +131,7 @@ def slices(field: str, arm: str, table: pd.DataFrame, target: float | None) -> F
         return headline, "Lines are 95% intervals."
     return (
         headline,
-        f"It misses the target in {(own['wer'] > target).sum()} of {counted(len(own), 'slice')}, "
+        f"It misses the target in {(own['rate'] > target).sum()} of {counted(len(own), 'slice')}, "
         f"beyond chance in {(own['low'] > target).sum()}.",
     )
 
@@ -151,10 +161,11 @@ def focus(on: Focus) -> str:
     if on.said or on.heard:
         return f"that drop “{on.said}”" if on.said else f"that add “{on.heard}”"
     who = f"{on.only} alone" if on.only else "an arm"
+    terms = f"the terms in “{on.group}”" if on.group else "key terms"
     described = [
         (on.cause, f"with the cause “{on.cause}”"),
         (on.word, f"where {who} misses “{on.word}”"),
-        (on.term, f"with errors on “{on.term}”" if on.term else "with errors on key terms"),
+        (on.term, f"with errors on “{on.term}”" if on.term else f"with errors on {terms}"),
         (on.band, "with wrong words in that band of confidence"),
         (on.forgiven, f"with a forgiven difference in {on.forgiven}"),
         (on.shared, "with an answer from each arm"),

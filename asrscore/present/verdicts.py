@@ -1,57 +1,22 @@
-"""Who leads, how sure that is and what it covers, in plain words. Whoever shows them escapes them."""
+"""Who leads, and how sure that is, in plain words. Whoever shows them escapes them."""
 
+from collections import Counter
 from typing import TYPE_CHECKING
 
-from asrscore import limits
-from asrscore.corpus.model import Status
-from asrscore.errors import counted, quoted
+from asrscore.errors import counted
 from asrscore.present.figures import Finding, interval, listed, number, percent, points
-from asrscore.scoring import Comparison, Scores
+from asrscore.scoring import Benchmark, Comparison, Scores, Standings
 from asrscore.stats.verdict import FEWEST_DIFFERING
 
 if TYPE_CHECKING:
     import pandas as pd
 
-
-_MOST_UNSEEN = 0.1
-UNEVEN = (
-    "Each arm's rate is on the utterances that it answered, so the rates cannot be compared. "
-    "Arms are ranked pair by pair, on what both answered."
-)
+    from asrscore.analysis.robustness import Sensitivity
 
 
-def scored_utterances(scores: Scores) -> str:
-    scored, loaded = int(scores.scored().sum()), counted(len(scores.refs), "utterance")
-    return loaded if scored == len(scores.refs) else f"{scored:,} of {loaded}"
-
-
-def coverage(scores: Scores) -> list[str]:
-    """What is not scored alike for all arms and utterances."""
-    said, ids = [], scores.corpus.ids
-    if left_out := [ids[at] for at in scores.never_given.nonzero()[0]]:
-        failed = {
-            arm: (scores.corpus.run(arm).status[scores.never_given] == Status.FAILED).sum() for arm in scores.arms
-        }
-        failures = "".join(f" {arm} failed on {count:,} of them." for arm, count in failed.items() if count)
-        said.append(
-            f"Left out for all arms: {counted(len(left_out), 'utterance')} that most were never given "
-            f"({quoted(left_out)}).{failures} The missing policy “empty” scores every utterance."
-        )
-    if scores.are_uneven:
-        said.append(UNEVEN)
-    for arm in scores.arms:
-        if overflow := scores[arm].overflow:
-            said.append(
-                f"{arm} runs past the limit of {limits.TRANSCRIPT_TOKENS:,} tokens on "
-                f"{quoted(ids[at] for at in overflow)}. The {sum(overflow.values()):,} beyond it count as insertions, "
-                "and no diff shows them."
-            )
-    return said
-
-
-def few_blocks(scores: Scores, x: str, y: str) -> str:
+def few_blocks(scores: Standings, x: str, y: str) -> str:
     """The verdict for these speakers, where having few of them is the reason for doubt. Else nothing."""
-    if not (within := scores.for_these_blocks(x, y)):
+    if not (isinstance(scores, Scores) and (within := scores.for_these_blocks(x, y))):
         return ""
     pair = scores.compare(x, y)
     return (
@@ -60,26 +25,14 @@ def few_blocks(scores: Scores, x: str, y: str) -> str:
     )
 
 
-def too_little_run(scores: Scores, x: str, y: str) -> str:
-    """Why a gate cannot pass X, if much of what only Y answered is left out. Else nothing."""
-    answered = scores[y].answered
-    unseen = int((scores.never_given & answered & ~scores[x].answered).sum())
-    if unseen <= _MOST_UNSEEN * answered.sum():
-        return ""
-    return (
-        f"{x} has no output for {unseen:,} of the {answered.sum():,} utterances that {y} answered, and the verdict "
-        "leaves them out. To judge it on the rest, give --missing shared."
-    )
-
-
-def _gap(scores: Scores, pair: Comparison) -> str:
+def _gap(scores: Standings, pair: Comparison) -> str:
     delta = pair.delta_pp or 0
     side = "ahead of" if delta <= 0 else "behind"
     covered = f" on the {counted(pair.n_utts, 'utterance')} that both answered" if scores.are_uneven else ""
     return f"It is {number(abs(delta))} points {side} {pair.y}{covered}"
 
 
-def _doubt(scores: Scores, runner_up: Comparison, level: list[str]) -> str:
+def _doubt(scores: Standings, runner_up: Comparison, level: list[str]) -> str:
     gap, pairs = _gap(scores, runner_up), len(scores.all_pairs())
     if runner_up.verdict == "better":
         return f"{gap}, beyond chance; the gap to {listed(level)} is too uneven to be sure of."
@@ -91,15 +44,44 @@ def _doubt(scores: Scores, runner_up: Comparison, level: list[str]) -> str:
     return f"{gap}. {few_blocks(scores, runner_up.x, runner_up.y) or f'{chance_could} explain a gap like that.'}"
 
 
-def leader(scores: Scores) -> Finding:
-    best, *rest = scores.ranked
+def in_a_sentence(scores: Standings) -> str:
+    """The metric's label: "WER", "average term WER" or "case error rate"."""
+    label = scores.label if scores.label[1:2].isupper() else scores.label[0].lower() + scores.label[1:]
+    return f"average {label}" if isinstance(scores, Benchmark) else label
+
+
+def _sets_won(benchmark: Benchmark) -> str:
+    best, sets = benchmark.ranked[0], benchmark.averaged
+    lowest = {own.name: own.ranked[0] for own in sets if own.rate(own.ranked[0]) != own.rate(best)}
+    if not lowest:
+        return "No arm has a lower rate on any set."
+    others = Counter(lowest.values()).most_common()
+    rest = listed([f"{arm} on {count}" for arm, count in others], 4)
+    return f"It has the lowest rate on {len(sets) - len(lowest) or 'none'} of {counted(len(sets), 'set')}; {rest}."
+
+
+def leader(scores: Standings) -> Finding:
+    if not isinstance(scores, Benchmark):
+        return _leader(scores)
+    if not scores.contenders:
+        return (
+            "No arm has a rate on every set, so there is no average.",
+            "Open a set to rank its arms. An arm is the same in all sets if its files give it the same name.",
+        )
+    headline, detail = _leader(scores)
+    return headline, f"{detail} {_sets_won(scores)}".strip() if len(scores.arms) > 1 else detail
+
+
+def _leader(scores: Standings) -> Finding:
+    best, *rest = scores.contenders
     rate, bounds = scores.rate(best), scores.estimate(best).interval
     if rate is None:
         return "The references hold no words, so there is no error rate.", ""
-    score = f"{percent(rate)} {scores.label}"
+    score = f"{percent(rate)} {in_a_sentence(scores)}"
     if not rest:
         within = f"The 95% interval is {interval(*bounds)}%. " if bounds else ""
-        return f"{best} scores {score}.", f"{within}Add another arm to compare."
+        advice = "No other arm has every set." if len(scores.arms) > 1 else "Add another arm to compare."
+        return f"{best} scores {score}.", within + advice
     pairs = [pair for pair in scores.all_pairs() if pair.x == best and pair.delta_pp is not None]
     if not pairs:
         return f"{best} scores {score}, and shares no utterance with another arm.", ""
@@ -126,22 +108,51 @@ def leader(scores: Scores) -> Finding:
     return f"{leads}, but its lead over {listed(level)} is not established.", _doubt(scores, pairs[0], level)
 
 
-def normalizers(scores: Scores, ranking: pd.DataFrame) -> str:
+def normalizers(scores: Standings, ranking: pd.DataFrame) -> str:
     """`ranking` is `ranking_by_normalizer`'s."""
     ranks = {arm: rank for rank, arm in enumerate(scores.ranked, start=1)}
     moves = (ranking["rank"] != ranking["arm"].map(ranks)).any()
     return f"The ranking {'depends' if moves else 'does not depend'} on the normalizer."
 
 
-def comparison(scores: Scores, pair: Comparison) -> Finding:
-    x, y = pair.x, pair.y
+def sets_disagree(benchmark: Benchmark, x: str, y: str) -> Finding:
+    """Where X is better and where it is worse, beyond chance."""
+    pairs = benchmark.by_set(x, y)
+    better, worse = ([pair.set for pair in pairs if pair.verdict == verdict] for verdict in ("better", "worse"))
+    lower, higher = (sum(sign * (pair.delta_pp or 0) > 0 for pair in pairs) for sign in (-1, 1))
+    detail = f"Its rate is lower on {lower or 'none'} of {counted(len(pairs), 'set')} and higher on {higher or 'none'}."
+    if better and worse:
+        return f"The sets disagree: {x} is better on {listed(better, 5)}, and worse on {listed(worse, 5)}.", detail
+    if not (better or worse):
+        return f"No single set tells {x} and {y} apart.", detail
+    side, other = ("better", "worse") if better else ("worse", "better")
+    if len(better or worse) == len(pairs):
+        return f"The sets agree: {x} is {side} on each.", ""
+    return f"{x} is {side} on {listed(better or worse, 5)}, and no set shows it to be {other}.", detail
+
+
+def _covered(scores: Standings, pair: Comparison) -> str:
+    """What a comparison rests on, unless that is everything."""
+    sets = scores.shared(pair.x, pair.y) if isinstance(scores, Benchmark) else list(scores.sets.values())
+    said, loaded = "", sum(len(own.refs) for own in sets)
+    if len(sets) < len(scores.sets):
+        said = f" That is over the {len(sets):,} of {len(scores.sets):,} sets on which both have a rate."
+    if pair.n_utts < loaded:
+        which = {"skip": "both answered", "shared": "all arms answered"}.get(scores.settings.missing, "most arms have")
+        said += f" That is on the {pair.n_utts:,} of {counted(loaded, 'utterance')} that {which}."
+    return said
+
+
+def comparison(scores: Standings, pair: Comparison) -> Finding:
+    x, y, is_average = pair.x, pair.y, isinstance(scores, Benchmark)
     if pair.delta_pp is None:
-        return f"{x} and {y} share no utterance with words in it.", ""
+        return f"{x} and {y} share no {'set' if is_average else 'utterance'} with anything to count.", ""
+    over = " on average" if is_average else ""
     headline = {
-        "better": f"{x} is better than {y}.",
-        "worse": f"{x} is worse than {y}.",
-        "equivalent": f"{x} and {y} are equivalent, to within {scores.settings.margin:g} points.",
-        "inconclusive": f"This test set cannot tell {x} and {y} apart.",
+        "better": f"{x} is better than {y}{over}.",
+        "worse": f"{x} is worse than {y}{over}.",
+        "equivalent": f"{x} and {y} are equivalent{over}, to within {scores.settings.margin:g} points.",
+        "inconclusive": f"{'These sets' if is_average else 'This test set'} cannot tell {x} and {y} apart{over}.",
     }[pair.verdict]
     relative = (
         f", or {abs(pair.relative_pct):,.0f}% {'fewer' if pair.delta_pp < 0 else 'more'} errors"
@@ -149,10 +160,7 @@ def comparison(scores: Scores, pair: Comparison) -> Finding:
         else ""
     )
     rates = f"{pair.metric} {percent(pair.x_rate)} against {percent(pair.y_rate)}"
-    detail = f"{rates}: {points(pair.delta_pp)} points{relative}."
-    if pair.n_utts < len(scores.refs):
-        which = {"skip": "both answered", "shared": "all arms answered"}.get(scores.settings.missing, "most arms have")
-        detail += f" That is on the {pair.n_utts:,} of {counted(len(scores.refs), 'utterance')} that {which}."
+    detail = f"{rates}: {points(pair.delta_pp)} points{relative}.{_covered(scores, pair)}"
     differing = pair.utts_better + pair.utts_worse
     if not pair.ci95:
         return headline, f"{detail} There are too few utterances for an interval."
@@ -162,7 +170,31 @@ def comparison(scores: Scores, pair: Comparison) -> Finding:
     if doubt := few_blocks(scores, x, y):
         return f"This test set has too few groups to tell {x} and {y} apart.", f"{detail} {doubt}"
     if pair.verdict in ("better", "worse"):
-        corrected = next(other for other in scores.all_pairs() if {other.x, other.y} == {x, y})
+        corrected = next((other for other in scores.all_pairs() if {other.x, other.y} == {x, y}), pair)
         if corrected.verdict == "inconclusive":
             detail += f" That holds for this pair alone, not once all {len(scores.all_pairs())} pairs are allowed for."
+    return headline, detail
+
+
+def holding(pair: Comparison, table: pd.DataFrame, sensitivity: Sensitivity | None) -> Finding:
+    """`table` is `analysis.robustness`'s."""
+    scored = table.dropna(subset="delta_pp")
+    changed = int((scored["verdict"] != pair.verdict).sum())
+    variations = counted(max(len(scored) - 1, 0), "variation")
+    headline = (
+        f"The verdict changes under {changed} of {variations}."
+        if changed
+        else f"The verdict is the same under all {variations}."
+    )
+    detail = ""
+    if sensitivity:
+        data = "These sets" if pair.n_sets > 1 else "This test set"
+        detail = (
+            f"{data} can detect a difference of about {number(sensitivity.detectable_pp)} points four times in five."
+        )
+        if sensitivity.data_factor and sensitivity.data_factor > 1:
+            detail += (
+                f" To be found as surely, the observed {number(abs(pair.delta_pp or 0))} would need about "
+                f"{sensitivity.data_factor:,.1f} times as much data."
+            )
     return headline, detail

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 from asrscore.analysis.select import ORDERS, SHOW, Focus, Query
 from asrscore.errors import InputError
-from asrscore.scoring import Scores
+from asrscore.scoring import Scores, Standings
 from asrscore.settings import SCALAR_SETTINGS, Settings
 
 PAGES = ("overview", "compare", "utterances", "errors", "slices", "data", "projects")
@@ -17,7 +17,7 @@ PAGES = ("overview", "compare", "utterances", "errors", "slices", "data", "proje
 CARRIED = ("project", "set", *SCALAR_SETTINGS, "x", "y")
 
 _BEST_ARMS, _ALL_ARMS_UP_TO = 3, 5
-_TEXTS = ("project", "set", "x", "y", "tab", "search", "field", "utt", "ref", "hyp", "file")
+_TEXTS = ("project", "set", "x", "y", "tab", "search", "field", "utt", "ref", "hyp", "file", "sort", "against", "fact")
 _Parameters = list[tuple[str, str]]
 
 
@@ -30,7 +30,7 @@ class View:
 
     page: str = PAGES[0]
     project: str = ""
-    # The test set on show, where the project has several.
+    # The test set on show. With none, Overview and Compare show all sets, and other pages the first.
     set: str = ""
     # The settings that are not lists, as they are spelled in the address.
     settings: tuple[tuple[str, str], ...] = ()
@@ -50,7 +50,11 @@ class View:
     at: int = 0
     # Slices: the rate to reach.
     target: float | None = None
-    # Overview: the two texts being tried.
+    # Overview: the leaderboard's order, what the metric is set against, the fact being typed in, and the two texts
+    # being tried.
+    sort: str = ""
+    against: str = ""
+    fact: str = ""
     ref: str | None = None
     hyp: str | None = None
     # Data: the file whose reading is on show.
@@ -121,7 +125,7 @@ class View:
         scalars = {name: getattr(defaults, name) for name in SCALAR_SETTINGS}
         return replace(saved, **scalars | {name: _setting(name, given[name], scalars[name]) for name in given})
 
-    def pair(self, scores: Scores) -> tuple[str, str] | None:
+    def pair(self, scores: Standings) -> tuple[str, str] | None:
         """The names of X and Y: those asked for, or else the best arms. None with a single arm."""
         if len(scores.arms) < 2:
             return None
@@ -130,16 +134,16 @@ class View:
         y = names.get(self.y, x)
         return x, y if y != x else next(arm for arm in scores.ranked if arm != x)
 
-    def chosen_arms(self, scores: Scores) -> tuple[str, ...]:
+    def chosen_arms(self, scores: Standings) -> tuple[str, ...]:
         names = _names(scores)
         return tuple(names[arm] for arm in self.arms if arm in names)
 
-    def shown_arms(self, scores: Scores) -> tuple[str, ...]:
+    def shown_arms(self, scores: Standings) -> tuple[str, ...]:
         """The chosen arms; with none chosen, all of a few or the best of many."""
         usual = scores.ranked if len(scores.arms) <= _ALL_ARMS_UP_TO else scores.ranked[:_BEST_ARMS]
         return self.chosen_arms(scores) or tuple(usual)
 
-    def unknown_arms(self, scores: Scores) -> list[str]:
+    def unknown_arms(self, scores: Standings) -> list[str]:
         """The ids that this page needs and these scores lack."""
         needed = (self.x, self.y) if self.page == "compare" else self.arms
         return [arm for arm in needed if arm and arm not in _names(scores)]
@@ -149,13 +153,20 @@ class View:
         return Query(self.shown_arms(scores), self.search, self.show, self.order, self.field, self.values, focus)
 
 
-def arm_ids(scores: Scores, arms: Iterable[str]) -> tuple[str, ...]:
-    return tuple(scores.corpus.run(arm).id for arm in arms)
+def arm_ids(scores: Standings, arms: Iterable[str]) -> tuple[str, ...]:
+    return tuple(scores.run(arm).id for arm in arms)
 
 
-def utterances_of(scores: Scores, arms: Iterable[str], **filters: Any) -> View:
+def utterances_of(scores: Standings, arms: Iterable[str], **filters: Any) -> View:
     """The Utterances page for these arms. `filters` are fields of `View`."""
     return View("utterances", arms=arm_ids(scores, arms), **filters)
+
+
+def errors_of(scores: Standings, arm: str) -> View:
+    """Where one arm's errors are seen: its utterances or, over several sets, its gap to the best on each."""
+    if isinstance(scores, Scores):
+        return utterances_of(scores, [arm], show="errors")
+    return View("compare", x=scores.run(arm).id)
 
 
 def in_comparison(scores: Scores, focus: Focus | None = None) -> Focus:
@@ -163,8 +174,8 @@ def in_comparison(scores: Scores, focus: Focus | None = None) -> Focus:
     return replace(focus or Focus(), shared="yes" if scores.are_uneven else None)
 
 
-def _names(scores: Scores) -> Mapping[str, str]:
-    return {run.id: run.name for run in scores.corpus.runs if run.name in scores.arms}
+def _names(scores: Standings) -> Mapping[str, str]:
+    return {scores.run(arm).id: arm for arm in scores.arms}
 
 
 def number(text: str | None) -> float | None:

@@ -5,9 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from asrscore.corpus import Corpus, join
+from asrscore.corpus import Corpus
 from asrscore.corpus.audio import with_audio_root
-from asrscore.corpus.build import chosen_set
+from asrscore.corpus.build import chosen_set, join_all
+from asrscore.corpus.splitting import split
 from asrscore.errors import InputError
 from asrscore.plan import Planning, plan_tables
 from asrscore.plan.options import Reading
@@ -37,12 +38,33 @@ def planning_of(paths: Sequence[StrPath], reading: Reading) -> Planning:
     return project.reader.planning(project.state_when_settled().having("used", "waiting"))
 
 
-def load(*paths: StrPath, set: str = "", audio_root: StrPath | None = None, **reading: Any) -> Corpus:
+def load_sets(
+    *paths: StrPath, set_by: str | None = None, audio_root: StrPath | None = None, **reading: Any
+) -> list[Corpus]:
+    """Read every test set of one project, or of files and folders. The arguments are those of `load`."""
+    if not paths:
+        raise InputError("name at least one file")
+    if is_project(paths[0]):
+        project = open_alone(paths, Reading(**reading))
+        state = project.state_when_settled()
+        # A project with nothing to score says why when it is asked for a corpus.
+        corpora, settings = project.corpora(state) or [project.corpus(state)], state.settings
+    else:
+        corpora, settings = join_all(planning_of(paths, Reading(**reading))), {}
+    settings = settings | ({"set_by": set_by} if set_by else {})
+    loaded = [with_audio_root(replace(corpus, saved_settings=settings), audio_root) for corpus in corpora]
+    return split(loaded, settings.get("set_by", "auto"))
+
+
+def load(
+    *paths: StrPath, set: str = "", set_by: str | None = None, audio_root: StrPath | None = None, **reading: Any
+) -> Corpus:
     """Read one project, or files and folders. Their names say which holds the references, or else the first does.
 
     Args:
         paths: A file named `*.asrscore`, whose saved settings `score` then uses; or else the files and folders.
-        set: The test set to take, where the files hold several.
+        set: The test set to take, where the files hold several. `load_sets` takes all.
+        set_by: A field whose values are the sets.
         audio_root: Where the references' audio lies, if not beside them.
         reading: The command line's reading options, for what the names and contents do not tell: `ref_files` (a list),
             `meta`, `read_as`, `sheet`, `header_row`, `id_column`, `match`, `ref_column`, `hyp_columns` (a list),
@@ -51,13 +73,5 @@ def load(*paths: StrPath, set: str = "", audio_root: StrPath | None = None, **re
     Raises:
         InputError: With a line for each problem, naming the file, the line and the cause.
     """
-    if not paths:
-        raise InputError("name at least one file")
-    if is_project(paths[0]):
-        project = open_alone(paths, Reading(**reading))
-        state = project.state_when_settled()
-        corpus = project.corpus(state, chosen_set(state.sets, set) if state.sets else "")
-        corpus = replace(corpus, saved_settings=state.settings)
-    else:
-        corpus = join(planning_of(paths, Reading(**reading)), set)
-    return with_audio_root(corpus, audio_root)
+    sets = {corpus.name: corpus for corpus in load_sets(*paths, set_by=set_by, audio_root=audio_root, **reading)}
+    return sets[chosen_set(list(sets), set)]

@@ -21,6 +21,7 @@ from asrscore.project.state import Input, Merge, State
 from asrscore.read.source import Source
 from asrscore.scoring import Progress, Scorer
 from asrscore.scoring.blocks import blocks_of
+from asrscore.scoring.scorer import with_its_metric
 
 
 class Project:
@@ -193,6 +194,14 @@ class Project:
 
         self._change(arranged)
 
+    def set_fact(self, name: str, values: Mapping[str, str]) -> None:
+        """Say one thing, such as the price, of arms by their ids. It overrules a table of facts."""
+        self._change(
+            lambda state: state.with_arms(
+                replace(arm, facts=arm.facts | {name: values[arm.id]}) for arm in state.arms if arm.id in values
+            )
+        )
+
     def merge_arm(self, arm_id: str, merge: Merge) -> None:
         """Decide what a later run does to the arm whose name it came with. Both runs stay on file."""
         self._change(lambda state: state.with_arms(replace(arm, merge=merge) for arm in state.arms if arm.id == arm_id))
@@ -256,7 +265,17 @@ class Project:
             except InputError:
                 # Its field went with a file, or a new set lacks it.
                 state = _with_settings(state, {"block": "auto"})
-        for name, corpus in zip(state.sets, corpora, strict=True):
+        try:
+            sets = self.scorer.sets(corpora, state.saved_settings)
+        except InputError:
+            if "set_by" in asked:
+                raise
+            state, sets = _with_settings(state, {"set_by": "auto"}), corpora
+        if "metric" in asked:
+            with_its_metric(self.scorer.score_sets(sets, state.saved_settings, progress=progress))
+        loaded_as = {corpus.name: name for name, corpus in zip(state.sets, corpora, strict=True)}
+        for corpus in sets:
+            name = loaded_as[corpus.part_of or corpus.name]
             earlier = (each for each in before.having("used") if each.set_name == name and not asked)
             scored = {arm for each in earlier for arm in each.arm_ids.values()}
             if new := [run.name for run in corpus.runs if run.id not in scored]:

@@ -9,6 +9,7 @@ from typing import Any
 
 import msgspec
 
+from asrscore import limits
 from asrscore.cache import Cache
 from asrscore.corpus import Corpus, Run, join
 from asrscore.corpus.audio import Audio, Upload, match_audio
@@ -108,16 +109,26 @@ class Reader:
                 notices.append(f"left out {quoted(waiting)}, which cannot be scored yet")
             runs = _arranged(joined.runs, state, notices)
             name = "demo" if state.is_demo and set_name == sets[0] else joined.name
-            return replace(joined, name=name, runs=runs, notices=tuple(notices))
+            all_arms = tuple(dict.fromkeys([*(arm.name for arm in state.live_arms), *(run.name for run in runs)]))
+            return replace(
+                joined,
+                name=name,
+                runs=runs,
+                notices=tuple(notices),
+                all_arms=all_arms,
+                project_name=state.name,
+                is_demo=state.is_demo,
+            )
 
-        return self._cache.get("corpus", msgspec.json.encode([used, set_name, state.arms, waiting]), named, keep=keep)
+        key = msgspec.json.encode([used, set_name, state.arms, waiting, state.name, state.is_demo])
+        return self._cache.get("corpus", key, named, keep=keep)
 
     def audio(self, corpus: Corpus, batches: Sequence[AudioBatch]) -> Audio:
         def matched() -> Audio:
             uploads = [[Upload(batch.id, name) for name in self._file.audio_index(batch.id)] for batch in batches]
             return match_audio(corpus, *uploads)
 
-        return self._cache.get("audio", (corpus, *(batch.id for batch in batches)), matched, keep=_STATES)
+        return self._cache.get("audio", (corpus, *(batch.id for batch in batches)), matched, keep=limits.SETS)
 
 
 def _arranged(joined: Sequence[Run], state: State, notices: list[str]) -> tuple[Run, ...]:
@@ -127,13 +138,15 @@ def _arranged(joined: Sequence[Run], state: State, notices: list[str]) -> tuple[
     for arm in state.live_arms:
         if arm.id in runs:
             names.append(unused_name(arm.name, names))
-            runs[arm.id] = replace(runs[arm.id], name=names[-1], hidden=arm.hidden)
+            runs[arm.id] = replace(runs[arm.id], name=names[-1], hidden=arm.hidden, facts=arm.facts)
     merges: dict[str, list[str]] = {}
     for arm in state.merged_arms:
         if arm.id in runs and arm.namesake in runs:
             earlier, later = runs[arm.namesake], runs.pop(arm.id)
             if arm.merge == "replace":
-                runs[earlier.id] = replace(later, id=earlier.id, name=earlier.name, hidden=earlier.hidden)
+                runs[earlier.id] = replace(
+                    later, id=earlier.id, name=earlier.name, hidden=earlier.hidden, facts=earlier.facts
+                )
                 merges[earlier.name] = [f"{state.file_of(arm)} replaces its earlier outputs"]
             else:
                 runs[earlier.id] = earlier.filled_from(later)

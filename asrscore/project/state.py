@@ -84,6 +84,8 @@ class Arm:
     hidden: bool = False
     namesake: str | None = None
     merge: Merge = "apart"
+    # What the user typed in about it, such as its price. "" says that it is not known.
+    facts: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,9 @@ LANGUAGE = _names("language lang locale")
 START = _times("offset start start_time begin begin_time")
 END = _times("end end_time stop")
 DURATION = _times("duration")
+AUDIO_DURATION = _times("audio_duration audio_length duration")
+TERM = _names("term terms key_term keyterm keyword phrase word")
+TERM_GROUP = _names("group category type class")
 
 KNOWN = frozenset((*ID, *AUDIO, *REF, *HYP, *TEXT, *ARM, *SPEAKER))
 
@@ -65,6 +68,11 @@ MEASURE_WORDS = _words(
     """wer cer mer wil score scores conf confidence prob probability logprob latency time duration seconds sec ms rtf
     rtfx len length count num samples rate snr cost price size start end offset timestamp timestamps"""
 )
+# How long an output took, from the surest word on. From `time` on, they may also speak of the audio or of a date.
+_LATENCY_WORDS = _names("latency processing inference elapsed runtime time seconds secs sec ms")
+_ABOUT_AUDIO = _words("start end begin stop offset audio clip speech length duration created date stamp")
+_NOT_A_WHOLE_TIME = _words("first ttft ttfb factor per load queue")
+MILLISECOND_WORDS = _words("ms msec millis milliseconds")
 # Two rows that differ in one of these are two recordings, though their ids and references may be the same.
 CLIP_WORDS = _words("speaker spk talker client participant subject user reader voice gender sex age accent samples")
 FIELD_WORDS = _words(
@@ -97,6 +105,23 @@ def words(name: str) -> frozenset[str]:
     ['2', 'ground', 'raw', 'truth', 'v']
     """
     return frozenset(map(str.lower, _WORD.findall(name)))
+
+
+def latencies(columns: Iterable[str]) -> list[str]:
+    """The columns that are named as the time that an output took, surest first.
+
+    >>> latencies(["start_time", "time", "time_to_first_token", "Latency (ms)"])
+    ['Latency (ms)', 'time']
+    """
+
+    def rank(column: str) -> int | None:
+        own = words(column)
+        place = next((at for at, word in enumerate(_LATENCY_WORDS) if word in own), None)
+        is_doubtful = place is not None and place >= _LATENCY_WORDS.index("time") and own & _ABOUT_AUDIO
+        return None if is_doubtful or own & _NOT_A_WHOLE_TIME else place
+
+    ranked = ((place, len(column), column) for column in columns if (place := rank(column)) is not None)
+    return [column for _, _, column in sorted(ranked)]
 
 
 def find(columns: Iterable[str], names: Sequence[str]) -> str | None:

@@ -114,6 +114,9 @@ class Transcripts:
         text = self.texts[at]
         return None if text is None else self.detailed.get(at) or Transcript(text)
 
+    def taking(self, positions: Iterable[int]) -> Transcripts:
+        return Transcripts.of(self.detailed.get(at, self.texts[at]) for at in positions)
+
     def cells(self) -> list[str | Transcript | None]:
         """What `of` takes."""
         return [self.detailed.get(at, text) for at, text in enumerate(self.texts)]

@@ -1,7 +1,20 @@
-"""A corpus and settings to scores: counts by arm and utterance, with a signature."""
+"""Corpora and settings to scores: counts by arm and utterance, with a signature."""
 
+from asrscore.scoring.benchmark import Benchmark
 from asrscore.scoring.comparison import Comparison
-from asrscore.scoring.scorer import Progress, Scorer, diff, score
-from asrscore.scoring.scores import Scores, cached
+from asrscore.scoring.scorer import Progress, Scorer, diff, score, score_sets
+from asrscore.scoring.scores import Scores
+from asrscore.scoring.standings import Standings, cached
 
-__all__ = ["Comparison", "Progress", "Scorer", "Scores", "cached", "diff", "score"]
+__all__ = [
+    "Benchmark",
+    "Comparison",
+    "Progress",
+    "Scorer",
+    "Scores",
+    "Standings",
+    "cached",
+    "diff",
+    "score",
+    "score_sets",
+]

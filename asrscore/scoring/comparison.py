@@ -1,10 +1,14 @@
 """The paired comparison of two arms."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any
+from statistics import fmean
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from asrscore.stats import Estimate
+from asrscore.stats import Estimate, Resampled, difference_estimate, verdict
+
+if TYPE_CHECKING:
+    from asrscore.scoring.standings import Standings
 
 
 def rounded(row: Mapping[str, Any]) -> dict[str, Any]:
@@ -20,9 +24,33 @@ def rounded(row: Mapping[str, Any]) -> dict[str, Any]:
     return {name: short(name, value) for name, value in row.items()}
 
 
+def average(rates: Iterable[float | None]) -> float | None:
+    """The unweighted mean. None if there are none, or if any is None."""
+    given = list(rates)
+    known = [rate for rate in given if rate is not None]
+    return fmean(known) if known and len(known) == len(given) else None
+
+
+class Paired(NamedTuple):
+    """Two arms on one set. The counts are of utterances."""
+
+    difference: Resampled
+    rates: tuple[float | None, float | None]
+    wers: tuple[float | None, float | None]
+    better: int
+    worse: int
+    tied: int
+    identical: int
+    block: str
+    blocks: int
+
+
 @dataclass(frozen=True)
 class Comparison:
-    """X minus Y, in points, on the utterances that both are scored on. The verdict speaks of X."""
+    """X minus Y, in points, on the utterances that both are scored on. The verdict speaks of X.
+
+    Over several sets it is the difference of the averages, on the `n_sets` that both arms have.
+    """
 
     set: str
     x: str
@@ -45,9 +73,42 @@ class Comparison:
     metric: str
     signature: str
     # The rates of the metric that was compared. `x_wer` and `y_wer` are always word error rates.
-    x_rate: float | None = field(repr=False)
-    y_rate: float | None = field(repr=False)
+    x_rate: float | None
+    y_rate: float | None
+    n_sets: int
     estimate: Estimate = field(repr=False, compare=False)
+
+    @classmethod
+    def of(cls, scores: Standings, x: str, y: str, sets: Sequence[Paired]) -> Comparison:
+        estimate = difference_estimate(*(each.difference for each in sets)) if sets else Estimate(None)
+        x_rate, y_rate = (average(each.rates[side] for each in sets) for side in (0, 1))
+        x_wer, y_wer = (average(each.wers[side] for each in sets) for side in (0, 1))
+        return cls(
+            set=scores.name,
+            x=x,
+            y=y,
+            n_utts=sum(each.better + each.worse + each.tied for each in sets),
+            x_wer=x_wer,
+            y_wer=y_wer,
+            delta_pp=estimate.value,
+            relative_pct=100 * estimate.value / y_rate if y_rate and estimate.value is not None else None,
+            ci95=estimate.interval,
+            p=estimate.p,
+            p_improvement=estimate.chance_below_zero,
+            verdict=verdict(estimate.interval, estimate.p, scores.settings.margin),
+            utts_better=sum(each.better for each in sets),
+            utts_worse=sum(each.worse for each in sets),
+            utts_tied=sum(each.tied for each in sets),
+            utts_with_identical_edit_counts=sum(each.identical for each in sets),
+            block=",".join(dict.fromkeys(each.block for each in sets)),
+            n_blocks=sum(each.blocks for each in sets),
+            metric=scores.label,
+            signature=scores.signature,
+            x_rate=x_rate,
+            y_rate=y_rate,
+            n_sets=len(sets),
+            estimate=estimate,
+        )
 
     def row(self) -> dict[str, Any]:
         return rounded({each.name: getattr(self, each.name) for each in fields(self) if each.repr})

@@ -5,15 +5,22 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from asrscore import limits
 from asrscore.align import AlignedRun, Alignment
 from asrscore.cache import Cache
 from asrscore.corpus import Corpus, Run
-from asrscore.errors import InputError
-from asrscore.metrics.term_finder import TermFinder
+from asrscore.corpus.model import no_such_arm
+from asrscore.corpus.splitting import split
+from asrscore.errors import InputError, quoted
+from asrscore.metrics import metric_named
+from asrscore.metrics.term_finder import IN_ROWS, LISTED, Term, TermFinder
 from asrscore.normalize import normalizers_for
+from asrscore.read.lists import TermEntry
 from asrscore.scoring.aligning import Aligner
+from asrscore.scoring.benchmark import Benchmark
 from asrscore.scoring.blocks import blocks_of
 from asrscore.scoring.scores import Scored, Scores
+from asrscore.scoring.standings import Standings
 from asrscore.scoring.text import Tokenizers, languages_of_corpus
 from asrscore.settings import Settings
 
@@ -38,36 +45,66 @@ class Scorer:
 
     def keep_only(self, settings: Settings) -> None:
         """Give up speed for memory: forget all scores unless the last call had the same settings for tokens."""
-        before, self._kept = self._kept, (settings.for_tokens(), settings.language)
+        before, self._kept = self._kept, (settings.for_tokens(), settings.language, settings.set_by)
         if before not in (None, self._kept):
-            self.cache.clear("scores", "tokenization")
+            self.cache.clear("scores", "tokenization", "benchmark")
+
+    def sets(self, corpora: Sequence[Corpus], settings: Settings) -> list[Corpus]:
+        """The loaded sets, split by the field that the settings name."""
+        return self.cache.get("sets", (*corpora, settings.set_by), partial(split, corpora, settings.set_by), keep=2)
 
     def score(
         self, corpus: Corpus, settings: Settings, arms: Sequence[str] = (), progress: Progress | None = None
     ) -> Scores:
         """Score `arms`, or all that are not hidden."""
-        shown = [run for run in corpus.runs if not run.hidden]
-        runs = tuple(dict.fromkeys(map(corpus.run, arms) if arms else shown))
-        compute = partial(self._score, corpus, settings, runs, progress)
-        scores = Scores(self, self.cache.get("scores", (corpus, settings, runs), compute, keep=_SETTINGS))
+        metric_named(settings.metric)
+        runs = tuple(dict.fromkeys(map(corpus.run, arms) if arms else (run for run in corpus.runs if not run.hidden)))
+        # Every metric starts from the same alignments.
+        key = (corpus, replace(settings, metric="wer"), runs)
+        scored = self._of_set("scores", corpus).get("scores", key, partial(self._score, *key, progress), keep=_SETTINGS)
+        scores = Scores(self, scored, settings)
         if not scores.scored().any():
             raise InputError(
                 "no utterance was answered by every arm, so the missing policy 'shared' leaves nothing to score"
             )
         return scores
 
+    def score_sets(
+        self, corpora: Sequence[Corpus], settings: Settings, arms: Sequence[str] = (), progress: Progress | None = None
+    ) -> Benchmark:
+        """As `score`, on each set."""
+        runs = [run for corpus in corpora for run in corpus.runs]
+        known, hidden = list(dict.fromkeys(run.name for run in runs)), {run.name for run in runs if run.hidden}
+        if unknown := [arm for arm in arms if arm not in known]:
+            raise no_such_arm(unknown[0], known)
+        wanted = list(dict.fromkeys(arms)) or [arm for arm in known if arm not in hidden]
+        sets = []
+        for done, corpus in enumerate(corpora):
+            within = partial(_within_sets, progress, done, len(corpora)) if progress else None
+            try:
+                sets.append(self.score(corpus, settings, [arm for arm in wanted if arm in corpus.arms], within))
+            except InputError as error:
+                raise InputError(f"in the set {corpus.name!r}, {error}") from error
+        key = (*(own.cache for own in sets), *wanted)
+        return Benchmark(self, sets, wanted, self.cache.section("benchmark", key, keep=_SETTINGS))
+
+    def _of_set(self, kind: str, corpus: Corpus) -> Cache:
+        return self.cache.section(kind, corpus.name, keep=2 * limits.SETS)
+
     def _score(self, corpus: Corpus, settings: Settings, runs: Sequence[Run], progress: Progress | None) -> Scored:
-        blocks = self.cache.get("blocks", (corpus, settings.block), partial(blocks_of, corpus, settings.block))
-        languages = self.cache.get(
+        own = self._of_set("scores", corpus)
+        blocks = own.get("blocks", (corpus, settings.block), partial(blocks_of, corpus, settings.block))
+        languages = own.get(
             "languages", (corpus, settings.language), partial(languages_of_corpus, corpus, settings.language)
         )
         key = (_token_settings(settings, languages), corpus.references, languages)
-        tokenization = self.cache.section("tokenization", key, keep=_TOKENIZATIONS)
+        tokenization = self._of_set("tokenization", corpus).section("tokenization", key, keep=_TOKENIZATIONS)
         tokenizers = Tokenizers(settings)
         aligner = Aligner(corpus, settings, languages, tokenizers)
         refs = tokenization.get("references", None, aligner.references)
+        listed = (*settings.terms, *corpus.listed_terms)
         terms = tokenization.get(
-            "terms", (settings.terms, corpus.terms), partial(_term_finder, corpus, settings, languages, tokenizers)
+            "terms", (listed, corpus.terms), partial(_term_finder, listed, corpus, languages, tokenizers)
         )
 
         def align(done: int, run: Run) -> AlignedRun:
@@ -79,7 +116,11 @@ class Scorer:
         for done, run in enumerate(runs):
             run_caches[run.name] = tokenization.section("run", run.transcripts, keep=_RUNS)
             aligned[run.name] = run_caches[run.name].get("aligned", None, partial(align, done, run))
-        return Scored(corpus, settings, languages, refs.units, aligned, blocks, terms, Cache(), run_caches)
+        return Scored(corpus, languages, refs.units, aligned, blocks, terms, Cache(), tokenization, run_caches)
+
+
+def _within_sets(progress: Progress, sets_done: int, sets: int, done: float, arm: str) -> None:
+    progress((sets_done + done) / sets, arm)
 
 
 def _token_settings(settings: Settings, languages: Sequence[str]) -> tuple[object, ...]:
@@ -90,15 +131,29 @@ def _token_settings(settings: Settings, languages: Sequence[str]) -> tuple[objec
     return settings.for_tokens()
 
 
-def _term_finder(corpus: Corpus, settings: Settings, languages: Sequence[str], tokenizers: Tokenizers) -> TermFinder:
-    listed = {language: tokenizers[language](settings.terms) for language in set(languages) if settings.terms}
-    rows = [at for at, terms in enumerate(corpus.terms) for _ in terms]
-    tokenized = tokenizers.each([term for terms in corpus.terms for term in terms], [languages[at] for at in rows])
-    own: dict[int, list[list[str]]] = {}
-    for at, term in zip(rows, tokenized, strict=True):
-        own.setdefault(at, []).append(term)
+def _term_finder(
+    entries: Sequence[TermEntry], corpus: Corpus, languages: Sequence[str], tokenizers: Tokenizers
+) -> TermFinder:
+    terms = [Term(entry, LISTED) if isinstance(entry, str) else Term(*entry) for entry in entries]
+    listed = {
+        language: list(zip(terms, tokenizers[language]([term.text for term in terms]), strict=True))
+        for language in dict.fromkeys(languages if terms else ())
+    }
+    in_rows = [(at, text) for at, texts in enumerate(corpus.terms) for text in texts]
+    tokenized = tokenizers.each([text for _, text in in_rows], [languages[at] for at, _ in in_rows])
+    own: dict[int, list[tuple[Term, list[str]]]] = {}
+    for (at, text), tokens in zip(in_rows, tokenized, strict=True):
+        own.setdefault(at, []).append((Term(text, IN_ROWS), tokens))
     keys = {language: tokenizers[language].key for language in set(languages) if listed or own}
     return TermFinder(languages, keys, listed, own)
+
+
+def with_its_metric[Result: Standings](scores: Result) -> Result:
+    """Raises `InputError` if the data cannot be scored by the chosen metric."""
+    if why := scores.lacks(scores.metric.name):
+        on_offer = quoted((name for name, lacks in scores.metrics.items() if not lacks), 20)
+        raise InputError(f"the metric {scores.metric.name[:80]!r} is not on offer, since {why}; choose from {on_offer}")
+    return scores
 
 
 def score(
@@ -118,7 +173,34 @@ def score(
         progress: Called before each arm with the share that is done and the arm's name.
         options: Fields of `Settings`, which overrule `settings`.
     """
-    return Scorer().score(corpus, replace(settings or Settings(**corpus.saved_settings), **options), arms, progress)
+    if "set_by" in options:
+        raise InputError("set_by makes several sets, so give it to `load_sets` or `score_sets`")
+    chosen = replace(settings or Settings(**corpus.saved_settings), **options)
+    return with_its_metric(Scorer().score(corpus, chosen, arms, progress))
+
+
+def score_sets(
+    corpora: Sequence[Corpus],
+    settings: Settings | None = None,
+    *,
+    arms: Sequence[str] = (),
+    progress: Progress | None = None,
+    **options: Any,
+) -> Benchmark:
+    """Score several sets, and rank the arms by their unweighted average. The other arguments are those of `score`.
+
+    Args:
+        corpora: What `load_sets` returned, or corpora with different names.
+
+    >>> sets = [Corpus.of(name, ["u1"], [ref], {"arm": ["a b"]}) for name, ref in [("x", "a b"), ("y", "a b c d")]]
+    >>> score_sets(sets).rate("arm")
+    25.0
+    """
+    if not corpora or len({corpus.name for corpus in corpora}) < len(corpora):
+        raise InputError("give at least one set, and each a name of its own")
+    chosen = replace(settings or Settings(**corpora[0].saved_settings), **options)
+    sets = corpora if any(corpus.part_of for corpus in corpora) else split(corpora, chosen.set_by)
+    return with_its_metric(Scorer().score_sets(sets, chosen, arms, progress))
 
 
 def diff(ref: str, hyp: str, settings: Settings | None = None, **options: Any) -> Alignment:
@@ -128,4 +210,4 @@ def diff(ref: str, hyp: str, settings: Settings | None = None, **options: Any) -
     (1, 0, 0)
     """
     corpus = Corpus.of("pair", ["pair"], [ref], {"hyp": [hyp]})
-    return score(corpus, replace(settings or Settings(), block="auto"), **options)["hyp"].alignment(0)
+    return score(corpus, replace(settings or Settings(), block="auto", metric="wer"), **options)["hyp"].alignment(0)

@@ -16,7 +16,10 @@ def _spelled(value: object) -> str:
 
 
 def signature(settings: Settings, languages: Collection[str], block: str, missing: str) -> str:
-    """`auto` is spelled as what it stood for, a list as its hash, and what is off or empty not at all."""
+    """`auto` is spelled as what it stood for, a list as its hash, and what is off or empty not at all.
+
+    Nor are the word error rate and sets that were not split.
+    """
     normalizers = normalizers_for(settings.normalizer, languages)
     values = {setting.name: getattr(settings, setting.name) for setting in fields(settings)} | {
         "normalizer": ",".join(f"{name}@{NORMALIZERS[name].version}" for name in normalizers),
@@ -25,6 +28,8 @@ def signature(settings: Settings, languages: Collection[str], block: str, missin
         "missing": missing,
         "block": block,
         "merge_compounds": merges_compounds(settings.merge_compounds, settings.normalizer),
+        "metric": settings.metric != "wer" and settings.metric,
+        "set_by": settings.set_by != "auto" and settings.set_by,
     }
     parts = [f"{name}:{_spelled(value)}" for name, value in values.items() if value is not False and value != ()]
     return "|".join([f"asrscore:{__version__}", *parts])

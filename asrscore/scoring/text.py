@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain
 
 import numpy as np
@@ -51,13 +51,23 @@ class Tokenizers:
         return self._by_language[language]
 
     def words(self, texts: Sequence[str], languages: Sequence[str]) -> Tokens:
+        return self._by_own_language(Tokenizer.words, texts, languages)
+
+    def as_written(self, texts: Sequence[str], languages: Sequence[str]) -> Tokens:
+        return self._by_own_language(Tokenizer.as_written, texts, languages)
+
+    def _by_own_language(
+        self, tokenize: Callable[[Tokenizer, Sequence[str]], Tokens], texts: Sequence[str], languages: Sequence[str]
+    ) -> Tokens:
         if len(set(languages)) == 1:
-            return self[languages[0]].words(texts)
+            return tokenize(self[languages[0]], texts)
         positions = defaultdict(list)
         for at, language in enumerate(languages):
             positions[language].append(at)
-        parts = [self[language].words([texts[at] for at in own]) for language, own in positions.items()]
-        return Tokens.stacked(parts, self._vocabulary).take(np.argsort(list(chain(*positions.values()))))
+        parts = [tokenize(self[language], [texts[at] for at in own]) for language, own in positions.items()]
+        return Tokens.stacked(parts, self._vocabulary).take(
+            np.argsort(list(chain(*positions.values()))).astype(np.intp)
+        )
 
     def each(self, texts: Sequence[str], languages: Sequence[str]) -> Tokens:
         """In the unit that is counted."""

@@ -17,7 +17,7 @@ from asrscore.server.visit import Visit
 
 
 def _report(visit: Visit) -> str:
-    _, scores = visit.scored()
+    _, scores = visit.all_scored()
     return report(scores, *visit.view.pair(scores) or ())
 
 

@@ -10,7 +10,7 @@ from asrscore.plan.files import Given
 from asrscore.plan.hints import hint_of
 from asrscore.present.view import View, arm_ids
 from asrscore.project import Project, ProjectError, ProjectFile, State
-from asrscore.scoring import Progress, Scores
+from asrscore.scoring import Progress, Scores, Standings
 from asrscore.server.opened import Opened
 from asrscore.server.site import SHOWN, Site
 from asrscore.server.visitors import Visitor
@@ -47,31 +47,62 @@ class Visit:
         return self.opened.project
 
     @property
-    def set_name(self) -> str:
-        """That of the set on show: the address's, or else the first."""
-        return self.view.set if self.view.set in self.state.sets else next(iter(self.state.sets), "")
+    def sets(self) -> list[Corpus]:
+        """The project's, split by the field that the settings name."""
+        return self.project.scorer.sets(self.project.corpora(self.state), self.settings)
 
     @property
     def corpus(self) -> Corpus:
-        return self.project.corpus(self.state, self.set_name)
+        """The set on show: the address's, or else the first."""
+        # A project with nothing to score says why when it is asked for a corpus.
+        sets = self.sets if self.state.sets else [self.project.corpus(self.state)]
+        return next((corpus for corpus in sets if corpus.name == self.view.set), sets[0])
+
+    @property
+    def loaded_set(self) -> str:
+        """The name of the set that the one on show was loaded as. Files and audio belong to that."""
+        loaded = dict(zip((corpus.name for corpus in self.project.corpora(self.state)), self.state.sets, strict=True))
+        return loaded[self.corpus.part_of or self.corpus.name] if loaded else ""
+
+    @property
+    def shows_all_sets(self) -> bool:
+        """Where the page can."""
+        return len(self.sets) > 1 and self.view.set != self.corpus.name
 
     @property
     def audio(self) -> Audio:
-        return self.project.audio(self.state, self.set_name)
+        return self.project.reader.audio(self.corpus, self.state.audio_in_use(self.loaded_set))
 
     def scored(self, progress: Progress | None = None) -> tuple[Visit, Scores]:
-        """The scores, and the visit with its pair of arms spelled out. Settings that cannot be used give way."""
-        corpus, saved, problem = self.corpus, self.state.saved_settings, self.problem
+        """The scores of the set on show, and the visit as it is in effect."""
+        return self._scored(lambda visit: self.project.scorer.score(visit.corpus, visit.settings, progress=progress))
+
+    def all_scored(self, progress: Progress | None = None) -> tuple[Visit, Standings]:
+        """As `scored`, but of all sets where the address names none of several."""
+
+        def score(visit: Visit) -> Standings:
+            if visit.shows_all_sets:
+                return self.project.scorer.score_sets(visit.sets, visit.settings, progress=progress)
+            return self.project.scorer.score(visit.corpus, visit.settings, progress=progress)
+
+        return self._scored(score)
+
+    def _scored[Result: Standings](self, score: Callable[[Visit], Result]) -> tuple[Visit, Result]:
+        """Settings that cannot be used give way, and so does a metric that the data on show cannot support."""
+        saved, problem = self.state.saved_settings, self.problem
         if not (self.opened.is_shared or self.project.file.path):
             # A hosted project's share of the memory cap allows for one normalizer at a time, with its variations.
             self.project.scorer.keep_only(self.settings)
         for settings in (self.settings, saved, View().applied_to(saved)):
+            visit = replace(self, settings=settings, problem=problem)
             try:
-                scores = self.project.scorer.score(corpus, settings, progress=progress)
+                scores = score(visit)
             except InputError as error:
                 problem = problem or error.problem
-            else:
-                return replace(self, view=_with_pair(self.view, scores), settings=settings, problem=problem), scores
+                continue
+            if scores.lacks(settings.metric):
+                scores = score(replace(visit, settings=replace(settings, metric="wer")))
+            return replace(visit, view=_with_pair(self.view, scores)), scores
         raise InputError(problem)
 
     def edit(self, change: Callable[[Project], object]) -> View:
@@ -93,7 +124,7 @@ class Visit:
         notices: list[str] = []
 
         def receive(project: Project) -> None:
-            notices.extend(project.receive(given, self.set_name))
+            notices.extend(project.receive(given, self.loaded_set))
 
         def begin(project: Project) -> None:
             project.save_settings(**asdict(self.settings))
@@ -127,7 +158,7 @@ def _name_for(given: Given) -> str:
     return folder if inside else table.stem
 
 
-def _with_pair(view: View, scores: Scores) -> View:
+def _with_pair(view: View, scores: Standings) -> View:
     """Compare names both arms in its address, since the best two can change with any setting."""
     if view.page != "compare" or not (pair := view.pair(scores)):
         return view

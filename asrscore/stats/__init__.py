@@ -1,6 +1,7 @@
 """Counts to estimates: intervals, paired tests and verdicts."""
 
-from asrscore.stats.bootstrap import Bootstrap, Estimate
+from asrscore.stats.bootstrap import Bootstrap
+from asrscore.stats.estimate import Estimate, Resampled, difference_estimate, rate_estimate
 from asrscore.stats.verdict import holm, verdict
 
-__all__ = ["Bootstrap", "Estimate", "holm", "verdict"]
+__all__ = ["Bootstrap", "Estimate", "Resampled", "difference_estimate", "holm", "rate_estimate", "verdict"]

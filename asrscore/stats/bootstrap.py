@@ -1,38 +1,16 @@
-"""Intervals from resampling whole blocks, with the same draws for every arm."""
+"""Resampling one set's blocks whole, with the same draws for every arm."""
 
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
-from asrscore.stats.spread import ALPHA, MIN_BLOCKS, Indexes, Rates, rates, spread, unseen
-from asrscore.stats.student import Floats, critical_value
-from asrscore.stats.verdict import p_value
+from asrscore.stats.estimate import Estimate, Resampled, difference_estimate, rate_estimate
+from asrscore.stats.spread import MIN_BLOCKS, Indexes, Rates, rates, spread
+from asrscore.stats.student import Floats
 
-_NORMAL_REACH = 1.959964
 _DRAWS_PER_BATCH = 1 << 17
 # Up to this many blocks, a batch's counts are taken together rather than a resample at a time.
 _FEW_BLOCKS = 2_000
-
-
-@dataclass(frozen=True, eq=False)
-class Estimate:
-    """A rate or a difference, in percent. `value` is None with no reference words; the rest with too few blocks."""
-
-    value: float | None
-    interval: tuple[float, float] | None = None
-    standard_error: float | None = None
-    degrees: float = 1
-    p: float | None = None
-    draws: Floats = field(default_factory=lambda: np.empty(0), repr=False)
-
-    @property
-    def chance_below_zero(self) -> float | None:
-        """Of a difference: the share of the draws, but no surer than the p-value, so that it fits the verdict."""
-        if self.p is None:
-            return None
-        share = ((self.draws < 0).mean() + (self.draws <= 0).mean()) / 2
-        return float(np.clip(share, self.p / 2, 1 - self.p / 2))
 
 
 def _resampled_sums(columns: Floats, resamples: int, seed: int) -> Floats:
@@ -77,45 +55,20 @@ class Bootstrap:
     def _rates(self, arm: int) -> Rates:
         return rates(self._errors[arm], self._words[arm], self._one_group, 1)
 
-    def _estimate(self, x: int, y: int | None) -> tuple[Estimate, float]:
-        """The percentile interval, and the factor by which few or unequal blocks widen it."""
+    def resampled(self, x: int, y: int | None = None) -> Resampled:
+        """The rate of arm X or, with Y, the difference X minus Y."""
         of = self._rates(x) if y is None else self._rates(x).minus(self._rates(y))
         (value,), ((error,), (degrees,)) = of.value, spread(of, self._one_group)
-        if np.isnan(value) or np.isnan(error):
-            return Estimate(None if np.isnan(value) else float(value)), 1
-        draws = self._draws[x] if y is None else self._draws[x] - self._draws[y]
-        draws = np.sort(draws[~np.isnan(draws)])
-        tail = int(len(draws) * ALPHA / 2)
-        low, high = min(draws[tail], value), max(draws[-1 - tail], value)
-        widening = critical_value(ALPHA, degrees) / _NORMAL_REACH * error / draws.std() if high - low > 1e-9 else 1
-        return Estimate(float(value), (float(low), float(high)), float(error), float(degrees), draws=draws), max(
-            float(widening), 1
-        )
+        draws, total, differing = np.empty(0), self._words[x].sum(), 0
+        if not np.isnan(value + error):
+            draws = self._draws[x] if y is None else self._draws[x] - self._draws[y]
+        if y is not None:
+            total = min(total, self._words[y].sum())
+            differing = int(np.count_nonzero(self._utterance_errors[x] != self._utterance_errors[y]))
+        return Resampled(float(value), float(error), float(degrees), draws, float(total), differing)
 
     def rate(self, arm: int) -> Estimate:
-        plain, widening = self._estimate(arm, None)
-        if plain.value is None or not plain.interval:
-            return plain
-        if not plain.value:
-            return replace(plain, interval=(0.0, min(float(unseen(self._words[arm].sum())), 100)))
-        value, (low, high) = plain.value, plain.interval
-        # Widening a ratio keeps the interval above zero.
-        interval = (
-            value * (low / value) ** widening,
-            min(value * (high / value) ** widening, value + 2 * widening * (high - value)),
-        )
-        return Estimate(value, interval, plain.standard_error, plain.degrees, draws=plain.draws)
+        return rate_estimate(self.resampled(arm))
 
     def difference(self, x: int, y: int) -> Estimate:
-        plain, widening = self._estimate(x, y)
-        if plain.value is None or not plain.interval:
-            return plain
-        value = plain.value
-        low, high = (value + widening * (end - value) for end in plain.interval)
-        least = float(unseen(self._words[[x, y]].sum(axis=1).min()))
-        low, high = min(low, value - least), max(high, value + least)
-        # The p-value is read off the interval's side that faces zero, so that the two agree.
-        error = (value - low if value > 0 else high - value) / critical_value(ALPHA, plain.degrees)
-        differing = np.count_nonzero(self._utterance_errors[x] != self._utterance_errors[y])
-        p = float(p_value(value, error, plain.degrees, differing))
-        return Estimate(value, (low, high), plain.standard_error, plain.degrees, p, plain.draws)
+        return difference_estimate(self.resampled(x, y))

@@ -12,8 +12,8 @@ import streamlit as st
 from markupsafe import Markup
 
 from asrscore.present import markup
-from asrscore.present.charts import PICK
-from asrscore.scoring import Progress, Scores, cached
+from asrscore.present.chart_parts import PICK
+from asrscore.scoring import Progress, Standings, cached
 from asrscore.server.visit import Visit
 from asrscore.ui import steps
 
@@ -88,12 +88,12 @@ def progress_bar(doing: str) -> Iterator[Progress]:
 
 
 @cached(16)
-def _spec(scores: Scores, draw: Callable[..., alt.LayerChart], *arguments: Hashable) -> str:
+def _spec(scores: Standings, draw: Callable[..., alt.LayerChart], *arguments: Hashable) -> str:
     """As JSON, since Streamlit changes what it is given."""
     return json.dumps(draw(scores, *arguments).to_dict(validate=False))
 
 
-def chart(description: str, draw: Callable[..., alt.LayerChart], scores: Scores, *arguments: Hashable) -> None:
+def chart(description: str, draw: Callable[..., alt.LayerChart], scores: Standings, *arguments: Hashable) -> None:
     # A click is followed once, and then a chart with nothing picked takes this one's place.
     clicks = st.session_state.setdefault("chart_clicks", 0)
     key = f"chart_{draw.__name__}_{clicks}"

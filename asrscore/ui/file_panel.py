@@ -123,13 +123,13 @@ def _audio(visit: Visit, batch: AudioBatch) -> None:
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         with st.container(width="stretch", key=f"about_audio_{batch.id}"):
             display.show(_audio_name(batch), markup.note(said))
-        if len(state.sets) > 1 and own_set != visit.set_name:
+        if len(state.sets) > 1 and own_set != visit.loaded_set:
             _button(
                 visit,
                 "Move to the set on show",
                 batch.id,
                 "move_item",
-                partial(Project.move_audio, batch_id=batch.id, set_name=visit.set_name),
+                partial(Project.move_audio, batch_id=batch.id, set_name=visit.loaded_set),
             )
         _button(visit, "Remove", batch.id, "delete", partial(Project.remove_audio, batch_id=batch.id))
 

@@ -10,16 +10,17 @@ import streamlit as st
 from asrscore.errors import InputError
 from asrscore.present import markup
 from asrscore.present.figures import listed
-from asrscore.read.lists import parse_equivalents, parse_terms
-from asrscore.scoring import Scores
+from asrscore.read.lists import equivalents_as_text, parse_equivalents, parse_terms, terms_as_text
+from asrscore.scoring import Standings
 from asrscore.server.visit import Visit
 from asrscore.settings import Settings
 from asrscore.ui import display, steps
 
 _PARSERS: dict[str, Callable[[str], Sequence[object]]] = {
-    "terms": parse_terms,
+    "terms": partial(parse_terms, name="Key terms"),
     "equivalents": partial(parse_equivalents, name="Equivalents"),
 }
+_WRITERS: dict[str, Callable[[Any], str]] = {"terms": terms_as_text, "equivalents": equivalents_as_text}
 _ANSWERS = {"auto": None, "yes": True, "no": False}
 
 
@@ -35,14 +36,15 @@ def _refused(visit: Visit) -> dict[str, _Refused]:
     return refused
 
 
-def _change_scalar(visit: Visit, name: str, value: object) -> None:
+def change_scalar(visit: Visit, name: str, value: object) -> None:
     if isinstance(value, str):
         value = value.strip() or "auto"
     # Settings that are not in effect make way for those on screen.
     view = visit.view.with_settings(visit.settings) if visit.problem else steps.current()
 
     def save() -> None:
-        steps.step(settings=view.with_setting(name, value).settings)
+        # Another split has other sets.
+        steps.step(settings=view.with_setting(name, value).settings, set="" if name == "set_by" else view.set)
         # On a shared project the address is all that changes.
         if not (opened := steps.latest(visit).opened).is_shared:
             opened.project.save_settings(**{name: value})
@@ -75,16 +77,13 @@ def unsaved(visit: Visit) -> dict[str, Any]:
     return {} if visit.opened.is_shared else differing
 
 
-def _as_text(entries: Sequence[str | Sequence[str]]) -> str:
-    return "\n".join(entry if isinstance(entry, str) else " = ".join(entry) for entry in entries)
-
-
-def _widget(visit: Visit, scores: Scores, setting: Field[Any]) -> None:
+def _widget(visit: Visit, scores: Standings, setting: Field[Any]) -> None:
     name, about, value = setting.name, setting.metadata, getattr(visit.settings, setting.name)
-    label, help, change = about["label"], about["help"], partial(_change_scalar, visit, name)
+    label, help, change = about["label"], about["help"], partial(change_scalar, visit, name)
+    meta = [field for own in scores.sets.values() for field in own.corpus.meta]
     if isinstance(value, tuple):
         refused = _refused(visit).get(name)
-        text = refused.text if refused else _as_text(value)
+        text = refused.text if refused else _WRITERS[name](value)
         steps.text_area(label, text, partial(_change_list, visit, name), help=help, height=90)
         if refused:
             display.show(markup.callout(f"{refused.problem}.", "error"))
@@ -96,25 +95,23 @@ def _widget(visit: Visit, scores: Scores, setting: Field[Any]) -> None:
         least, most = about["bounds"]
         steps.entry(st.number_input, label, value, change, help=help, min_value=least, max_value=most, format=spelling)
     elif name == "block":
-        steps.selectbox(
-            label,
-            dict.fromkeys(("auto", *scores.other_blockings, *scores.corpus.meta, value)),
-            value,
-            change,
-            help=help,
-        )
+        steps.selectbox(label, dict.fromkeys(("auto", *scores.other_blockings, *meta, value)), value, change, help=help)
+    elif name == "set_by":
+        steps.selectbox(label, dict.fromkeys(("auto", *meta, value)), value, change, help=help)
     elif "choices" in about:
         steps.selectbox(label, about["choices"], value, change, help=help)
     else:
         steps.entry(st.text_input, label, value, change, help=help, max_chars=30)
 
 
-def draw(visit: Visit, scores: Scores) -> None:
+def draw(visit: Visit, scores: Standings) -> None:
     declared = fields(Settings)
     with st.popover("Settings", icon=":material/tune:", type="tertiary", key="settings"):
         columns = st.columns(2)
-        for at, setting in enumerate(declared):
-            with columns[2 * at // len(declared)]:
+        # The metric has its own box, above the page.
+        shown = [setting for setting in declared if setting.name != "metric"]
+        for at, setting in enumerate(shown):
+            with columns[2 * at // len(shown)]:
                 _widget(visit, scores, setting)
         if differing := unsaved(visit):
             labels = [setting.metadata["label"] for setting in declared if setting.name in differing]

@@ -2,6 +2,7 @@
 
 import secrets
 from dataclasses import replace
+from functools import partial
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -11,10 +12,11 @@ from asrscore import limits
 from asrscore.errors import InputError, counted, quoted
 from asrscore.normalize.language_tags import UNKNOWN
 from asrscore.present import markup
+from asrscore.present.coverage import scored_utterances
 from asrscore.present.figures import listed
-from asrscore.present.verdicts import scored_utterances
+from asrscore.present.short_names import short_names
 from asrscore.present.view import CARRIED, PAGES, View
-from asrscore.scoring import Scores
+from asrscore.scoring import Benchmark, Scores, Standings
 from asrscore.server.site import Site
 from asrscore.server.visit import Visit
 from asrscore.server.visitors import Visitor
@@ -30,9 +32,8 @@ _ICONS = {
     "data": "upload_file",
     "projects": "folder_open",
 }
-_SCORED_PAGES = {
-    "overview": overview.draw,
-    "compare": compare.draw,
+_PAGES_OF_ALL_SETS = {"overview": overview.draw, "compare": compare.draw}
+_PAGES_OF_ONE_SET = {
     "utterances": utterances.draw,
     "errors": errors.draw,
     "slices": slices.draw,
@@ -41,6 +42,9 @@ _SCORED_PAGES = {
 _STYLES = f"<style>{markup.stylesheet()}{(display.ASSETS / 'shell.css').read_text(encoding='utf-8')}</style>"
 _LOGO = (display.ASSETS / "logo.svg").read_text(encoding="utf-8")
 _POLL_SECONDS = 0.1
+_CHOOSER = {"label_visibility": "collapsed", "width": 205}
+# Any text supports these. With no other on offer, they are chosen from a tab of Overview, and the header stays plain.
+_PLAIN_METRICS = {"wer", "negation", "numbers"}
 
 
 def run(site: Site) -> None:
@@ -81,7 +85,7 @@ def draw(site: Site, visitor: Visitor | None, page: str) -> None:
         display.component("spell_out")(key="spell_out", data=spelled_out | {"run": secrets.token_hex(4)})
 
 
-def _visit(site: Site, visitor: Visitor | None, asked: View) -> tuple[Visit, Scores | None]:
+def _visit(site: Site, visitor: Visitor | None, asked: View) -> tuple[Visit, Standings | None]:
     """The project as it is once its new files are scored, and its scores if the page has any."""
     visit = Visit.of(site, visitor, asked)
     site.note_visit(visitor, visit.opened)
@@ -94,7 +98,9 @@ def _visit(site: Site, visitor: Visitor | None, asked: View) -> tuple[Visit, Sco
         visit = Visit.of(site, visitor, visit.view)
         if settling:
             st.session_state.refusal = settling.failure
-        return visit.scored(progress) if visit.state.sets else (visit, None)
+        if not visit.state.sets:
+            return visit, None
+        return visit.all_scored(progress) if asked.page in _PAGES_OF_ALL_SETS else visit.scored(progress)
 
 
 def _navigation(current: str) -> None:
@@ -121,7 +127,7 @@ def _navigation(current: str) -> None:
     )
 
 
-def _header(visit: Visit, scores: Scores | None) -> None:
+def _header(visit: Visit, scores: Standings | None) -> None:
     facts = ["synthetic speech, model-written sentences"] if visit.state.is_demo else []
     if scores:
         languages = ["unknown" if tag == UNKNOWN else tag for tag, _ in scores.language_counts.most_common()]
@@ -136,22 +142,35 @@ def _header(visit: Visit, scores: Scores | None) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(width="stretch", key="data_line"):
             display.show(markup.note(markup.join([name, *facts], " · ")))
-        if len(visit.state.sets) > 1:
-            _set_chooser(visit)
         if scores:
+            _set_chooser(visit, scores)
+            _metric_chooser(visit, scores)
             settings_panel.draw(visit, scores)
-            pair = visit.view.pair(scores)
-            about = "One HTML file that opens offline" + (f", comparing {pair[0]} with {pair[1]}." if pair else ".")
+            about = f"One HTML file that opens offline, on {'all sets' if visit.shows_all_sets else 'this set'}."
             with st.container(width="content"):
                 display.show(display.download("Report", "asrscore-report.html", about), key="report")
 
 
-def _set_chooser(visit: Visit) -> None:
+def _set_chooser(visit: Visit, scores: Standings) -> None:
     def show(name: str) -> None:
-        steps.follow(replace(visit.view.on(visit.view.page), set=name).address())
+        steps.follow(replace(visit.view.on(visit.view.page), set=name, tab=visit.view.tab).address())
 
-    details = {"format_func": "Set: {}".format, "label_visibility": "collapsed", "width": 220}
-    steps.selectbox("Test set on show", visit.state.sets, visit.set_name, show, **details)
+    names = short_names([corpus.name for corpus in visit.sets], 20)
+    labels = {name: f"Set: {short}" for name, short in names.items()}
+    if visit.view.page in _PAGES_OF_ALL_SETS:
+        labels = {"": f"All {len(names):,} sets"} | labels
+    if len(names) > 1:
+        shown = "" if isinstance(scores, Benchmark) else scores.name
+        steps.selectbox("Test set on show", labels, shown, show, format_func=labels.get, **_CHOOSER)
+
+
+def _metric_chooser(visit: Visit, scores: Standings) -> None:
+    chosen = visit.settings.metric
+    offered = dict.fromkeys([*(name for name, why in scores.metrics.items() if not why), chosen])
+    if chosen != "wer" or offered.keys() - _PLAIN_METRICS:
+        labels = {name: scores.by(name).label for name in offered}
+        change = partial(settings_panel.change_scalar, visit, "metric")
+        steps.selectbox("Metric", labels, chosen, change, format_func=labels.get, **_CHOOSER)
 
 
 def _refusal() -> None:
@@ -159,28 +178,37 @@ def _refusal() -> None:
         display.show(markup.callout(f"That was not done: {refusal}.", "error"))
 
 
-def _problems(visit: Visit, scores: Scores | None) -> None:
+def _problems(visit: Visit, scores: Standings | None) -> None:
     for refusal in settings_panel.refusals(visit):
         display.show(markup.callout(refusal, "error"))
     if visit.problem:
         display.show(markup.callout(f"The settings in this address are not in effect: {visit.problem}.", "error"))
-    if scores and visit.view.set not in ("", visit.set_name):
-        gone = f"This address names a set that is gone ({quoted([visit.view.set])}), so another is shown."
+    if scores and (why := scores.lacks(visit.settings.metric)):
+        label = scores.by(visit.settings.metric).label
+        display.show(markup.callout(f"{label} is not on offer here, since {why}. {scores.label} is shown.", "warning"))
+    if scores and visit.view.set not in ("", visit.corpus.name):
+        shown = "all are" if isinstance(scores, Benchmark) else "another is"
+        gone = f"This address names a set that is gone ({quoted([visit.view.set])}), so {shown} shown."
         display.show(markup.callout(gone, "warning"))
     if scores and (unknown := visit.view.unknown_arms(scores)):
         gone = f"This address names an arm that is hidden or gone ({quoted(unknown)}), so other arms are shown."
+        if set(unknown) <= {run.id for corpus in visit.sets for run in corpus.runs if not run.hidden}:
+            gone = f"This set lacks {quoted(unknown)}, so other arms are shown."
         display.show(markup.callout(gone, "warning"))
     if scores and visit.view.page != "data" and (waiting := visit.state.having("waiting")):
         left_out = f"These figures leave out {counted(len(waiting), 'file')} that cannot be scored yet; see Data."
         display.show(markup.callout(left_out, "warning", markup.go(View("data"))), key="waiting")
 
 
-def _page(visit: Visit, scores: Scores | None) -> None:
+def _page(visit: Visit, scores: Standings | None) -> None:
     if visit.view.page == "projects":
         projects.draw(visit.site, visit.visitor, visit.view)
     elif scores is None:
         data.draw(visit, None)
     else:
-        _SCORED_PAGES[visit.view.page](visit, scores)
+        if isinstance(scores, Scores) and visit.view.page in _PAGES_OF_ONE_SET:
+            _PAGES_OF_ONE_SET[visit.view.page](visit, scores)
+        else:
+            _PAGES_OF_ALL_SETS[visit.view.page](visit, scores)
         signature = Markup('<code title="The signature: what these figures depend on.">{}</code>')
         display.show(signature.format(scores.signature))

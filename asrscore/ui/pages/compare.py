@@ -5,22 +5,34 @@ from functools import partial
 import streamlit as st
 
 from asrscore import analysis
-from asrscore.present import arm_tables, charts, error_tables, markup, sections, sentences, verdicts
+from asrscore.present import (
+    arm_tables,
+    benchmark_charts,
+    charts,
+    error_tables,
+    leaderboard,
+    markup,
+    sections,
+    sentences,
+    verdicts,
+)
+from asrscore.present.short_names import short_arms
 from asrscore.present.view import arm_ids
-from asrscore.scoring import Scores
+from asrscore.scoring import Benchmark, Scores, Standings
 from asrscore.server.visit import Visit
 from asrscore.ui import display, steps
 
 
-def _pickers(scores: Scores, x: str, y: str) -> None:
+def _pickers(scores: Standings, x: str, y: str) -> None:
     def compare(new_x: str, new_y: str) -> None:
         """Choosing the other side's arm swaps the two."""
         x_id, y_id = arm_ids(scores, (y, x) if new_x == new_y else (new_x, new_y))
         steps.step(x=x_id, y=y_id)
 
+    details = {"width": 320, "format_func": short_arms(scores).get}
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        steps.selectbox("X, the arm in question", scores.ranked, x, lambda arm: compare(arm, y), width=320)
-        steps.selectbox("Y, the baseline", scores.ranked, y, lambda arm: compare(x, arm), width=320)
+        steps.selectbox("X, the arm in question", scores.ranked, x, lambda arm: compare(arm, y), **details)
+        steps.selectbox("Y, the baseline", scores.ranked, y, lambda arm: compare(x, arm), **details)
         steps.button("Swap", partial(compare, y, x), icon="swap_horiz")
 
 
@@ -57,13 +69,24 @@ def _where(scores: Scores, x: str, y: str) -> None:
     display.show(sections.slice_search(scores, x, y), key="slice_search")
 
 
-def _does_it_hold(scores: Scores, x: str, y: str) -> None:
+def _by_set(benchmark: Benchmark, x: str, y: str) -> None:
+    headline, detail = verdicts.sets_disagree(benchmark, x, y)
+    key = "Verdicts are corrected for the number of sets; intervals are not. A set opens its own comparison."
+    display.show(markup.heading(headline, f"{detail} {key}"))
+    left, right = st.columns(2, gap="medium")
+    with left:
+        display.chart("The difference on each set, with its interval", benchmark_charts.differences, benchmark, x, y)
+    with right:
+        display.show(leaderboard.differences(benchmark, x, y), key="by_set")
+
+
+def _does_it_hold(scores: Standings, x: str, y: str) -> None:
     with st.spinner("Scoring the variations…"):
         panel = sections.robustness(scores, x, y)
     display.show(panel, key="robustness")
 
 
-def draw(visit: Visit, scores: Scores) -> None:
+def draw(visit: Visit, scores: Standings) -> None:
     if not (arms := visit.view.pair(scores)):
         advice = "Add another run, or show a hidden arm, on the Data page."
         display.show(markup.finding("A comparison needs two arms.", advice))
@@ -77,10 +100,13 @@ def draw(visit: Visit, scores: Scores) -> None:
         arm_tables.evidence(scores, pair),
         key="verdict",
     )
-    tabs = {
-        "evidence": ("Evidence", partial(_evidence, visit, scores, *arms)),
-        "why": ("Why", partial(_why, scores, *arms)),
-        "where": ("Where", partial(_where, scores, *arms)),
-        "robustness": ("Does it hold?", partial(_does_it_hold, scores, *arms)),
-    }
-    steps.tabs(visit.view, tabs)
+    holding = {"robustness": ("Does it hold?", partial(_does_it_hold, scores, *arms))}
+    if isinstance(scores, Scores):
+        tabs = {
+            "evidence": ("Evidence", partial(_evidence, visit, scores, *arms)),
+            "why": ("Why", partial(_why, scores, *arms)),
+            "where": ("Where", partial(_where, scores, *arms)),
+        }
+        steps.tabs(visit.view, tabs | holding)
+    elif isinstance(scores, Benchmark) and pair.n_sets:
+        steps.tabs(visit.view, {"sets": ("By set", partial(_by_set, scores, *arms))} | holding)

@@ -22,9 +22,9 @@ def _finding(visit: Visit, scores: Scores | None) -> Markup:
     if scores:
         loaded = f"{counted(len(scores.corpus.arms), 'arm')} on {counted(len(scores.refs), 'utterance')}."
         advice = "Drop in another run to add it."
-        if len(sets := visit.state.sets) > 1:
+        if len(sets := visit.sets) > 1:
             advice = (
-                f"That is {visit.set_name!r}, one of {len(sets):,} test sets; choose another in the box above. {advice}"
+                f"That is {scores.name!r}, one of {len(sets):,} test sets; choose another in the box above. {advice}"
             )
         return markup.finding(loaded, f"{advice} {kept}")
     if visit.state.inputs or visit.state.audio:
@@ -81,7 +81,11 @@ def _waiting(visit: Visit) -> None:
 
 
 def _about_audio(visit: Visit) -> list[str]:
-    audio, ids = visit.audio, visit.corpus.ids
+    """Of the whole set as it was loaded, since that is what the audio was given for."""
+    audio, ids = (
+        visit.project.audio(visit.state, visit.loaded_set),
+        visit.project.corpus(visit.state, visit.loaded_set).ids,
+    )
     if not (audio.clips or audio.unmatched):
         return []
     said = f"Audio: {len(audio.clips):,} of {counted(len(ids), 'utterance')} can be played"

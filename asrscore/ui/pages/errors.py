@@ -5,7 +5,7 @@ from functools import partial
 from asrscore import analysis
 from asrscore.analysis.confidence import arms_with_confidences
 from asrscore.errors import counted
-from asrscore.present import charts, error_tables, markup, sections, sentences
+from asrscore.present import charts, error_tables, markup, metric_tables, sections, sentences
 from asrscore.present.view import View
 from asrscore.scoring import Scores
 from asrscore.server.visit import Visit
@@ -22,7 +22,8 @@ def _find_causes(scores: Scores) -> None:
 
 
 def _causes(scores: Scores) -> None:
-    _find_causes(scores)
+    if not scores.metric.split:
+        _find_causes(scores)
     finding = markup.finding(*sentences.causes(scores, analysis.causes(scores)))
     display.show(finding, sections.uneven(scores), error_tables.causes(scores), key="causes")
 
@@ -31,27 +32,27 @@ def _words(view: View, scores: Scores) -> None:
     arm = steps.one_arm(view, scores, scores.ranked)
     finding = markup.finding(*sentences.confusion(arm, analysis.confusions(scores, arm)))
     display.show(finding, error_tables.confusions(scores, arm), key="confusions")
-    if scores.rate(arm):
+    if scores.rate(arm) and not scores.metric.causes:
         key = "Each point is a word that was missed. Low and to the right costs most."
         display.show(markup.heading("Accuracy against frequency", key))
         display.chart("Each missed word's accuracy against its frequency", charts.word_accuracy, scores, arm)
 
 
 def _key_terms(scores: Scores) -> None:
-    if not scores.terms or analysis.key_terms(scores).empty:
-        headline = "None of the key terms occurs." if scores.terms else "There are no key terms yet."
-        advice = "Paste names, products or drugs under Settings, or give the references a terms field."
-        display.show(markup.finding(headline, advice))
+    if not scores.terms:
+        advice = (
+            "Paste names, products or drugs under Settings, upload a table of term,group on the Data page, "
+            "or give the references a terms field."
+        )
+        display.show(markup.finding("There are no key terms yet.", advice))
         return
-    display.show(
-        markup.finding(*sentences.key_terms(scores)),
-        sections.uneven(scores),
-        error_tables.term_totals(scores),
-        markup.heading("The terms missed most", "Recall, with precision in parentheses where the arm wrote the term."),
-        error_tables.key_terms(scores, _ROWS),
-        key="key_terms",
-    )
-    display.show(display.download("Download all as CSV", "key-terms.csv"), key="download")
+    finding, never_said = markup.finding(*sentences.key_terms(scores)), metric_tables.terms_never_said(scores)
+    if analysis.key_terms(scores).empty:
+        display.show(finding, never_said)
+        return
+    tables = metric_tables.term_groups(scores) + metric_tables.terms_missed_most(scores, _ROWS)
+    display.show(finding, sections.uneven(scores), tables, key="key_terms")
+    display.show(never_said, display.download("Download all as CSV", "key-terms.csv"), key="download")
 
 
 def _confidence(view: View, scores: Scores) -> None:
@@ -83,7 +84,7 @@ def _suspects(visit: Visit, scores: Scores) -> None:
     if len(scores.arms) < 2:
         display.show(markup.finding("Finding suspect references needs two arms or more."))
         return
-    _find_causes(scores)
+    _find_causes(scores.by("wer"))
     table, playable = analysis.suspect_references(scores), display.playable(visit)
     headline = f"In {counted(len(table), 'place')} the arms agree with each other against the reference."
     detail = "Arms also share mistakes, so listen before you correct."

@@ -6,32 +6,32 @@ import streamlit as st
 
 from asrscore.analysis.ranking import ranking_by_normalizer
 from asrscore.errors import InputError
-from asrscore.present import arm_tables, charts, export, markup, sections, verdicts
+from asrscore.present import arm_tables, charts, export, leaderboard, markup, metric_tables, sections, verdicts
 from asrscore.present.diff import Line, diff
 from asrscore.present.palette import NEUTRAL
 from asrscore.present.view import View
-from asrscore.scoring import Scores
+from asrscore.scoring import Benchmark, Scores, Standings
 from asrscore.scoring import diff as align_pair
 from asrscore.server.visit import Visit
-from asrscore.ui import display, steps
+from asrscore.ui import cost_panel, display, steps
 
 _SAMPLE_REF = "Dr. Rao's fee is twenty-five dollars (uh) per visit."
 _SAMPLE_HYP = "Doctor Rao's fees $25 per a visit"
 _MAX_LETTERS = 2_000
 
 
-def _pairs(scores: Scores) -> None:
+def _pairs(scores: Standings) -> None:
     key = markup.note(f"{arm_tables.MATRIX_KEY} A cell opens the comparison.")
     display.show(key, arm_tables.matrix(scores), key="matrix")
 
 
-def _normalizers(scores: Scores) -> None:
+def _normalizers(scores: Standings) -> None:
     with st.spinner("Scoring under each normalizer…"):
         ranking = ranking_by_normalizer(scores)
     display.show(markup.heading(verdicts.normalizers(scores, ranking)), arm_tables.by_normalizer(scores, ranking))
 
 
-def _try_a_pair(view: View, scores: Scores) -> None:
+def _try_a_pair(view: View, scores: Standings) -> None:
     ref = _SAMPLE_REF if view.ref is None else view.ref[:_MAX_LETTERS]
     hyp = _SAMPLE_HYP if view.hyp is None else view.hyp[:_MAX_LETTERS]
     left, right = st.columns(2)
@@ -49,7 +49,7 @@ def _try_a_pair(view: View, scores: Scores) -> None:
     display.show(sections.summary_line(markup.note(counts)), diff([Line("output", NEUTRAL, alignment)]))
 
 
-def _copy(scores: Scores) -> None:
+def _copy(scores: Standings) -> None:
     left, right = st.columns(2)
     left.caption("Markdown")
     left.code(export.ranked_markdown(scores), language=None)
@@ -57,24 +57,54 @@ def _copy(scores: Scores) -> None:
     right.code(export.ranked_latex(scores), language=None)
 
 
-def draw(visit: Visit, scores: Scores) -> None:
-    with display.progress_bar("Scoring the raw text") as progress:
-        scores.rescored(progress=progress, normalizer="raw")
+def _metrics(scores: Standings) -> None:
+    with st.spinner("Counting by each metric…"):
+        table = leaderboard.by_metric(scores)
+    key = markup.note("Rates in percent, with each metric's lowest in bold. A heading makes its metric the one in use.")
+    display.show(key, table, key="metrics")
+
+
+def _intervals(scores: Standings) -> None:
+    display.chart("Each arm's error rate with its interval", charts.intervals, scores)
+
+
+def _one_set(scores: Scores) -> None:
+    if not scores.metric.mark:
+        with display.progress_bar("Scoring the raw text") as progress:
+            scores.rescored(progress=progress, normalizer="raw")
     leader = markup.finding(*verdicts.leader(scores))
-    display.show(leader, arm_tables.cautions(scores), arm_tables.ranked(scores), key="ranking")
+    ranking = arm_tables.ranked(scores) + metric_tables.behind_the_rate(scores)
+    display.show(leader, arm_tables.cautions(scores), ranking, key="ranking")
     left, right = st.columns(2, gap="medium")
     with left:
         display.show(markup.heading("Error rates", "Lines are 95% intervals."))
-        display.chart("Each arm's error rate with its interval", charts.intervals, scores)
+        _intervals(scores)
     with right:
-        display.show(markup.heading("Kinds of error", markup.edit_key()))
+        display.show(markup.heading("Kinds of word error", markup.edit_key()))
         display.chart("Each arm's substitutions, deletions and insertions", charts.edits, scores)
+
+
+def _all_sets(view: View, benchmark: Benchmark) -> None:
+    leader, table = markup.finding(*verdicts.leader(benchmark)), leaderboard.by_set(benchmark, view.sort)
+    display.show(leader, arm_tables.cautions(benchmark), table, markup.note(leaderboard.KEY), key="ranking")
+
+
+def draw(visit: Visit, scores: Standings) -> None:
     tabs = {
         "pairs": ("Pairwise differences", partial(_pairs, scores)),
+        "cost": ("Cost and time", partial(cost_panel.draw, visit, scores)),
+        "metrics": ("Other metrics", partial(_metrics, scores)),
         "normalizers": ("Other normalizers", partial(_normalizers, scores)),
         "try": ("Try a pair", partial(_try_a_pair, visit.view, scores)),
         "copy": ("Copy the table", partial(_copy, scores)),
     }
-    if len(scores.arms) < 2:
+    if len(scores.contenders) < 2:
         del tabs["pairs"]
+    if isinstance(scores, Scores):
+        _one_set(scores)
+    elif isinstance(scores, Benchmark):
+        _all_sets(visit.view, scores)
+        del tabs["try"]
+        if scores.contenders:
+            tabs = {"intervals": ("Intervals", partial(_intervals, scores))} | tabs
     steps.tabs(visit.view, tabs)

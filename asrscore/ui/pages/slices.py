@@ -51,7 +51,7 @@ def draw(visit: Visit, scores: Scores) -> None:
         arms = steps.arms(view, scores)
     steps.entry(
         third.text_input,
-        f"Target {scores.label} %",
+        "Target rate %",
         "" if view.target is None else f"{view.target:g}",
         lambda text: steps.step(target=number(text.strip(" %").replace(",", "."))),
         placeholder="None",

@@ -7,7 +7,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from asrscore.analysis.fields import fields
-from asrscore.analysis.select import Focus, Query, select
+from asrscore.analysis.select import Focus, Query, in_own_metric, select
 from asrscore.errors import counted, quoted
 from asrscore.present import markup, sections, sentences
 from asrscore.present.cards import card
@@ -117,6 +117,7 @@ def _page_of_utterances(visit: Visit, scores: Scores, query: Query) -> None:
 
 def draw(visit: Visit, scores: Scores) -> None:
     view = visit.view
+    scores = in_own_metric(scores, view.query(scores))
     _filters(view, scores)
     if view.utt in scores.positions:
         _one_utterance(visit, scores, view.query(scores), scores.positions[view.utt])

@@ -1,0 +1,151 @@
+"""The metric against another number about the arms: a cost to weigh it with, or a step to follow it along."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+import pandas as pd
+
+from asrscore.corpus.facts import Fact
+from asrscore.errors import InputError, quoted
+from asrscore.read import names
+from asrscore.scoring import Standings, cached
+
+_TIMINGS = {"latency_p50": "median latency in seconds", "latency_p90": "90th percentile of latency in seconds"}
+_ORDER_WORDS = frozenset("step steps epoch epochs iteration iterations iter checkpoint ckpt date day year".split())
+_GAIN_WORDS = frozenset(("rtfx", "speed", "throughput"))
+_PRICE_WORDS = frozenset("price cost usd eur gbp dollars".split())
+_IN_NAMES = {
+    "step": re.compile(
+        r"(?i)(?<![a-z])(?:steps?|checkpoint|ckpt|iter(?:ation)?)[-_= ]?(\d+(?:\.\d+(?=k))?)(k(?![a-z]))?"
+    ),
+    "epoch": re.compile(r"(?i)(?<![a-z])(?:epoch|ep)[-_= ]?(\d+)()"),
+    "date": re.compile(r"(?<!\d)(20\d\d[-_]?(?:0[1-9]|1[0-2])[-_]?[0-3]\d)(?!\d)()"),
+}
+# A checkpoint's name may also hold its scores, as in `step=800-val_wer=0.12`.
+_NUMBER = re.compile(r"=\d+(\.\d+)?")
+
+
+@dataclass(frozen=True)
+class Axis:
+    """A number for each arm that has it. Of a `cost` less is better and of a `gain` more, while an `order` is time.
+
+    A date is in days since 1970.
+    """
+
+    name: str
+    label: str
+    kind: Literal["cost", "gain", "order"]
+    values: Mapping[str, float]
+    is_date: bool = False
+
+    @property
+    def is_price(self) -> bool:
+        return bool(names.words(self.name) & _PRICE_WORDS)
+
+
+def _days(text: Fact) -> float | None:
+    try:
+        return (datetime.fromisoformat(str(text)).replace(tzinfo=None) - datetime(1970, 1, 1)).total_seconds() / 86_400
+    except ValueError:
+        return None
+
+
+def _of_fact(name: str, facts: Mapping[str, Fact]) -> Axis | None:
+    known, words = {arm: fact for arm, fact in facts.items() if fact is not None}, names.words(name)
+    numbers = {arm: float(fact) for arm, fact in known.items() if not isinstance(fact, str)}
+    days = {arm: day for arm, fact in known.items() if (day := _days(fact)) is not None}
+    if days and len(days) == len(known) and (not numbers or "date" in words):
+        return Axis(name, name, "order", days, is_date=True)
+    if words & _ORDER_WORDS and not words & _PRICE_WORDS:
+        return Axis(name, name, "order", numbers) if numbers else None
+    return Axis(name, name, "gain" if words & _GAIN_WORDS else "cost", numbers) if numbers else None
+
+
+def _in_names(scores: Standings, name: str) -> Axis | None:
+    """An arm that was renamed keeps the number of the name that it came with."""
+    facts: dict[str, Fact] = {}
+    for arm in scores.arms:
+        if found := _IN_NAMES[name].search(arm) or _IN_NAMES[name].search(scores.run(arm).id):
+            digits = found[1].replace("_", "").replace("-", "")
+            facts[arm] = digits if name == "date" else float(digits) * (1_000 if found[2] else 1)
+    return _of_fact(name, facts) if len(set(facts.values())) > 1 else None
+
+
+@cached()
+def axes(scores: Standings) -> dict[str, Axis]:
+    """What the metric can be set against, by name: a step first, then prices, other facts and times."""
+    found = [_of_fact(name, facts) for name, facts in scores.facts.items()]
+    found += [_in_names(scores, name) for name in _IN_NAMES if name not in scores.facts]
+    timings = {arm: scores.timing(arm).figures() for arm in scores.arms}
+    for name in (*_TIMINGS, "rtfx"):
+        if name not in scores.facts and (values := {arm: own[name] for arm, own in timings.items() if name in own}):
+            found.append(Axis(name, _TIMINGS.get(name, "RTFx"), "cost" if name in _TIMINGS else "gain", values))
+    # Vendors' names have dates too, which say nothing of a trend.
+    in_order = sorted(filter(None, found), key=lambda axis: (axis.kind != "order" or axis.is_date, not axis.is_price))
+    return {axis.name: axis for axis in in_order}
+
+
+def axis_named(scores: Standings, name: str) -> Axis:
+    if name not in axes(scores):
+        raise InputError(f"the arms have no number {name!r}; they have {quoted(axes(scores), 20) or 'none'}")
+    return axes(scores)[name]
+
+
+def _points(scores: Standings, axis: Axis) -> pd.DataFrame:
+    rows = [
+        (arm, axis.values[arm], rate, *(scores.estimate(arm).interval or (None, None)))
+        for arm in scores.ranked
+        if arm in axis.values and (rate := scores.rate(arm)) is not None
+    ]
+    table = pd.DataFrame(rows, columns=["arm", "value", "rate", "low", "high"])
+    return table.astype(dict.fromkeys(table.columns[1:], float))
+
+
+@cached(8)
+def tradeoff(scores: Standings, against: str) -> pd.DataFrame:
+    """A row per arm whose number is known, best rate first.
+
+    An arm is `unbeaten` unless another is at least as good on both counts, and better on one.
+    """
+    axis = axis_named(scores, against)
+    table = _points(scores, axis)
+    costs, rates = (-table["value"] if axis.kind == "gain" else table["value"]).to_numpy(), table["rate"].to_numpy()
+    is_no_worse = (costs[:, None] <= costs) & (rates[:, None] <= rates)
+    return table.assign(unbeaten=~(is_no_worse & ~is_no_worse.T).any(axis=0))
+
+
+def _series_of(arm: str) -> str:
+    """What is left of a checkpoint's name without its numbers. Names with no step or date are all one series."""
+    rest = arm
+    for pattern in _IN_NAMES.values():
+        rest = pattern.sub("", rest)
+    return _NUMBER.sub("", rest).strip("-_/. ") if rest != arm else ""
+
+
+@cached(8)
+def trend(scores: Standings, along: str) -> pd.DataFrame:
+    """A row per checkpoint, in order within each `series`, with the `previous` one and the `best` one before it.
+
+    `worse_than_previous` and `worse_than_best` are verdicts, corrected for the number of such tests.
+    """
+    table = _points(scores, axis_named(scores, along)).sort_values("value", kind="stable", ignore_index=True)
+    series = table["arm"].map(_series_of)
+    table["series"] = series if series.duplicated().any() else ""
+    earlier: defaultdict[str, dict[str, float]] = defaultdict(dict)
+    rivals: dict[str, list[str | None]] = {"previous": [], "best": []}
+    for arm, rate, name in zip(table["arm"], table["rate"], table["series"], strict=True):
+        rivals["previous"].append(next(reversed(earlier[name]), None))
+        rivals["best"].append(min(earlier[name], key=earlier[name].__getitem__, default=None))
+        earlier[name][arm] = rate
+    by_kind = {kind: list(zip(table["arm"], own, strict=True)) for kind, own in rivals.items()}
+    tests = dict.fromkeys((arm, rival) for pairs in by_kind.values() for arm, rival in pairs if rival)
+    pairs = scores.corrected([scores.compare(*test) for test in tests])
+    worse = {(pair.x, pair.y) for pair in pairs if pair.verdict == "worse"}
+    for kind, own in rivals.items():
+        table[kind] = pd.Series(own, dtype=object)
+        table[f"worse_than_{kind}"] = pd.Series([pair in worse for pair in by_kind[kind]], dtype=bool)
+    return table

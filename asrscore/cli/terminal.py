@@ -1,0 +1,59 @@
+"""Which figures a terminal's table shows, and under which headings."""
+
+from collections.abc import Sequence
+
+from asrscore.errors import unused_name
+from asrscore.present.export import Row
+from asrscore.present.verdicts import in_a_sentence
+from asrscore.scoring import Benchmark, Standings
+
+_TIMES = ("latency_p50", "latency_p90", "rtfx")
+
+
+def _rate_heading(scores: Standings) -> str:
+    return scores.rate_name.lower() if scores.metric.name == "wer" else "rate"
+
+
+def rate_columns(scores: Standings) -> dict[str, str]:
+    """The headings of X's and Y's rates, by their keys."""
+    return {f"{side}_rate": f"{side}_{_rate_heading(scores)}" for side in "xy"}
+
+
+def _of_one_set(scores: Standings, row: Row) -> Row:
+    unit = scores.rate_name.lower()
+    if scores.metric.name == "wer":
+        keys = ["wer", "ci95", "term_wer", "S", "D", "I", "ref_words", "utts", "missing", "empty_outputs"]
+        keys += [] if scores.has_long_recordings else ["ser"]
+    else:
+        keys = ["rate", "ci95", "errors", "total", "wer", "utts", "missing"]
+    return {key.replace("wer", unit): row[key] for key in ("arm", *keys) if key in row}
+
+
+def _of_all_sets(benchmark: Benchmark, row: Row) -> Row:
+    arm = row["arm"]
+    standing = "level" if arm in benchmark.level_with_leader else ""
+    shown = {"arm": arm, "": "leader" if arm in benchmark.contenders[:1] else standing}
+    shown |= {"average": row["rate"], "ci95": row["ci95"]}
+    for name in benchmark.sets:
+        shown[unused_name(name, shown)] = benchmark.rates(arm).get(name)
+    return shown
+
+
+def ranking(scores: Standings, arms: Sequence[str]) -> list[Row]:
+    """A row per arm, with its times and facts last. Several sets are its columns."""
+    rows: list[Row] = []
+    for row in (row for row in scores.summary_rows(arms) if row["set"] == scores.name):
+        shown = dict(_of_all_sets(scores, row) if isinstance(scores, Benchmark) else _of_one_set(scores, row))
+        shown |= {key: row[key] for key in _TIMES if key in row}
+        for name, facts in scores.facts.items():
+            shown[unused_name(name, shown)] = facts[row["arm"]]
+        rows.append(shown)
+    return rows
+
+
+def key(scores: Standings) -> list[str]:
+    """What the table's headings do not say."""
+    said = [f"Rates are the {in_a_sentence(scores).removeprefix('average ')} in percent."]
+    if not isinstance(scores, Benchmark):
+        return said if scores.metric.name != "wer" else []
+    return [*said, "The data cannot tell a level arm from the leader."] if scores.level_with_leader else said

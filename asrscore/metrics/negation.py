@@ -1,0 +1,53 @@
+"""The error rate on negations, whose loss turns a sentence into its opposite."""
+
+import re
+import string
+
+from asrscore.metrics.metric import Metric
+from asrscore.metrics.word_class import Test, WordClass
+
+# A pattern for each word. Japanese, Thai and Turkish negate within a word or a phrase, so they are not here.
+_NEGATIONS = {
+    "ar": "[وف]?(لا|لم|لن|ليس|ليست) بدون أبدا",
+    "cs": "ne není nejsou nikdy nic nikdo žádn[ýáé] bez ani",
+    "da": "ikke nej ingen intet ingenting aldrig uden hverken",
+    "de": "nicht nichts nein kein(e[mnrs]?)? nie niemals niemand(e[mn])? nirgends nirgendwo ohne weder",
+    "en": r"no not never none nor neither nobody nothing nowhere without cannot nope nah aint \w+n['’]t",
+    "es": "no ni nunca jamás nada nadie ningún ningun[oa] tampoco sin",
+    "fr": r"ne n['’]\w* pas non jamais rien aucune? ni sans",
+    "hi": "नहीं नही न ना मत बिना",
+    "id": "tidak tak bukan belum jangan tanpa nggak",
+    "it": "non no né mai niente nulla nessun[oa]? senza neanche nemmeno",
+    "ko": r"안 못 (않|없|아니|아닌|아닙|못하|못했|못한)\w*",
+    "nb": "ikke nei ingen intet ingenting aldri uten verken",
+    "nl": "niet nee geen nooit niets niks niemand nergens zonder noch",
+    "pl": "nie nigdy nic nikt żad(en|na|ne|nych) bez ani",
+    "pt": "não nem nunca jamais nada ninguém nenhuma? sem",
+    "ru": "не нет ни никогда ничего ничто никто нигде нельзя без",
+    "sv": "inte nej ingen inget inga ingenting aldrig varken",
+    "uk": "не ні немає ніколи нічого ніхто ніде без",
+    "vi": "không chưa chẳng đừng",
+    "zh": "不 没 沒 无 無",
+}
+_PUNCTUATION = string.punctuation + "¿¡“”«»…"
+
+
+def _test_for(language: str) -> Test | None:
+    if language not in _NEGATIONS:
+        return None
+    negation = re.compile("|".join(_NEGATIONS[language].split()))
+    # The verbatim normalizer keeps case and punctuation.
+    return lambda token: negation.fullmatch(token.strip(_PUNCTUATION).lower())
+
+
+_WORDS = WordClass("negations", _test_for)
+
+METRIC = Metric(
+    "negation",
+    "Negation error rate",
+    "Negations such as no, not and never that are wrong, lost or added, per 100 in the references.",
+    "negation",
+    _WORDS.count,
+    _WORDS.mark,
+    _WORDS.lacks,
+)

@@ -1,0 +1,63 @@
+"""The error rate on one class of words, such as negations, from a test that tells whether a token belongs to it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from asrscore.align.run import Mask
+from asrscore.align.steps import Steps
+from asrscore.metrics.metric import Counts, Evidence, Marked
+from asrscore.normalize.tokens import Tokens
+
+Test = Callable[[str], object]
+
+
+@dataclass(frozen=True)
+class WordClass:
+    """`test_for` gives a language's test, or None for a language whose words it does not know."""
+
+    plural: str
+    test_for: Callable[[str], Test | None]
+
+    def _tests(self, run: Evidence) -> dict[str, Test]:
+        return {language: cache(test) for language in set(run.languages) if (test := self.test_for(language))}
+
+    def _flags(self, tokens: Tokens, run: Evidence) -> Mask:
+        found, languages = np.zeros(len(tokens.ids), dtype=bool), np.array(run.languages)
+        for language, test in run.once_for_set(self._tests).items():
+            own = languages == language
+            found[np.repeat(own, tokens.lengths)] = tokens.take(own.nonzero()[0]).flags(test)
+        return found
+
+    def _in_both_sides(self, run: Evidence) -> tuple[Mask, Mask]:
+        return self._flags(run.words.refs, run), self._flags(run.words.hyps, run)
+
+    def mark(self, run: Evidence, at: int) -> Marked:
+        """An error counts if either side of it has such a word: "no" for "know" adds a negation."""
+        alignment, (in_refs, in_hyps) = run.words.alignment(at), run.once(self._in_both_sides)
+        said, written = in_refs[run.words.refs.starts[at] :], in_hyps[run.words.hyps.starts[at] :]
+        errors = [
+            number
+            for number, step in alignment.numbered_errors
+            if (step.op != "I" and said[step.ref_at]) or (step.op != "D" and written[step.hyp_at])
+        ]
+        return Marked(alignment, dict.fromkeys(errors, ""))
+
+    def count(self, run: Evidence) -> Counts:
+        in_refs, in_hyps = run.once(self._in_both_sides)
+        steps = Steps.of(run.words)
+        errors = steps.count(~steps.is_match & (steps.from_refs(in_refs) | steps.from_hyps(in_hyps)))
+        # A diff pairs alike words, which may join two of these errors into one.
+        for at in np.flatnonzero(errors).tolist():
+            errors[at] = len(self.mark(run, at).errors)
+        return Counts(errors, run.words.refs.count(in_refs))
+
+    def lacks(self, runs: Sequence[Evidence]) -> str:
+        run = runs[0]
+        if run.pipeline.unit == "char":
+            return f"{self.plural} are words, and the unit is characters"
+        if not run.once_for_set(self._tests):
+            return f"the {self.plural} of this language are not known"
+        return "" if self._flags(run.words.refs, run).any() else f"the references have no {self.plural}"

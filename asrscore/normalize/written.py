@@ -1,0 +1,47 @@
+"""Texts as their words and punctuation marks, in the case that they were written in."""
+
+from collections.abc import Sequence
+
+import regex
+
+from asrscore.normalize.raw import plain_characters
+from asrscore.normalize.units import UNSPACED
+
+# Each mark with its like in other scripts, weakest first. Full-width forms and "…" are made plain before.
+MARKS = {",": ",、،፣", ".": ".。।॥۔։።។။", "!": "!", "?": "?؟፧"}
+
+_PLAIN_MARK = {like: mark for mark, likes in MARKS.items() for like in likes}
+_ANY_MARK = regex.compile(f"[{''.join(_PLAIN_MARK)}，．！？…]")
+_LETTERS = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]+"
+# A sign between digits, an apostrophe and the dot of an address are within a word.
+_WITHIN_WORD = r"(?<=\d)[.,:](?=\d)|'|\.(?=\p{Ll})"
+_ABBREVIATIONS = "mr|mrs|ms|mx|dr|dra|prof|st|sr|sra|srta|jr|mt|mme|vs|etc|inc|corp|ltd|bzw|usw|ggf"
+_WITH_OWN_DOT = rf"(?:\p{{LC}}\.){{2,}}|(?i:{_ABBREVIATIONS})\.|(?!I)\p{{Lu}}\.(?!\p{{L}})"
+# The languages that write "3." for "third".
+_DOTTED_ORDINALS = frozenset("bs cs da de et fi hr hu is lv nb nn no pl sk sl sr tr".split())
+
+
+def has_marks(text: str) -> bool:
+    return _ANY_MARK.search(text) is not None
+
+
+class Splitter:
+    """Splits what stands between two spaces. The dot of an abbreviation stays with its word, and is no mark.
+
+    >>> [Splitter("en")(text) for text in ("Dr.", "well-known,", "1,000.50?!")]
+    [['Dr.'], ['well', 'known', ','], ['1,000.50', '?', '!']]
+    """
+
+    def __init__(self, language: str) -> None:
+        ordinal = r"|\d\d?\.(?!\d)" if language in _DOTTED_ORDINALS else ""
+        self._marks = _PLAIN_MARK | {";": "?"} if language == "el" else _PLAIN_MARK
+        self._piece = regex.compile(
+            rf"[{''.join(self._marks)}]|{_WITH_OWN_DOT}{ordinal}|{_LETTERS}(?:(?:{_WITHIN_WORD}){_LETTERS})*"
+            rf"|[[{UNSPACED}]--\p{{P}}]\p{{M}}*",
+            regex.V1,
+        )
+
+    def __call__(self, text: str) -> Sequence[str]:
+        if text.isascii() and text.isalpha():
+            return [text]
+        return [self._marks.get(piece, piece) for piece in self._piece.findall(plain_characters(text))]

@@ -1,0 +1,111 @@
+"""What the figures cover and what they leave out, in plain words. Whoever shows them escapes them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+from asrscore import limits
+from asrscore.corpus.model import Status
+from asrscore.errors import counted, quoted
+from asrscore.present.figures import listed
+from asrscore.scoring import Benchmark, Scores, Standings
+
+_MOST_UNSEEN = 0.1
+UNEVEN = (
+    "Each arm's rate is on the utterances that it answered, so the rates cannot be compared. "
+    "Arms are ranked pair by pair, on what both answered."
+)
+
+
+def scored_utterances(scores: Standings) -> str:
+    sets = scores.sets.values()
+    scored, loaded = sum(int(own.scored().sum()) for own in sets), sum(len(own.refs) for own in sets)
+    said = counted(loaded, "utterance") if scored == loaded else f"{scored:,} of {counted(loaded, 'utterance')}"
+    return f"{said} in {len(sets):,} sets" if len(sets) > 1 else said
+
+
+def of_each_set(messages: Mapping[str, Iterable[str]]) -> list[str]:
+    """`messages` are by set. Each is given once, after the names of its sets unless those are all."""
+    about = defaultdict(list)
+    for name, own in messages.items():
+        for message in dict.fromkeys(own):
+            about[message].append(name)
+    return [
+        message if len(names) == len(messages) else f"In {listed(names, 6)}: {message}"
+        for message, names in about.items()
+    ]
+
+
+def _remarks(scores: Scores) -> list[str]:
+    if scores.lacks(scores.metric.name):
+        return []
+    arms = defaultdict(list)
+    for arm in filter(scores.remark, scores.ranked):
+        arms[scores.remark(arm)].append(arm)
+    return [f"{'Each of ' if own[1:] else ''}{listed(own, 6)} {remark}." for remark, own in arms.items()]
+
+
+def _not_averaged(benchmark: Benchmark) -> list[str]:
+    sets = defaultdict(list)
+    for name, why in benchmark.left_out.items():
+        sets[why].append(name)
+    said = [f"The average leaves out {listed(names, 6)}, since {why}." for why, names in sets.items()]
+    arms = defaultdict(list)
+    for arm in benchmark.ranked:
+        if lacking := [name for name, rate in benchmark.rates(arm).items() if rate is None]:
+            arms[listed(lacking, 4)].append(arm)
+    return said + [f"Not averaged, for lack of {lacking}: {listed(own, 6)}." for lacking, own in arms.items()]
+
+
+def coverage(scores: Standings) -> list[str]:
+    """What is not scored alike for all arms, sets and utterances."""
+    said = _not_averaged(scores) if isinstance(scores, Benchmark) else []
+    sets = scores.averaged if isinstance(scores, Benchmark) else scores.sets.values()
+    return said + of_each_set({own.name: [*_remarks(own), *_coverage(own)] for own in sets})
+
+
+def _coverage(scores: Scores) -> list[str]:
+    said, ids = [], scores.corpus.ids
+    if left_out := [ids[at] for at in scores.never_given.nonzero()[0]]:
+        failed = {
+            arm: (scores.corpus.run(arm).status[scores.never_given] == Status.FAILED).sum() for arm in scores.arms
+        }
+        failures = "".join(f" {arm} failed on {count:,} of them." for arm, count in failed.items() if count)
+        said.append(
+            f"Left out for all arms: {counted(len(left_out), 'utterance')} that most were never given "
+            f"({quoted(left_out)}).{failures} The missing policy “empty” scores every utterance."
+        )
+    if scores.are_uneven:
+        said.append(UNEVEN)
+    for arm in scores.arms:
+        if overflow := scores[arm].overflow:
+            said.append(
+                f"{arm} runs past the limit of {limits.TRANSCRIPT_TOKENS:,} tokens on "
+                f"{quoted(ids[at] for at in overflow)}. The {sum(overflow.values()):,} beyond it count as insertions, "
+                "and no diff shows them."
+            )
+    return said
+
+
+def too_little_run(scores: Standings, x: str, y: str) -> str:
+    """Why a gate cannot pass X, if much of what only Y answered is left out. Else nothing."""
+    if lacking := [own.name for own in scores.having(y) if x not in own.arms]:
+        return f"{x} was not run on {listed(lacking)}, and {y} was. To judge it on one set, give --set."
+    for own in scores.having(y):
+        answered = own[y].answered
+        unseen = int((own.never_given & answered & ~own[x].answered).sum())
+        if unseen > _MOST_UNSEEN * answered.sum():
+            where = f" in {own.name}" if len(scores.sets) > 1 else ""
+            return (
+                f"{x} has no output for {unseen:,} of the {answered.sum():,} utterances that {y} answered{where}, and "
+                "the verdict leaves them out. To judge it on the rest, give --missing shared."
+            )
+    return ""
+
+
+def unknown_in_facts(scores: Standings) -> list[str]:
+    known = {name.lower() for own in scores.sets.values() for run in own.corpus.runs for name in (run.id, run.name)}
+    known |= set(map(str.lower, scores.all_arms))
+    unknown = [arm for arm in next(iter(scores.sets.values())).corpus.facts if arm.lower() not in known]
+    if not unknown:
+        return []
+    return [f"The table of facts names {counted(len(unknown), 'arm')} that no run has ({quoted(unknown, 6)})."]

@@ -1,0 +1,242 @@
+"""What the scores of one set and those of several have in common: arms that are ranked and compared."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial, wraps
+from itertools import combinations
+from typing import TYPE_CHECKING, Any, cast
+
+import numpy as np
+
+from asrscore.cache import Cache
+from asrscore.corpus import Run
+from asrscore.corpus.facts import Fact, as_facts, written_facts
+from asrscore.corpus.model import no_such_arm
+from asrscore.corpus.timing import Timing
+from asrscore.metrics import METRICS, Metric, metric_named
+from asrscore.metrics.terms import GROUP_PREFIX
+from asrscore.normalize import normalizers_for
+from asrscore.scoring import rows
+from asrscore.scoring.comparison import Comparison
+from asrscore.scoring.signature import signature
+from asrscore.settings import Settings
+from asrscore.stats import Estimate, holm, verdict
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from asrscore.scoring.scorer import Progress
+    from asrscore.scoring.scores import Scores
+
+EVERY_ARM = 1_000
+# A reference of more tokens is a recording, and no longer a sentence.
+LONG_WORDS = 150
+
+
+def cached[Function: Callable[..., Any]](keep: int = 1) -> Callable[[Function], Function]:
+    """Keep the latest results of a function of `Standings` in the scorer's cache, for each metric."""
+
+    def decorate(function: Function) -> Function:
+        @wraps(function)
+        def recall(scores: Standings, /, *args: Hashable, **kwargs: Hashable) -> Any:
+            compute = partial(function, scores, *args, **kwargs)
+            return scores.cache.get((function, scores.metric.name), (args, *kwargs.items()), compute, keep=keep)
+
+        return cast("Function", recall)
+
+    return decorate
+
+
+class Standings(ABC):
+    """Rates, intervals and verdicts are those of `metric`. `name` is the set's, or "average"."""
+
+    def __init__(self, name: str, arms: Sequence[str], settings: Settings, cache: Cache) -> None:
+        self.name, self.arms, self.settings, self.cache = name, tuple(arms), settings, cache
+        self.metric: Metric = metric_named(settings.metric)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} of {', '.join(self.arms)}: {self.signature}>"
+
+    @property
+    @abstractmethod
+    def sets(self) -> Mapping[str, Scores]:
+        """The scores of each set, by its name."""
+
+    @abstractmethod
+    def by(self, metric: str) -> Standings:
+        """The same alignments, counted by another metric."""
+
+    @abstractmethod
+    def rescored(self, arms: Sequence[str] = (), progress: Progress | None = None, **options: Any) -> Standings:
+        """The same data under other settings, for `arms` at least."""
+
+    @abstractmethod
+    def lacks(self, metric: str) -> str:
+        """Why the data cannot be scored by that metric, or "" if it can."""
+
+    @abstractmethod
+    def rate(self, arm: str) -> float | None:
+        """In percent. None with nothing to count."""
+
+    @abstractmethod
+    def estimate(self, arm: str) -> Estimate:
+        """The arm's rate with its 95% interval."""
+
+    @abstractmethod
+    def compare(self, x: str, y: str) -> Comparison:
+        """The paired difference X minus Y, with its interval and a verdict on X."""
+
+    @abstractmethod
+    def timing(self, arm: str) -> Timing:
+        """How long the arm's outputs took."""
+
+    @abstractmethod
+    def figures(self, arm: str) -> dict[str, Any]:
+        """The arm's row of `summary`, not rounded."""
+
+    @property
+    @abstractmethod
+    def ranked(self) -> list[str]:
+        """The arms, best first."""
+
+    @property
+    @abstractmethod
+    def contenders(self) -> list[str]:
+        """The ranked arms that are set against each other."""
+
+    @property
+    @abstractmethod
+    def rate_name(self) -> str:
+        """WER, CER or MER, as the tokens are words, characters or both."""
+
+    @property
+    @abstractmethod
+    def language_counts(self) -> Counter[str]:
+        """The utterances in each language."""
+
+    @property
+    @abstractmethod
+    def resampled_by(self) -> str:
+        """What the blocks are."""
+
+    @property
+    @abstractmethod
+    def other_blockings(self) -> list[str]:
+        """The choices of `block` that are worth trying."""
+
+    @property
+    @abstractmethod
+    def missing_policy(self) -> str:
+        """The one in effect: `auto` is `empty` where it leaves nothing out."""
+
+    @property
+    @abstractmethod
+    def are_uneven(self) -> bool:
+        """Whether the arms are scored on different utterances, so that their rates cannot be compared."""
+
+    @property
+    @abstractmethod
+    def caveat(self) -> str | None:
+        """What the intervals do not cover, if anything."""
+
+    @property
+    def label(self) -> str:
+        return self.metric.label.format(self.rate_name)
+
+    @property
+    def normalizers(self) -> list[str]:
+        return normalizers_for(self.settings.normalizer, self.language_counts)
+
+    @property
+    @cached()
+    def signature(self) -> str:
+        """One line that names the version and every setting."""
+        listed = dict.fromkeys(term for own in self.sets.values() for term in own.corpus.listed_terms)
+        settings = replace(self.settings, terms=(*self.settings.terms, *listed))
+        return signature(settings, self.language_counts, self.resampled_by, self.missing_policy)
+
+    @property
+    def has_long_recordings(self) -> bool:
+        """Nearly each of those has an error, so the share that do says nothing."""
+        return any(np.median(own.refs.lengths) > LONG_WORDS for own in self.sets.values())
+
+    @property
+    def term_groups(self) -> list[str]:
+        return list(dict.fromkeys(group for own in self.sets.values() for group in own.terms.groups))
+
+    @property
+    def metrics(self) -> dict[str, str]:
+        """Every metric's name, with why the data cannot be scored by it, or "" if it can."""
+        groups = [GROUP_PREFIX + group for group in self.term_groups]
+        names = [each for name in METRICS for each in (name, *(groups if name == "terms" and len(groups) > 1 else ()))]
+        return {name: self.lacks(name) for name in dict.fromkeys([*names, self.metric.name])}
+
+    def wer(self, arm: str) -> float | None:
+        return self.by("wer").rate(arm)
+
+    def having(self, *arms: str) -> list[Scores]:
+        """The sets on which all these arms were run."""
+        return [own for own in self.sets.values() if all(arm in own.arms for arm in arms)]
+
+    def run(self, arm: str) -> Run:
+        """The arm's first, which has its id."""
+        for own in self.having(arm):
+            return own.corpus.run(arm)
+        raise no_such_arm(arm, self.arms)
+
+    @property
+    def all_arms(self) -> tuple[str, ...]:
+        """Those that were loaded, in any set, scored or not."""
+        corpus = next(iter(self.sets.values())).corpus
+        return corpus.all_arms or corpus.arms
+
+    @cached(EVERY_ARM)
+    def written_facts(self, arm: str) -> dict[str, str]:
+        return dict(written_facts(self.having(arm)[0].corpus, self.run(arm)))
+
+    @property
+    @cached()
+    def facts(self) -> dict[str, Mapping[str, Fact]]:
+        """Each fact about the arms, by arm."""
+        written = list(map(self.written_facts, self.arms))
+        names = dict.fromkeys(name for own in written for name in own)
+        return {
+            name: dict(zip(self.arms, as_facts([own.get(name, "") for own in written]), strict=True)) for name in names
+        }
+
+    def summary_row(self, arm: str) -> dict[str, Any]:
+        return rows.with_facts(self, self.figures(arm))
+
+    def summary_rows(self, arms: Sequence[str] = ()) -> list[dict[str, Any]]:
+        """With the same keys in each. With several sets, each arm has a row per set and one for its average."""
+        found = (
+            own.summary_row(arm) for arm in arms or self.ranked for own in dict.fromkeys([*self.having(arm), self])
+        )
+        return rows.with_same_keys(list(found))
+
+    def summary(self) -> pd.DataFrame:
+        """One row per arm, best first. With several sets, one per arm and set, and one for each arm's average."""
+        import pandas as pd
+
+        return pd.DataFrame(self.summary_rows())
+
+    def corrected(self, pairs: Sequence[Comparison]) -> list[Comparison]:
+        """With p-values and verdicts that allow for the number of pairs, by Holm's method."""
+        adjusted = holm([np.nan if pair.p is None else pair.p for pair in pairs]).tolist()
+        return [
+            pair if pair.p is None else replace(pair, p=p, verdict=verdict(pair.ci95, p, self.settings.margin))
+            for pair, p in zip(pairs, adjusted, strict=True)
+        ]
+
+    @cached()
+    def all_pairs(self) -> list[Comparison]:
+        """Every pair, the better-ranked arm as X, with p-values and verdicts corrected by Holm's method."""
+        return self.corrected([self.compare(x, y) for x, y in combinations(self.contenders, 2)])
+
+    @property
+    def level_with_leader(self) -> list[str]:
+        """The arms that the data cannot tell from the best one."""
+        pairs = (pair for pair in self.all_pairs() if pair.x == self.ranked[0] and pair.delta_pp is not None)
+        return [pair.y for pair in pairs if pair.verdict != "better"]

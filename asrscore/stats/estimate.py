@@ -1,0 +1,108 @@
+"""From resampled sets to an estimate with its interval: of one set, or of the unweighted average of several."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from asrscore.stats.spread import ALPHA, unseen
+from asrscore.stats.student import Floats, critical_value
+from asrscore.stats.verdict import p_value
+
+_NORMAL_CRITICAL_VALUE = 1.959964
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    """A rate or a difference, in percent. `value` is None with nothing to count; the rest with too few blocks."""
+
+    value: float | None
+    interval: tuple[float, float] | None = None
+    standard_error: float | None = None
+    degrees: float = 1
+    p: float | None = None
+    draws: Floats = field(default_factory=lambda: np.empty(0), repr=False)
+
+    @property
+    def chance_below_zero(self) -> float | None:
+        """Of a difference: the share of the draws, but no surer than the p-value, so that it fits the verdict."""
+        if self.p is None:
+            return None
+        share = ((self.draws < 0).mean() + (self.draws <= 0).mean()) / 2
+        return float(np.clip(share, self.p / 2, 1 - self.p / 2))
+
+
+@dataclass(frozen=True, eq=False)
+class Resampled:
+    """A rate or a difference on one set. `value` is NaN with nothing to count, and the error with too few blocks."""
+
+    value: float
+    standard_error: float
+    degrees: float
+    draws: Floats
+    # What the rate is a share of and, for a difference, on how many utterances the arms differ.
+    total: float
+    differing: int = 0
+
+
+def _average(sets: Sequence[Resampled]) -> Resampled:
+    """The sets are independent strata, with Welch and Satterthwaite's degrees of freedom."""
+    if len(sets) == 1:
+        return sets[0]
+    variances = np.array([each.standard_error for each in sets]) ** 2
+    degrees = np.array([each.degrees for each in sets])
+    spread = (variances**2 / degrees).sum()
+    # Sets of one size draw the same blocks from one seed, so each set's draws are shuffled.
+    shuffled = [np.random.default_rng(number).permutation(each.draws) for number, each in enumerate(sets)]
+    return Resampled(
+        value=float(np.mean([each.value for each in sets])),
+        standard_error=float(np.sqrt(variances.sum()) / len(sets)),
+        degrees=float(variances.sum() ** 2 / spread if spread > 0 else degrees.min()),
+        draws=np.empty(0) if np.isnan(spread) else np.mean(shuffled, axis=0),
+        # An error that went unseen would weigh most in the smallest set.
+        total=len(sets) * min(each.total for each in sets),
+        differing=sum(each.differing for each in sets),
+    )
+
+
+def _percentiles(of: Resampled) -> tuple[Estimate, float]:
+    """The percentile interval, and the factor by which few or unequal blocks widen it."""
+    if np.isnan(of.value) or np.isnan(of.standard_error):
+        return Estimate(None if np.isnan(of.value) else of.value), 1
+    draws = np.sort(of.draws[~np.isnan(of.draws)])
+    tail = int(len(draws) * ALPHA / 2)
+    low, high = float(min(draws[tail], of.value)), float(max(draws[-1 - tail], of.value))
+    widening = 1.0
+    if high - low > 1e-9:
+        widening = float(critical_value(ALPHA, of.degrees) / _NORMAL_CRITICAL_VALUE * of.standard_error / draws.std())
+    return Estimate(of.value, (low, high), of.standard_error, of.degrees, draws=draws), max(widening, 1)
+
+
+def rate_estimate(*sets: Resampled) -> Estimate:
+    average = _average(sets)
+    plain, widening = _percentiles(average)
+    if plain.value is None or not plain.interval:
+        return plain
+    if not plain.value:
+        return replace(plain, interval=(0.0, min(float(unseen(average.total)), 100)))
+    value, (low, high) = plain.value, plain.interval
+    # Widening a ratio keeps the interval above zero.
+    interval = (
+        value * (low / value) ** widening,
+        min(value * (high / value) ** widening, value + 2 * widening * (high - value)),
+    )
+    return replace(plain, interval=interval)
+
+
+def difference_estimate(*sets: Resampled) -> Estimate:
+    average = _average(sets)
+    plain, widening = _percentiles(average)
+    if plain.value is None or not plain.interval:
+        return plain
+    value = plain.value
+    low, high = (value + widening * (end - value) for end in plain.interval)
+    least = float(unseen(average.total))
+    low, high = min(low, value - least), max(high, value + least)
+    # The p-value is read off the interval's side that faces zero, so that the two agree.
+    error = (value - low if value > 0 else high - value) / critical_value(ALPHA, plain.degrees)
+    return replace(plain, interval=(low, high), p=float(p_value(value, error, plain.degrees, average.differing)))
