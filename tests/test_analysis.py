@@ -106,7 +106,7 @@ def test_key_terms_count_phrases_and_false_alarms():
     )
     scores = scored(refs, options={"terms": ["New York", "aspirin"]}, a=hyps)
     table = analysis.key_terms(scores).set_index("term")
-    assert table[["recall", "precision"]].T.to_dict("list") == {"new york": [50, 100], "aspirin": [100, 50]}
+    assert table[["recall", "precision"]].T.to_dict("list") == {"New York": [50, 100], "aspirin": [100, 50]}
     assert scores.summary_row("a")["term_wer"] == 40
 
 

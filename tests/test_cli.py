@@ -71,6 +71,7 @@ def test_utterances_explain_and_slices(run):
         "D": 1,
         "I": 0,
         "errors": 2,
+        "total": 5,
     }
     assert sum(row["delta_pp"] for row in run("explain", "new", "old")) == pytest.approx(-20)
     assert {row["value"] for row in run("slices", "new", "old")} == {f"s{at}" for at in range(6)}

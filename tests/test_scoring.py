@@ -89,6 +89,8 @@ OTHER_VALUES = {
     "merge_compounds": False,
     "terms": ["fox"],
     "equivalents": [["fox", "box"]],
+    "metric": "numbers",
+    "set_by": "speaker",
 }
 
 

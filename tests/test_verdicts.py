@@ -12,7 +12,7 @@ from asrscore.analysis.fields import fields, passed_over
 from asrscore.analysis.ranking import ranking_by_normalizer
 from asrscore.analysis.select import Query, select
 from asrscore.analysis.slices import worst_first
-from asrscore.present import figures, sentences, verdicts
+from asrscore.present import coverage, figures, sentences, verdicts
 from asrscore.present.view import in_comparison
 
 RIGHT, WRONG = "the red fox runs", "the red box runs"
@@ -43,7 +43,7 @@ def test_what_most_arms_were_never_given_is_left_out_for_all(runs):
         (3, 1, 4),
         (3, 0, 0),
     ]
-    assert (verdicts.scored_utterances(scores), "missing:auto" in scores.signature) == ("3 of 4 utterances", True)
+    assert (coverage.scored_utterances(scores), "missing:auto" in scores.signature) == ("3 of 4 utterances", True)
     assert asrscore.score(corpus, arms=["c"]).summary_row("c")["utts"] == 3
     assert asrscore.score(corpus, missing="empty").summary_row("c")["utts"] == 4
 

@@ -14,7 +14,7 @@ from asrscore.corpus.build import chosen_set
 from asrscore.corpus.model import no_such_arm
 from asrscore.errors import InputError, quoted
 from asrscore.present import sentences, verdicts
-from asrscore.present.coverage import coverage, of_each_set, too_little_run, unknown_in_facts
+from asrscore.present.coverage import audit_messages, coverage, of_each_set, too_little_run, unknown_in_facts
 from asrscore.present.export import Row, records
 from asrscore.project.loading import is_project, load_sets
 from asrscore.scoring import Benchmark, Scores, Standings, score, score_sets
@@ -45,7 +45,7 @@ def _scored(options: Namespace, *, pair: bool = False) -> tuple[Standings, list[
         raise _with_mistaken_file(error, arms, paths[0]) from None
     hidden = dict.fromkeys(run.name for corpus in corpora for run in corpus.runs if run.hidden and not arms)
     shown = [arm for arm in arms or known if arm not in hidden]
-    for message in of_each_set({corpus.name: corpus.audit.messages(shown) for corpus in corpora}):
+    for message in audit_messages(corpora, shown):
         notice(message)
     if hidden:
         notice(f"left out {quoted(hidden)}, which the project hides; name an arm to score it")

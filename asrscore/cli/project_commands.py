@@ -12,6 +12,7 @@ from asrscore.corpus.audio import audio_entries, match_audio, with_audio_root
 from asrscore.errors import InputError, counted, quoted
 from asrscore.plan import account
 from asrscore.plan.options import Reading
+from asrscore.present.coverage import audit_messages
 from asrscore.project import Project
 from asrscore.project.loading import is_project, open_alone, planning_of
 from asrscore.read.source import PROJECT_SUFFIX
@@ -57,17 +58,18 @@ def add(options: Namespace) -> int:
     if audio_root:
         project.look_for_audio_in(audio_root)
     state = project.state()
-    corpora = project.corpora(state)
-    audits = (message for corpus in corpora for message in corpus.audit.messages(corpus.arms))
-    holds = "; ".join(_contents(corpus, is_named=len(corpora) > 1) for corpus in corpora)
-    for message in (*dict.fromkeys(audits), *messages, f"Saved {path}: {holds}".removesuffix(": ")):
+    corpora = project.scorer.sets(project.corpora(state), state.saved_settings) if state.sets else []
+    arms = list(dict.fromkeys(arm for corpus in corpora for arm in corpus.arms))
+    saved = f"Saved {path}: {_contents(corpora, arms)}" if corpora else f"Saved {path}"
+    for message in (*audit_messages(corpora, arms), *messages, saved):
         notice(message)
     return 0
 
 
-def _contents(corpus: Corpus, *, is_named: bool) -> str:
-    said = f"{counted(len(corpus.arms), 'arm')} ({quoted(corpus.arms, 8)}) on {counted(len(corpus.ids), 'utterance')}"
-    return f"{said} of {corpus.name!r}" if is_named else said
+def _contents(corpora: list[Corpus], arms: list[str]) -> str:
+    utterances = counted(sum(len(corpus.ids) for corpus in corpora), "utterance")
+    sets = f" in {len(corpora):,} sets ({quoted((corpus.name for corpus in corpora), 12)})" if corpora[1:] else ""
+    return f"{counted(len(arms), 'arm')} ({quoted(arms, 8)}) on {utterances}{sets}"
 
 
 def app(options: Namespace) -> int:

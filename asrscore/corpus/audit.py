@@ -41,7 +41,10 @@ class Audit:
 
     def messages(self, arms: Sequence[str]) -> list[str]:
         """The notices, then a line for each kind of problem that these arms have."""
-        messages = list(self.notices)
+        return [*self.notices, *self.problems(arms)]
+
+    def problems(self, arms: Sequence[str]) -> list[str]:
+        messages = []
         for kind, (noun, rest) in _PROBLEMS.items():
             found = {arm: ids for arm in arms if arm in self.arms and (ids := getattr(self.arms[arm], kind))}
             examples = quoted(dict.fromkeys(each for ids in found.values() for each in ids[:_LISTED_NAMES]), 5)

@@ -30,6 +30,16 @@ def _audio(references: References) -> list[str]:
     return labels(references.column(field)) if field else []
 
 
+def _parts(with_references: list[PlannedTable], utterances: int) -> list[str]:
+    if not any(planned.plan.part for planned in with_references):
+        return []
+    parts = [""] * utterances
+    for planned in reversed(with_references):
+        for at in planned.positions:
+            parts[at] = planned.plan.value("part") or planned.table.stem
+    return parts
+
+
 def chosen_set(sets: list[str], name: str) -> str:
     """With no name, the only set."""
     if name in sets or (not name and len(sets) == 1):
@@ -90,6 +100,7 @@ def join(planning: Planning, set_name: str = "") -> Corpus:
         ids_are_files=tables[0].table.shape == "files",
         notices=tuple(grouped([*notices, *references.notices])),
         inputs={each.table.name: each.table.digest() for each in sorted(in_use, key=lambda each: each.number)},
+        parts=_parts(with_references, len(references.ids)),
         listed_terms=terms_in(planning.tables),
         facts=facts_in(planning.tables),
     )

@@ -111,7 +111,9 @@ class Corpus:
     facts: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     # The names of the arms of all the sets that it was loaded with.
     all_arms: tuple[str, ...] = ()
-    # The set that it is a part of, if that was split by a field.
+    # The set of each utterance, where several were loaded as one.
+    parts: Sequence[str] = ()
+    # The set that it was loaded in, if it was split off.
     part_of: str = ""
     # Those of the project that it was loaded from.
     project_name: str = ""

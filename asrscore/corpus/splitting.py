@@ -1,4 +1,4 @@
-"""Splitting the sets that were loaded into further sets, by a field."""
+"""Splitting what was loaded as one set into several: by its files of references, and by a field."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -30,39 +30,41 @@ def _part(corpus: Corpus, name: str, positions: Sequence[int]) -> Corpus:
         terms=own(corpus.terms),
         audio=own(corpus.audio),
         all_arms=corpus.all_arms or corpus.arms,
-        part_of=corpus.name,
+        parts=(),
+        part_of=corpus.part_of or corpus.name,
     )
 
 
-def _positions_by_value(corpus: Corpus, field: str) -> dict[str, list[int]]:
+def _parts(corpus: Corpus, values: Sequence[str], prefix: str = "") -> list[Corpus]:
+    """A set for each of the utterances' values."""
     positions = defaultdict(list)
-    if own := names.find(corpus.meta, [names.canonical(field)]):
-        for at, value in enumerate(corpus.meta[own]):
-            positions[value or _BLANK].append(at)
-    return positions
+    for at, value in enumerate(values):
+        positions[prefix + (value or _BLANK)].append(at)
+    parts = [_part(corpus, unused_name(name, [AVERAGE]), own) for name, own in positions.items()]
+    left_out = [f"left out the set {part.name!r}, for which no arm has a row" for part in parts if not part.runs]
+    return [replace(part, notices=(*part.notices, *left_out)) for part in parts if part.runs]
+
+
+def _values(corpus: Corpus, field: str) -> Sequence[str]:
+    own = names.find(corpus.meta, [names.canonical(field)])
+    return corpus.meta[own] if own else ()
 
 
 def split(corpora: Sequence[Corpus], field: str) -> list[Corpus]:
     """A set for each value of the field. Of several sets, one that lacks the field or has one value stays whole."""
+    sets = [part for corpus in corpora for part in (_parts(corpus, corpus.parts) if corpus.parts else [corpus])]
     if field == "auto":
-        return list(corpora)
-    by_value = [_positions_by_value(corpus, field) for corpus in corpora]
-    if not any(by_value):
-        known = quoted(dict.fromkeys(name for corpus in corpora for name in corpus.meta), 20)
+        return sets
+    counts = [len(set(_values(corpus, field))) for corpus in sets]
+    if not any(counts):
+        known = quoted(dict.fromkeys(name for corpus in sets for name in corpus.meta), 20)
         raise InputError(f"there is no field {field[:80]!r} to split into sets by; the fields are {known or 'none'}")
-    if (count := sum(map(len, by_value))) > limits.SETS:
-        raise InputError(f"the field {field!r} would make {count:,} sets, which is over the limit of {limits.SETS:,}")
-    parts: list[Corpus] = []
-    without_outputs = []
-    for corpus, positions in zip(corpora, by_value, strict=True):
-        if len(corpora) > 1 and len(positions) < 2:
-            parts.append(corpus)
-            continue
-        for value, own in positions.items():
-            name = f"{corpus.name}/{value}" if len(corpora) > 1 else value
-            part = _part(corpus, unused_name(name, [AVERAGE, *(each.name for each in parts)]), own)
-            if part.runs:
-                parts.append(part)
-            else:
-                without_outputs.append(f"left out the set {name!r}, for which no arm has a row")
-    return [replace(part, notices=(*part.notices, *without_outputs)) if without_outputs else part for part in parts]
+    if sum(counts) > limits.SETS:
+        raise InputError(f"the field {field!r} would make {sum(counts):,} sets, over the limit of {limits.SETS:,}")
+    if len(sets) == 1:
+        return _parts(sets[0], _values(sets[0], field))
+    return [
+        part
+        for corpus, count in zip(sets, counts, strict=True)
+        for part in (_parts(corpus, _values(corpus, field), f"{corpus.name}/") if count > 1 else [corpus])
+    ]

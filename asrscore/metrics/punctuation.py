@@ -20,6 +20,8 @@ _CAUSES = {
 }
 # An arm that writes no punctuation still has the odd dot, in an address or an initial.
 _NEXT_TO_NONE = 0.02
+# Of the references. Thai has a mark in a few, and a rate on those would be noise.
+_FEWEST_PUNCTUATED = 0.2
 
 
 def _uncertain_stretches(steps: Steps, said: Marks, heard: Marks) -> list[slice]:
@@ -102,7 +104,9 @@ def _by_mark(run: Evidence, among: Mask) -> list[dict[str, Any]]:
 
 def _lacks(runs: Sequence[Evidence]) -> str:
     texts = [text for text in runs[0].references.texts if text]
-    return "" if sum(map(has_marks, texts)) > _NEXT_TO_NONE * len(texts) else "the references have no punctuation"
+    if (punctuated := sum(map(has_marks, texts))) > _FEWEST_PUNCTUATED * len(texts):
+        return ""
+    return f"the references have {'next to ' if punctuated else ''}no punctuation"
 
 
 def _remark(run: Evidence) -> str:

@@ -14,6 +14,7 @@ _ROLE_OF_FILE = {"references": "reference", "outputs": "output", "facts": "metad
 _ROLE_OF_DECISION = {
     "arm": "arm",
     "test_set": "set",
+    "part": "set",
     "match": "id",
     "repeats": "id",
     "labels": "ignored",
@@ -63,6 +64,7 @@ def _effect(planned: PlannedTable, name: str, decision: Decision) -> str:
     return {
         "arm": f"its arm is {value!r}",
         "test_set": f"its set is {value!r}",
+        "part": f"its utterances are scored as the set {value!r}",
         "sheet": f"the sheet {value!r} is read",
         "header": f"the header is on line {value}",
         "match": "rows are matched by their ids",

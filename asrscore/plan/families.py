@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from asrscore.plan import contents, layout, text_kinds
+from asrscore.plan import contents, layout, set_names, text_kinds
 from asrscore.plan.hints import is_only_paperwork, is_paperwork, names_only_references, suggests_references
 from asrscore.plan.model import Decision, PlannedTable
 from asrscore.plan.tags import tags_of
@@ -70,7 +70,7 @@ def of_folder(folder: PurePosixPath, files: Sequence[PlannedTable]) -> list[Plan
     """One folder's own files. A text file is one transcript, unless the folder also holds the references to match."""
     singles, tables = _singles_and_tables(files)
     is_beside_data = is_paperwork if tables else is_only_paperwork
-    if all(is_beside_data(each.table.stem) for each in singles):
+    if all(is_beside_data(each.table.stem) for each in singles) or set_names.are_lines_of_sets(singles):
         return list(files)
     if tagged := by_tag(folder, singles):
         return tables + tagged
@@ -90,6 +90,8 @@ def _stands_beside_runs(references: Table, singles: Sequence[PlannedTable]) -> b
 def of_loose_files(files: Sequence[PlannedTable]) -> list[PlannedTable]:
     """Transcripts dropped without their folders are sorted by a tag in their names, or else by suffix."""
     singles, tables = _singles_and_tables(files)
+    if set_names.are_lines_of_sets(singles):
+        return list(files)
     if tagged := by_tag(PurePosixPath(), singles):
         return tables + tagged
     by_suffix = defaultdict(list)

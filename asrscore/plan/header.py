@@ -23,6 +23,7 @@ _TOTALS = ("total", "totals", "grand total", "sum", "average", "mean")
 # An id such as `ref_001` or `output_a.wav` is no name.
 _AUDIO_OR_NUMBER = re.compile(r"_\d\d+$|\.\w{3,4}$")
 _FORM_NAMES = ("text_normalized", "text_scored", "text_lower")
+_OF_TERMS = ("term", "keyword", "group", "category")
 _LONGEST_NAME = 40
 _MOST_WORDS_IN_A_NAME = 4
 _COMPARED_COLUMNS = 8
@@ -32,7 +33,7 @@ _WORDS_OF_NAMES = names.REFERENCE_WORDS | names.OUTPUT_WORDS | names.TEXT_WORDS 
 def _is_usual_name(cell: str) -> bool:
     """Such as `id` or `expected`, or made of one as a program would, such as `hyp_tiny`."""
     words = names.words(cell)
-    if names.canonical(cell) in names.KNOWN or (words and words <= _WORDS_OF_NAMES):
+    if names.canonical(cell) in (*names.KNOWN, *_OF_TERMS) or (words and words <= _WORDS_OF_NAMES):
         return True
     return "_" in cell and " " not in cell and bool(words & _WORDS_OF_NAMES) and not _AUDIO_OR_NUMBER.search(cell)
 

@@ -25,7 +25,7 @@ class _Rows:
 
     def clips(self) -> list[tuple[str, ...]]:
         table = self.planned.table
-        about_clips = names.find_all(table.columns, (*names.AUDIO, *names.START, FOLDER))
+        about_clips = names.find_all(table.columns, (*names.AUDIO, *names.START, *names.TEST_SET, FOLDER))
         about_clips += [column for column in self.planned.spare_columns if names.words(column) & names.CLIP_WORDS]
         references = spaced(table.columns[str(self.planned.plan.ref_column)])
         return list(zip(references, *(labels(table.columns[column]) for column in about_clips), strict=True))

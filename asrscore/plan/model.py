@@ -50,6 +50,8 @@ class Plan:
     # The name of its one arm, or else what comes before the names of its several arms.
     arm: Decision | None = None
     test_set: Decision | None = None
+    # For references that are loaded with others, since one file of outputs covers them all: their own set's name.
+    part: Decision | None = None
     # One of `READ_AS`, or another of `TEXT_READERS`.
     read_as: Decision | None = None
     sheet: Decision | None = None

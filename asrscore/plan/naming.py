@@ -33,7 +33,7 @@ def _possible_names(planned: PlannedTable) -> Iterator[Decision]:
     yield Decision(str(path), "it is the path of a file whose name is not unique")
 
 
-def _told_apart(tables: Sequence[PlannedTable]) -> list[Decision]:
+def told_apart(tables: Sequence[PlannedTable]) -> list[Decision]:
     """For each table, the same kind of name: the first kind in which all differ."""
     if not tables:
         return []
@@ -64,7 +64,7 @@ def name_sets(sets: Sequence[Utterances]) -> None:
         by_stem[utterances.first.table.stem].append(utterances)
     usual: dict[Utterances, Decision] = {}
     for namesakes in by_stem.values():
-        usual |= zip(namesakes, _told_apart([each.first for each in namesakes]), strict=True)
+        usual |= zip(namesakes, told_apart([each.first for each in namesakes]), strict=True)
     for utterances, name in (usual | _from_arms_files(sets)).items():
         first, *others = utterances.tables
         if utterances.name:
@@ -128,7 +128,7 @@ def _of_single_arms(
         by_name[arm.value].append(each)
     for name, namesakes in by_name.items():
         if len(namesakes) > 1:
-            arms |= zip(namesakes, _told_apart(namesakes), strict=True)
+            arms |= zip(namesakes, told_apart(namesakes), strict=True)
         # Kaldi calls both the references and every run `text`.
         elif name == references.table.stem == "text" and references not in namesakes:
             folder = PurePosixPath(namesakes[0].table.name).parent
@@ -146,8 +146,7 @@ def _of_colliding_runs(tables: Sequence[PlannedTable]) -> dict[PlannedTable, Dec
     colliding = list(dict.fromkeys(each for pair in pairs for each in pair))
     why = "another file has the same arms' outputs too"
     return {
-        each: Decision(name.value, why, "contents")
-        for each, name in zip(colliding, _told_apart(colliding), strict=True)
+        each: Decision(name.value, why, "contents") for each, name in zip(colliding, told_apart(colliding), strict=True)
     }
 
 

@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import PurePosixPath
 
+from asrscore.plan import contents
 from asrscore.plan.hints import Hint, hint_of
 from asrscore.plan.model import WITHOUT_A_SET, Decision, PlannedTable
 from asrscore.read import names
@@ -15,7 +16,10 @@ _BETWEEN = "-_. "
 _SEPARATOR = re.compile(f"[{_BETWEEN}]+")
 _ROLE_WORDS = "|".join(sorted(names.REFERENCE_WORDS | names.REFERENCE_FILE_WORDS))
 _ROLE_AT_AN_END = re.compile(rf"^(?:{_ROLE_WORDS})[{_BETWEEN}]+|[{_BETWEEN}]+(?:{_ROLE_WORDS})$", re.IGNORECASE)
+_FEWEST_LINES = 5
 _SPLITS = frozenset(("test", "dev", "val", "valid", "validation", "eval", "clean", "other"))
+
+_Namer = Callable[[Sequence[PlannedTable]], list[Decision]]
 
 
 def leaderboard_name(planned: PlannedTable, part: str) -> Decision | None:
@@ -33,6 +37,20 @@ def without_set(stem: str, set_name: str) -> str | None:
     key = re.escape(_ROLE_AT_AN_END.sub("", set_name))
     found = re.fullmatch(rf"{key}[{_BETWEEN}]+(.+)|(.+?)[{_BETWEEN}]+{key}", stem, re.IGNORECASE)
     return found[1] or found[2] if found else None
+
+
+def are_lines_of_sets(files: Sequence[PlannedTable]) -> bool:
+    """Whether text files are line-aligned sets, as `de-ref.txt` and `de-tiny.txt` are, and not one recording each."""
+    references = [each.table for each in files if hint_of(each.table.stem) > Hint.NONE]
+    outputs = [each.table for each in files if each.table not in references]
+    return (
+        len(references) > 1
+        and all(len(table) >= _FEWEST_LINES and table.shape == "lines" for table in references)
+        and bool(outputs)
+        and all(
+            any(len(own) == len(table) and without_set(table.stem, own.stem) for own in references) for table in outputs
+        )
+    )
 
 
 def _holds_only_references(planned: PlannedTable) -> bool:
@@ -90,9 +108,34 @@ def _followers_by_folder(tables: Sequence[PlannedTable]) -> dict[PlannedTable, l
     return followers if len(stems) == 1 and len(names_of_folders) == len(followers) else {}
 
 
+def _covered_together(tables: Sequence[PlannedTable]) -> list[PlannedTable]:
+    """The tables of references, if they share no id and another table has ids of several."""
+    references = [each for each in tables if _holds_only_references(each)]
+    if len(references) < 2 or any(each.plan.test_set for each in references):
+        return []
+    ids = {each: set(contents.named_ids(each.table)) for each in references}
+    if sum(map(len, ids.values())) > len(set().union(*ids.values())):
+        return []
+    others = (set(contents.named_ids(each.table)) for each in tables if each not in ids and not each.plan.role)
+    covered = ([each for each in references if not ids[each].isdisjoint(own)] for own in others)
+    return list(dict.fromkeys(each for own in covered if len(own) > 1 for each in own))
+
+
+def with_shared_outputs(tables: Sequence[PlannedTable], names_for: _Namer) -> list[PlannedTable]:
+    """A table belongs to one set, so references that share a file of outputs are loaded as one and split later."""
+    parts = _covered_together(_usable(tables))
+    own_names = dict(zip(parts, names_for(parts), strict=True))
+    joint = Decision("+".join(name.value for name in own_names.values()), "one file of outputs covers all of those")
+    return [each.deciding(test_set=joint, part=own_names[each]) if each in own_names else each for each in tables]
+
+
+def _usable(tables: Sequence[PlannedTable]) -> list[PlannedTable]:
+    return [each for each in tables if not each.problem and each.plan.value("role") not in WITHOUT_A_SET]
+
+
 def with_sets_by_name(tables: Sequence[PlannedTable]) -> list[PlannedTable]:
     """With the set that a table's name plainly gives it. So the same sentences in noise are a set of their own."""
-    usable = [each for each in tables if not each.problem and each.plan.value("role") not in WITHOUT_A_SET]
+    usable = _usable(tables)
     sets = {each: name for each in usable if (name := leaderboard_name(each, "set"))}
     roles = {}
     if len(by_stem := _followers_by_stem(usable)) > 1 or any(leader.is_settled for leader in by_stem):

@@ -48,7 +48,7 @@ def plan_tables(tables: Sequence[PlannedTable]) -> Planning:
     tables = [strays.without_stray_files(each, [other for other in tables if other is not each]) for each in tables]
     tables = neighbours.fitted([_guarded(side_tables.recognized, each) for each in tables])
     tables = [_guarded(column_names.by_names, column_names.with_own_columns(each)) for each in tables]
-    tables = set_names.with_sets_by_name(tables)
+    tables = set_names.with_shared_outputs(set_names.with_sets_by_name(tables), naming.told_apart)
     sorter = _Sorter(tables)
     results = {each.number: sorter.place(each) for each in sorted(tables, key=sorter.turn)}
     naming.name_sets(sorter.sets)

@@ -1,12 +1,15 @@
 """What the figures cover and what they leave out, in plain words. Whoever shows them escapes them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from asrscore import limits
+from asrscore.corpus import Corpus
+from asrscore.corpus.audit import grouped
 from asrscore.corpus.model import Status
 from asrscore.errors import counted, quoted
 from asrscore.present.figures import listed
+from asrscore.read.table import Notice
 from asrscore.scoring import Benchmark, Scores, Standings
 
 _MOST_UNSEEN = 0.1
@@ -33,6 +36,17 @@ def of_each_set(messages: Mapping[str, Iterable[str]]) -> list[str]:
         message if len(names) == len(messages) else f"In {listed(names, 6)}: {message}"
         for message, names in about.items()
     ]
+
+
+def audit_messages(corpora: Sequence[Corpus], arms: Sequence[str]) -> list[str]:
+    """What reading the files of these sets found. A notice starts with its file's name, so like ones share a line."""
+    audits = {corpus.name: corpus.audit for corpus in corpora}
+    notices = list(dict.fromkeys(notice for audit in audits.values() for notice in audit.notices))
+    if len(corpora) > 1:
+        parts = [notice.partition(": ") for notice in notices]
+        notices = grouped(Notice(file, text) for file, _, text in parts if text)
+        notices += (whole for whole, _, text in parts if not text)
+    return notices + of_each_set({name: audit.problems(arms) for name, audit in audits.items()})
 
 
 def _remarks(scores: Scores) -> list[str]:

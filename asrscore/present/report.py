@@ -104,14 +104,10 @@ def _worst_utterances(scores: Scores) -> Markup:
 
 
 def _one_of_several_sets(scores: Scores, pair: _Pair | None) -> Markup:
-    said = markup.heading(*verdicts.leader(scores)) + arm_tables.ranked(scores, is_brief=True)
-    if pair and all(arm in scores.arms for arm in pair):
-        compared = scores.compare(*pair)
-        why = sentences.explanation(compared, analysis.explain(scores, *pair))
-        said += markup.heading(verdicts.comparison(scores, compared)[0], why) + sections.largest_changes(
-            scores, *pair, 1
-        )
-    return said + metric_tables.behind_the_rate(scores)
+    if not (pair and all(arm in scores.arms for arm in pair)):
+        return metric_tables.behind_the_rate(scores) + _worst_utterances(scores)
+    why = sentences.explanation(scores.compare(*pair), analysis.explain(scores, *pair))
+    return markup.heading(why) + sections.largest_changes(scores, *pair, 2) + metric_tables.behind_the_rate(scores)
 
 
 def _inputs(scores: Standings) -> Markup:

@@ -30,17 +30,20 @@ def in_groups(terms: Iterable[str], groups: Iterable[str]) -> tuple[TermEntry, .
 
 
 def _table_of_terms(text: str, name: str, header: str) -> tuple[TermEntry, ...] | None:
-    """None unless the header names a column of terms and one of groups."""
+    """None unless the header names a column of terms and, in any file but a CSV, one of groups."""
     for separator in delimited.SEPARATORS:
         columns = [cell.strip(' "') for cell in header.split(separator)]
-        if (term := names.find(columns, names.TERM)) and (group := names.find(columns, names.TERM_GROUP)):
+        term, group = names.find(columns, names.TERM), names.find(columns, names.TERM_GROUP) or ""
+        if term and (group or (separator == "," and name.lower().endswith(".csv"))):
             source = Source(name, text.encode(errors="replace"))
             rows = delimited.read(source, text, separator).rows[1:]
             for line, cells in rows:
                 if any(map(str.strip, cells[len(columns) :])):
                     raise source.error(line, "the row has more cells than the header; quote a term that has a comma")
             records = [dict(zip(columns, map(str.strip, cells), strict=False)) for _, cells in rows]
-            return in_groups((row.get(term, "") for row in records), (row.get(group, "") for row in records))
+            return in_groups(
+                (row.get(term, "") for row in records), (row.get(group, "") if group else "" for row in records)
+            )
     return None
 
 

@@ -29,6 +29,7 @@ TEXT = _names("text sentence transcript transcription normalized_text txt")
 ARM = _names("arm system model model_name engine")
 SPEAKER = _names("speaker speaker_id spk spk_id client_id talker")
 RECORDING = _names("recording recording_id call call_id session session_id conversation conversation_id")
+TEST_SET = _names("set test_set testset dataset corpus split subset")
 LANGUAGE = _names("language lang locale")
 START = _times("offset start start_time begin begin_time")
 END = _times("end end_time stop")
@@ -85,7 +86,7 @@ ARM_WORDS = _words(
 RETRY_WORDS = _words("attempt attempts retry retries try status error date")
 PAPERWORK_WORDS = _words(
     """readme instructions license licence notice changelog notes todo log logs config settings summary report
-    metadata metrics stats errs requirements"""
+    metadata metrics stats errs requirements terms keyterms keywords glossary"""
 )
 
 _PUNCTUATION = re.compile(r"[-()\[\]]")

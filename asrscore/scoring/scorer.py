@@ -199,8 +199,7 @@ def score_sets(
     if not corpora or len({corpus.name for corpus in corpora}) < len(corpora):
         raise InputError("give at least one set, and each a name of its own")
     chosen = replace(settings or Settings(**corpora[0].saved_settings), **options)
-    sets = corpora if any(corpus.part_of for corpus in corpora) else split(corpora, chosen.set_by)
-    return with_its_metric(Scorer().score_sets(sets, chosen, arms, progress))
+    return with_its_metric(Scorer().score_sets(split(corpora, chosen.set_by), chosen, arms, progress))
 
 
 def diff(ref: str, hyp: str, settings: Settings | None = None, **options: Any) -> Alignment:

@@ -135,6 +135,10 @@ class Scores(Standings):
     def scored(self, *arms: str) -> Mask:
         """The utterances on which all these arms are scored, under the missing policy."""
         needed = {"shared": self.arms, "skip": arms}.get(self.settings.missing, ())
+        return self._answered_by(*needed)
+
+    @cached(50)
+    def _answered_by(self, *needed: str) -> Mask:
         return np.asarray(np.logical_and.reduce([~self.never_given, *(self[arm].answered for arm in needed)]))
 
     @property
@@ -283,10 +287,11 @@ class Scores(Standings):
         among = self.scored(x, y)
         gaps = (self.errors(x) - self.errors(y))[among]
         bootstrap, indexes = self._bootstrap(x, y)
+        rates = (self.rate(x, among), self.rate(y, among))
         return Paired(
             difference=bootstrap.resampled(*indexes),
-            rates=(self.rate(x, among), self.rate(y, among)),
-            wers=(self.wer(x, among), self.wer(y, among)),
+            rates=rates,
+            wers=(self.wer(x, among), self.wer(y, among)) if self.metric.mark else rates,
             better=int((gaps < 0).sum()),
             worse=int((gaps > 0).sum()),
             tied=int((gaps == 0).sum()),

@@ -236,7 +236,9 @@ class Standings(ABC):
         return self.corrected([self.compare(x, y) for x, y in combinations(self.contenders, 2)])
 
     @property
+    @cached()
     def level_with_leader(self) -> list[str]:
         """The arms that the data cannot tell from the best one."""
-        pairs = (pair for pair in self.all_pairs() if pair.x == self.ranked[0] and pair.delta_pp is not None)
+        best = self.ranked[0]
+        pairs = (pair for pair in self.all_pairs() if pair.x == best and pair.delta_pp is not None)
         return [pair.y for pair in pairs if pair.verdict != "better"]

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 import numpy as np
 
-from asrscore.stats.spread import ALPHA, unseen
+from asrscore.stats.spread import ALPHA, Indexes, unseen
 from asrscore.stats.student import Floats, critical_value
 from asrscore.stats.verdict import p_value
 
@@ -45,6 +46,17 @@ class Resampled:
     differing: int = 0
 
 
+@lru_cache(maxsize=256)
+def _shuffle(set_number: int, draws: int) -> Indexes:
+    """Sets of one size draw the same blocks from one seed, so each set's draws are put in an order of its own."""
+    return np.random.default_rng(set_number).permutation(draws)
+
+
+@lru_cache(maxsize=1_024)
+def _critical_value(degrees: float) -> float:
+    return float(critical_value(ALPHA, degrees))
+
+
 def _average(sets: Sequence[Resampled]) -> Resampled:
     """The sets are independent strata, with Welch and Satterthwaite's degrees of freedom."""
     if len(sets) == 1:
@@ -52,8 +64,7 @@ def _average(sets: Sequence[Resampled]) -> Resampled:
     variances = np.array([each.standard_error for each in sets]) ** 2
     degrees = np.array([each.degrees for each in sets])
     spread = (variances**2 / degrees).sum()
-    # Sets of one size draw the same blocks from one seed, so each set's draws are shuffled.
-    shuffled = [np.random.default_rng(number).permutation(each.draws) for number, each in enumerate(sets)]
+    shuffled = [each.draws[_shuffle(number, len(each.draws))] for number, each in enumerate(sets)]
     return Resampled(
         value=float(np.mean([each.value for each in sets])),
         standard_error=float(np.sqrt(variances.sum()) / len(sets)),
@@ -74,7 +85,7 @@ def _percentiles(of: Resampled) -> tuple[Estimate, float]:
     low, high = float(min(draws[tail], of.value)), float(max(draws[-1 - tail], of.value))
     widening = 1.0
     if high - low > 1e-9:
-        widening = float(critical_value(ALPHA, of.degrees) / _NORMAL_CRITICAL_VALUE * of.standard_error / draws.std())
+        widening = float(_critical_value(of.degrees) / _NORMAL_CRITICAL_VALUE * of.standard_error / draws.std())
     return Estimate(of.value, (low, high), of.standard_error, of.degrees, draws=draws), max(widening, 1)
 
 
@@ -104,5 +115,5 @@ def difference_estimate(*sets: Resampled) -> Estimate:
     least = float(unseen(average.total))
     low, high = min(low, value - least), max(high, value + least)
     # The p-value is read off the interval's side that faces zero, so that the two agree.
-    error = (value - low if value > 0 else high - value) / critical_value(ALPHA, plain.degrees)
+    error = (value - low if value > 0 else high - value) / _critical_value(plain.degrees)
     return replace(plain, interval=(low, high), p=float(p_value(value, error, plain.degrees, average.differing)))
