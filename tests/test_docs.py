@@ -10,6 +10,7 @@ from test_normalize_english import tokens
 from asrscore import diff
 from asrscore.analysis.causes import CAUSES
 from asrscore.cli import main
+from asrscore.metrics import METRICS
 from asrscore.normalize import NORMALIZERS
 from asrscore.normalize.english_repairs import REPAIRS
 from asrscore.server.site import DEMO_FILES
@@ -56,6 +57,10 @@ def test_the_pairs_of_the_same_speech_are_true():
         for language, ref, sign, hyp in pairs
         if bool(diff(ref, hyp, language=language).errors) == (sign == "=")
     ] == []
+
+
+def test_the_metrics_page_shows_every_metric():
+    assert re.findall(r"^\| `(\w+)`", PAGES[ROOT / "docs" / "metrics.md"], re.MULTILINE) == list(METRICS)
 
 
 def test_the_scoring_page_shows_every_normalizer_and_cause():

@@ -43,6 +43,10 @@ class Axis:
     is_date: bool = False
 
     @property
+    def is_timing(self) -> bool:
+        return self.name in (*_TIMINGS, "rtfx")
+
+    @property
     def is_price(self) -> bool:
         return bool(names.words(self.name) & _PRICE_WORDS)
 

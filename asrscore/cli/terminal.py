@@ -31,7 +31,7 @@ def _of_one_set(scores: Standings, row: Row) -> Row:
 
 def _of_all_sets(benchmark: Benchmark, row: Row) -> Row:
     arm = row["arm"]
-    standing = "level" if arm in benchmark.level_with_leader else ""
+    standing = "could be best" if arm in benchmark.level_with_leader else ""
     shown = {"arm": arm, "": "leader" if arm in benchmark.contenders[:1] else standing}
     shown |= {"average": row["rate"], "ci95": row["ci95"]}
     for name in benchmark.sets:
@@ -53,7 +53,5 @@ def ranking(scores: Standings, arms: Sequence[str]) -> list[Row]:
 
 def key(scores: Standings) -> list[str]:
     """What the table's headings do not say."""
-    said = [f"Rates are the {in_a_sentence(scores).removeprefix('average ')} in percent."]
-    if not isinstance(scores, Benchmark):
-        return said if scores.metric.name != "wer" else []
-    return [*said, "The data cannot tell a level arm from the leader."] if scores.level_with_leader else said
+    is_plain = scores.metric.name == "wer" and not isinstance(scores, Benchmark)
+    return [] if is_plain else [f"Rates are the {in_a_sentence(scores).removeprefix('average ')} in percent."]

@@ -1,5 +1,7 @@
 """Altair charts of a difference set by set, and of the metric against a cost or a step."""
 
+from typing import Literal
+
 import altair as alt
 import numpy as np
 import pandas as pd
@@ -30,6 +32,7 @@ _HEIGHT, _AXIS_PIXELS, _LINE_PIXELS = 340, 60, 14
 _ALL_LABELS_UP_TO, _MOST_LABELS = 10, 12
 # Costs that span this factor get a logarithmic axis.
 _WIDE_SPAN = 30
+_LABEL_OFFSETS: tuple[tuple[Literal["left", "center", "right"], int], ...] = (("left", 8), ("center", 0), ("right", -8))
 _MILLISECONDS_A_DAY = 86_400_000
 
 
@@ -72,11 +75,11 @@ def _shares(values: pd.Series[float]) -> pd.Series[float]:
     return (values - values.min()) / (values.max() - values.min() or 1)
 
 
-def _apart(across: pd.Series[float], heights: pd.Series[float], gap: float) -> pd.Series[float]:
+def _apart(across: pd.Series[float], heights: pd.Series[float], gap: float, near: float) -> pd.Series[float]:
     """The labels' heights, each raised until it clears those below it that are near."""
     placed: dict[int, float] = {}
     for label in heights.sort_values().index:
-        below = (height + gap for other, height in placed.items() if abs(across[other] - across[label]) < 0.3)
+        below = (height + gap for other, height in placed.items() if abs(across[other] - across[label]) < near)
         placed[label] = max([heights[label], *below])
     return pd.Series(placed, dtype=float)
 
@@ -86,12 +89,15 @@ def _marked_points(scores: Standings, axis: Axis) -> pd.DataFrame:
     if axis.kind != "order":
         data = analysis.tradeoff(scores, axis.name)
         note = np.where(data["unbeaten"], "unbeaten", "")
-        return data.assign(line=note, note=note, color=np.where(data["unbeaten"], BETTER, NEUTRAL))
+        label, color = data["arm"].map(short_arms(scores)), np.where(data["unbeaten"], BETTER, NEUTRAL)
+        return data.assign(line=note, note=note, label=label, color=color)
     data = analysis.trend(scores, axis.name)
     marks = [data["worse_than_previous"], data["worse_than_best"], data["rate"] == data["rate"].min()]
     return data[["arm", "value", "rate", "low", "high"]].assign(
-        line="series " + data["series"].astype(str),
+        line=data["series"].map(short_names(list(data["series"].unique()))).replace("", "others"),
         note=np.select(marks, ["worse than the previous", "worse than the best before it", "best"], ""),
+        # A checkpoint's place says which it is.
+        label=np.select(marks, ["worse", "worse", "best"], ""),
         color=np.select(marks, [WORSE, WORSE, BETTER], NEUTRAL),
     )
 
@@ -123,9 +129,10 @@ def against(scores: Standings, name: str, height: int = _HEIGHT) -> alt.LayerCha
     labelled = (data if is_few else data[data["note"] != ""]).nsmallest(_MOST_LABELS, "rate").index
     gap = (np.ptp(forth(extent.dropna())) or 1) * _LINE_PIXELS / (height - _AXIS_PIXELS) * 1.15
     data = data.assign(
-        label=data["arm"].map(short_arms(scores)),
-        label_height=back(_apart(across, data.loc[labelled, "rate"].transform(forth), gap)),
-        is_left=across > 0.6,
+        label_height=back(
+            _apart(across, data.loc[labelled, "rate"].transform(forth), gap, 0.02 if axis.kind == "order" else 0.3)
+        ),
+        align="center" if axis.kind == "order" else np.where(across > 0.6, "right", "left"),
         amount=[amount(value, is_date=axis.is_date) for value in data["value"]],
         value=data["value"] * _MILLISECONDS_A_DAY if axis.is_date else data["value"],
         estimate=data["rate"],
@@ -141,20 +148,22 @@ def against(scores: Standings, name: str, height: int = _HEIGHT) -> alt.LayerCha
             f"{field}:Q", title=rate_title(scores) + (", log scale" if is_spread_out else ""), scale=scale, axis=ticks
         )
 
+    has_series = axis.kind == "order" and data["line"].nunique() > 1
+    legend = alt.Legend(orient="top", title=None, labelLimit=260, symbolType="stroke") if has_series else None
     x = _along(axis, is_logarithmic=is_logarithmic)
     lines = alt.Chart(data[data["line"] != ""]).mark_line(
         color=NEUTRAL if axis.kind == "order" else BETTER, opacity=0.5
     )
     base = alt.Chart().encode(x=x, color=COLOR, tooltip=tips("arm:N", "amount:N", "rate:N", "interval:N", "note:N"))
     labels = (
-        alt.Chart(data[data.index.isin(labelled) & (data["is_left"] == is_left)])
-        .mark_text(align="right" if is_left else "left", dx=-10 if is_left else 10, color=INK, fontSize=11)
+        alt.Chart(data[data.index.isin(labelled) & (data["align"] == align)])
+        .mark_text(align=align, dx=dx, dy=-9 if dx else -14, color=INK, fontSize=11)
         .encode(x=x, y=up("label_height"), text=alt.Text("label:N"))
-        for is_left in (False, True)
+        for align, dx in _LABEL_OFFSETS
     )
     return layers(
         data,
-        lines.encode(x=x, y=up("estimate"), detail=alt.Detail("line:N")),
+        lines.encode(x=x, y=up("estimate"), strokeDash=alt.StrokeDash("line:N", legend=legend)),
         base.mark_rule(strokeWidth=2, opacity=0.5).encode(y=up("low"), y2=alt.Y2("high:Q")),
         picked(base.mark_circle(size=100, opacity=1, cursor="pointer").encode(y=up("estimate"))),
         *labels,

@@ -40,7 +40,7 @@ def causes(scores: Scores) -> Markup:
     grid.append([Markup("<strong>{}</strong>").format(total) for total in totals])
     # Many arms fit better down the page than across it.
     header, *rows = zip(*grid, strict=True) if len(scores.arms) > _MAX_ARMS_ACROSS else grid
-    return markup.table(header, ((row, NOTHING) for row in rows), kind="dense" * (len(header) > 9))
+    return markup.table(header, ((row, NOTHING) for row in rows), kind="dense" if len(header) > 9 else "arms-across")
 
 
 def confusions(scores: Scores, arm: str) -> Markup:

@@ -15,7 +15,8 @@ from asrscore.scoring import Benchmark, Standings
 KEY = "Rates in percent, with each set's lowest in bold. A heading sorts, and a cell opens its set."
 
 _AVERAGE, _ARM, _SET, _DESCENDING = "average", "arm", "set:", "-"
-_SET_LETTERS = 16
+# Beyond so many letters in all, the sets' names are turned on their side.
+_SET_LETTERS, _LETTERS_ACROSS = 22, 64
 
 
 def _set_rate(benchmark: Benchmark, name: str, arm: str) -> float | None:
@@ -58,7 +59,7 @@ def standing(scores: Standings, arm: str) -> Markup:
         return NOTHING
     if arm == scores.contenders[0]:
         return markup.chip("leader", "better")
-    return markup.chip("level") if arm in scores.level_with_leader else NOTHING
+    return markup.chip("could be best") if arm in scores.level_with_leader else NOTHING
 
 
 def by_set(benchmark: Benchmark, sort: str = "", *, arms: int | None = None, with_sets: bool = True) -> Markup:
@@ -90,7 +91,10 @@ def by_set(benchmark: Benchmark, sort: str = "", *, arms: int | None = None, wit
         *(_heading(set_label(name), _SET + name, sort) for name in names),
     ]
     rows = ((row(arm), NOTHING) for arm in _in_order(benchmark, sort)[:arms])
-    return markup.table(headers, rows, text_columns=2, kind="leaderboard")
+    is_crowded = (
+        sum(max(len(name), 5) for name in names.values()) > _LETTERS_ACROSS and max(map(len, names.values())) > 5
+    )
+    return markup.table(headers, rows, text_columns=2, kind="leaderboard turned" if is_crowded else "leaderboard")
 
 
 def differences(benchmark: Benchmark, x: str, y: str) -> Markup:

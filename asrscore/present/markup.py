@@ -31,7 +31,7 @@ GLOSSARY = {
     "Average": "The unweighted mean of the arm's rates on the sets.",
     "RTFx": "Seconds of audio per second of processing, over all timed outputs. Higher is faster.",
     "F1": "The harmonic mean of precision and recall.",
-    "level": "The data cannot tell this arm from the leader, after correcting for the number of pairs.",
+    "could be best": "The data cannot tell this arm from the leader, after correcting for the number of pairs.",
     "unbeaten": "No other arm is at least as good on both counts, and better on one.",
     "p-value": "How often chance alone would give a difference this large if the arms were equally good.",
     "Chance X is better": "Probability of improvement: how sure the interval is that the difference is below zero.",

@@ -20,6 +20,8 @@ from asrscore.scoring import Scores, Standings
 
 _Row = Mapping[Hashable, Any]
 
+TERMS_KEY = "How often the arm got the term right and, in parentheses, how often it was right to write it."
+
 _COUNTS = ["said", "written", "correct"]
 _MOST_ARMS_ACROSS, _MOST_SPEAKERS, _MOST_NEVER_SAID = 8, 200, 200
 
@@ -63,7 +65,9 @@ def worst_terms(scores: Standings, limit: int, arms: int = _MOST_ARMS_ACROSS) ->
     """Those that the best arms miss or invent most often."""
     shown, table = scores.ranked[:arms], _of_metric(scores)
     table = table[table["arm"].isin(shown)]
-    wrong = (table["said"] + table["written"] - 2 * table["correct"]).groupby([table["group"], table["term"]]).sum()
+    # The root keeps one arm's loop from deciding the order.
+    errors = (table["said"] + table["written"] - 2 * table["correct"]) ** 0.5
+    wrong = errors.groupby([table["group"], table["term"]]).sum()
     found = {(row["group"], row["term"], row["arm"]): row for row in table.to_dict("records")}
 
     def cell(row: _Row | None) -> object:
@@ -83,11 +87,11 @@ def worst_terms(scores: Standings, limit: int, arms: int = _MOST_ARMS_ACROSS) ->
 
     rows = ((cells(*key), NOTHING) for key in wrong[wrong > 0].nlargest(limit).index)
     headers = ["Term", "Said", *(arm_name(scores, arm) for arm in shown)]
-    return markup.table(headers, rows, empty="No key term is missed.")
+    return markup.table(headers, rows, kind="arms-across", empty="No key term is missed.")
 
 
 def terms_missed_most(scores: Standings, limit: int) -> Markup:
-    key = "Recall, with precision in parentheses where the arm wrote the term."
+    key = TERMS_KEY
     if len(scores.arms) > _MOST_ARMS_ACROSS:
         key += f" The best {_MOST_ARMS_ACROSS} arms are shown."
     return markup.heading("The terms missed most", key) + worst_terms(scores, limit)

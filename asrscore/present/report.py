@@ -11,6 +11,7 @@ from asrscore import analysis
 from asrscore.analysis.select import Query, select
 from asrscore.analysis.tradeoff import axes
 from asrscore.errors import counted
+from asrscore.plan.hints import names_only_references
 from asrscore.present import (
     arm_tables,
     benchmark_charts,
@@ -28,6 +29,7 @@ from asrscore.present.cards import card
 from asrscore.present.coverage import scored_utterances
 from asrscore.present.export import printable
 from asrscore.present.first_page import first_page
+from asrscore.present.short_names import in_short
 from asrscore.present.svg import svg
 from asrscore.scoring import Benchmark, Scores, Standings
 from asrscore.version import __version__
@@ -46,7 +48,9 @@ def _title(scores: Standings) -> str:
     folders = (folder.name for folder in first.parents if all(folder in other.parents for other in others))
     whole = corpora[0].project_name or next(folders, "").strip(".")
     own = f"{len(corpora):,} sets" if len(corpora) > 1 else corpora[0].name
-    is_named = whole and (len(corpora) > 1 or whole.lower() == own.lower())
+    is_named = whole and (
+        len(corpora) > 1 or whole.lower() == own.lower() or own == "manifest" or names_only_references(own)
+    )
     return whole if is_named else ": ".join(filter(None, [whole, own]))
 
 
@@ -133,7 +137,7 @@ def _details(scores: Standings, pair: _Pair | None) -> Iterator[_Part]:
     if len(scores.contenders) > 1:
         yield "Pairwise differences", _pairs(scores)
     if pair:
-        yield "{} against {}".format(*pair), _comparison(scores, *pair)
+        yield "{} against {}".format(*in_short(scores, *pair)), _comparison(scores, *pair)
         yield "Does it hold?", sections.robustness(scores, *pair)
     if axes(scores):
         yield "Cost and time", tradeoffs.table(scores, next(iter(axes(scores).values())))
@@ -142,9 +146,11 @@ def _details(scores: Standings, pair: _Pair | None) -> Iterator[_Part]:
         missed = metric_tables.terms_missed_most(scores, _TERMS) + metric_tables.terms_never_said(scores)
         yield "Key terms", groups + missed
     if isinstance(scores, Benchmark):
-        yield from ((f"Set {own.name}", _one_of_several_sets(own, pair)) for own in scores.averaged)
+        sets = (markup.folded(own.name, _one_of_several_sets(own, pair), "part") for own in scores.averaged)
+        yield "Each set", markup.join(sets)
     elif isinstance(scores, Scores):
-        yield "Behind the rate", metric_tables.behind_the_rate(scores)
+        if not scores.metric.name.startswith("terms"):
+            yield "Behind the rate", metric_tables.behind_the_rate(scores)
         yield "Causes", markup.note("Points of each arm's rate.") + error_tables.causes(scores)
         yield "Utterances with the most errors", _worst_utterances(scores)
     yield "Inputs and audit", _inputs(scores)

@@ -3,13 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping
+from itertools import groupby
 
 from asrscore.errors import unused_name
 from asrscore.scoring import Standings, cached
 
-WIDTH = 26
+WIDTH = 30
+# A sentence has more room than a column.
+_WIDTH_IN_SENTENCES = 40
 
-_PART = re.compile(r"[\W_]*(?:[^\W\d_]+|\d+(?:\.\d+)?)|[\W_]+")
+# A word with the separator before it, and any numbers after it.
+_PART = re.compile(r"[-_/ ]*[^-_/ ]+(?:[-_ ]\d+(?![^-_/ ]))*|[-_/ ]+")
 _GAP = "…"
 
 
@@ -17,18 +21,24 @@ def _joined(parts: list[str], kept: set[int]) -> str:
     pieces = []
     for at, part in enumerate(parts):
         if at in kept:
-            pieces.append(part if at == 0 or at - 1 in kept else part.lstrip("-_/. "))
+            pieces.append(part if at == 0 or at - 1 in kept else part.lstrip("-_/ "))
         elif at == 0 or at - 1 in kept:
             pieces.append(_GAP)
-    return "".join(pieces)
+    # One gap is enough to show that a name was shortened.
+    return "".join(pieces[:-1] if pieces[-1:] == [_GAP] and _GAP in pieces[:-1] else pieces)
 
 
 def _by_rarest_parts(parts: list[str], uses: Mapping[str, int], width: int) -> str:
+    """Parts that equally many names have are kept or dropped together, so that like names are shortened alike."""
     kept: set[int] = set()
-    for at in sorted(range(len(parts)), key=lambda at: uses[parts[at]]):
-        # A number means little without the word before it.
-        more = {at, at - 1} if at and parts[at][-1].isdigit() and parts[at - 1][-1].isalpha() else {at}
-        kept = next((each for each in (kept | more, kept | {at}) if len(_joined(parts, each)) <= width), kept)
+    for _, tier in groupby(sorted(range(len(parts)), key=lambda at: uses[parts[at]]), lambda at: uses[parts[at]]):
+        more = list(tier)
+        if len(_joined(parts, {*kept, *more})) > width:
+            # Of the rarest, as many as fit.
+            for at in more if not kept else ():
+                kept |= {at} if len(_joined(parts, {*kept, at})) <= width else set()
+            break
+        kept.update(more)
     return _joined(parts, kept)
 
 
@@ -54,7 +64,7 @@ def short_names(names: Collection[str], width: int = WIDTH) -> Mapping[str, str]
 
     >>> names = tuple(f"conformer-large-{rate}-specaugment-warmup-final" for rate in ("lr3", "lr5"))
     >>> list(short_names(names).values())
-    ['conformer-large-lr3…final', 'conformer-large-lr5…final']
+    ['…lr3', '…lr5']
     """
     parts = {name: _PART.findall(name[:500]) for name in names}
     uses = Counter(part for own in parts.values() for part in set(own))
@@ -68,3 +78,11 @@ def short_names(names: Collection[str], width: int = WIDTH) -> Mapping[str, str]
             short[name] = unused_name(own, taken)
             taken.add(short[name])
     return short
+
+
+def in_short(scores: Standings, *sentences: str) -> tuple[str, ...]:
+    """With the arms' very long names shortened."""
+    short = short_arms(scores)
+    long = sorted((arm for arm in short if len(arm) > _WIDTH_IN_SENTENCES), key=len, reverse=True)
+    pattern = re.compile("|".join(map(re.escape, long)))
+    return tuple(pattern.sub(lambda found: short[found[0]], each) if long else each for each in sentences)

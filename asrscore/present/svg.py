@@ -15,6 +15,6 @@ def svg(chart: alt.LayerChart, width: int = 520) -> Markup:
     spec = chart.to_dict(validate=False) | {
         "width": width,
         "background": None,
-        "config": {"axis": _AXES | _GRID, "view": {"stroke": None}},
+        "config": {"axis": _AXES | _GRID, "legend": {"labelColor": "currentColor"}, "view": {"stroke": None}},
     }
     return Markup(vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]))

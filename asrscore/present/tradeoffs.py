@@ -9,6 +9,7 @@ from asrscore.errors import counted
 from asrscore.present import markup
 from asrscore.present.figures import Finding, amount, interval, listed, number, percent, points
 from asrscore.present.markup import NOTHING, Cell
+from asrscore.present.short_names import in_short
 from asrscore.present.verdicts import in_a_sentence
 from asrscore.present.view import View, arm_ids, errors_of
 from asrscore.scoring import Standings
@@ -17,7 +18,7 @@ _TIMINGS = {"latency_p50": "Median latency", "latency_p90": "90th percentile", "
 
 
 def best_on(axis: Axis) -> str:
-    if axis.name in _TIMINGS:
+    if axis.is_timing:
         return "fastest"
     return "cheapest" if axis.is_price else f"{'highest' if axis.kind == 'gain' else 'lowest'} in {axis.label}"
 
@@ -31,16 +32,24 @@ def _tradeoff(scores: Standings, axis: Axis) -> Finding:
     table = analysis.tradeoff(scores, axis.name)
     best, cheapest = table["arm"].iloc[0], cheapest_first(table, axis)[0]
     values = {arm: amount(axis.values[arm]) for arm in (best, cheapest)}
+    leader, beyond = scores.ranked[0], ""
+    if best != leader:
+        gap = scores.compare(cheapest, leader)
+        bounds = interval(*gap.ci95 or (None, None), signed=True)
+        beyond = f" It is {number(gap.delta_pp)} points behind the leader, {leader} ({bounds})."
     if best == cheapest:
         whose = "" if len(table) == len(scores.arms) else f", of the {counted(len(table), 'arm')} shown"
-        return f"{best} is both the most accurate and the {best_on(axis)}{whose}.", f"{axis.label}: {values[best]}."
+        return (
+            f"{best} is both the most accurate and the {best_on(axis)}{whose}.",
+            f"{axis.label}: {values[best]}.{beyond}",
+        )
     pair = scores.compare(cheapest, best)
     sure = {"worse": "", "equivalent": ", which is within the margin"}.get(pair.verdict, ", which chance could explain")
     return (
         f"The {best_on(axis)}, {cheapest}, is {number(pair.delta_pp)} points behind {best}{sure}.",
         f"{axis.label}: {values[cheapest]} against {values[best]}. {pair.metric}: {percent(pair.x_rate)} against "
-        f"{percent(pair.y_rate)}; the gap's 95% interval is {interval(*pair.ci95 or (None, None), signed=True)}. "
-        f"Unbeaten on both: {listed(list(table.loc[table['unbeaten'], 'arm']), 6)}.",
+        f"{percent(pair.y_rate)}; the gap's 95% interval is {interval(*pair.ci95 or (None, None), signed=True)}."
+        f"{beyond} Unbeaten on both: {listed(list(table.loc[table['unbeaten'], 'arm']), 6)}.",
     )
 
 
@@ -56,6 +65,10 @@ def _trend(scores: Standings, axis: Axis) -> Finding:
     return headline, " ".join(said) or "None is worse than an earlier one beyond chance."
 
 
+def heading(scores: Standings, axis: Axis) -> Markup:
+    return markup.heading(*in_short(scores, *finding(scores, axis)))
+
+
 def finding(scores: Standings, axis: Axis) -> Finding:
     shown = set(analysis.tradeoff(scores, axis.name)["arm"])
     if not shown:
@@ -63,7 +76,7 @@ def finding(scores: Standings, axis: Axis) -> Finding:
     headline, detail = _trend(scores, axis) if axis.kind == "order" else _tradeoff(scores, axis)
     if unknown := [arm for arm in scores.ranked if arm not in axis.values]:
         detail += f" Not known for {listed(unknown)}."
-    return headline, detail[0].upper() + detail[1:] if axis.name in _TIMINGS else detail
+    return headline, detail[0].upper() + detail[1:] if axis.is_timing else detail
 
 
 def _flags(scores: Standings, axis: Axis) -> dict[str, Cell]:

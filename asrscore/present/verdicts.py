@@ -120,7 +120,10 @@ def sets_disagree(benchmark: Benchmark, x: str, y: str) -> Finding:
     pairs = benchmark.by_set(x, y)
     better, worse = ([pair.set for pair in pairs if pair.verdict == verdict] for verdict in ("better", "worse"))
     lower, higher = (sum(sign * (pair.delta_pp or 0) > 0 for pair in pairs) for sign in (-1, 1))
-    detail = f"Its rate is lower on {lower or 'none'} of {counted(len(pairs), 'set')} and higher on {higher or 'none'}."
+    detail = f"The rate of {x} is lower on {lower or 'none'} of {counted(len(pairs), 'set')}"
+    detail += f" and higher on {higher or 'none'}."
+    if largest := max(pairs, key=lambda pair: abs(pair.delta_pp or 0), default=None):
+        detail += f" The largest gap is on {largest.set} ({points(largest.delta_pp)})."
     if better and worse:
         return f"The sets disagree: {x} is better on {listed(better, 5)}, and worse on {listed(worse, 5)}.", detail
     if not (better or worse):
@@ -195,6 +198,6 @@ def holding(pair: Comparison, table: pd.DataFrame, sensitivity: Sensitivity | No
         if sensitivity.data_factor and sensitivity.data_factor > 1:
             detail += (
                 f" To be found as surely, the observed {number(abs(pair.delta_pp or 0))} would need about "
-                f"{sensitivity.data_factor:,.1f} times as much data."
+                f"{sensitivity.data_factor:,.{int(sensitivity.data_factor < 10)}f} times as much data."
             )
     return headline, detail

@@ -71,7 +71,7 @@ def draw(visit: Visit, scores: Standings) -> None:
         if len(known) > 1:
             labels = {name: each.label for name, each in known.items()}
             steps.selectbox("Against", labels, axis.name, steps.to("against"), format_func=labels.get, width=320)
-        display.show(markup.heading(*tradeoffs.finding(scores, axis)))
+        display.show(tradeoffs.heading(scores, axis))
         if not analysis.tradeoff(scores, axis.name).empty:
             display.chart("Each arm's rate against that number", benchmark_charts.against, scores, axis.name)
     else:

@@ -133,8 +133,8 @@ def _header(visit: Visit, scores: Standings | None) -> None:
         languages = ["unknown" if tag == UNKNOWN else tag for tag, _ in scores.language_counts.most_common()]
         facts += [
             scored_utterances(scores),
-            f"language: {listed(languages)}",
-            f"normalizer: {listed(scores.normalizers)}",
+            f"language: {listed(languages)}" if len(languages) < 4 else f"{len(languages):,} languages",
+            f"normalizer: {scores.settings.normalizer if scores.normalizers[1:] else scores.normalizers[0]}",
         ]
     if settings_panel.unsaved(visit):
         facts.append("not the saved settings")
@@ -168,7 +168,7 @@ def _metric_chooser(visit: Visit, scores: Standings) -> None:
     chosen = visit.settings.metric
     offered = dict.fromkeys([*(name for name, why in scores.metrics.items() if not why), chosen])
     if chosen != "wer" or offered.keys() - _PLAIN_METRICS:
-        labels = {name: scores.by(name).label for name in offered}
+        labels = {name: f"Metric: {scores.by(name).label if name.endswith('wer') else name}" for name in offered}
         change = partial(settings_panel.change_scalar, visit, "metric")
         steps.selectbox("Metric", labels, chosen, change, format_func=labels.get, **_CHOOSER)
 

@@ -16,7 +16,7 @@ from asrscore.present import (
     sentences,
     verdicts,
 )
-from asrscore.present.short_names import short_arms
+from asrscore.present.short_names import in_short, short_arms
 from asrscore.present.view import arm_ids
 from asrscore.scoring import Benchmark, Scores, Standings
 from asrscore.server.visit import Visit
@@ -60,7 +60,7 @@ def _evidence(visit: Visit, scores: Scores, x: str, y: str) -> None:
 def _why(scores: Scores, x: str, y: str) -> None:
     with st.spinner("Finding causes…"):
         explanation = sentences.explanation(scores.compare(x, y), analysis.explain(scores, x, y))
-    display.show(markup.heading(explanation, "A row opens the errors behind it."))
+    display.show(markup.heading(in_short(scores, explanation)[0], "A row opens the errors behind it."))
     display.chart("From Y's error rate to X's, cause by cause", charts.waterfall, scores, x, y)
     display.show(error_tables.fixed_and_broken(scores, x, y), key="fixed")
 
@@ -70,7 +70,7 @@ def _where(scores: Scores, x: str, y: str) -> None:
 
 
 def _by_set(benchmark: Benchmark, x: str, y: str) -> None:
-    headline, detail = verdicts.sets_disagree(benchmark, x, y)
+    headline, detail = in_short(benchmark, *verdicts.sets_disagree(benchmark, x, y))
     key = "Verdicts are corrected for the number of sets; intervals are not. A set opens its own comparison."
     display.show(markup.heading(headline, f"{detail} {key}"))
     left, right = st.columns(2, gap="medium")
@@ -94,7 +94,7 @@ def draw(visit: Visit, scores: Standings) -> None:
     _pickers(scores, *arms)
     pair = scores.compare(*arms)
     display.show(
-        markup.finding(*verdicts.comparison(scores, pair)),
+        markup.finding(*in_short(scores, *verdicts.comparison(scores, pair))),
         markup.callout(scores.caveat) if scores.caveat and pair.ci95 else markup.NOTHING,
         arm_tables.runaway_outputs(scores, arms),
         arm_tables.evidence(scores, pair),

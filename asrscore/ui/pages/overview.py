@@ -9,6 +9,7 @@ from asrscore.errors import InputError
 from asrscore.present import arm_tables, charts, export, leaderboard, markup, metric_tables, sections, verdicts
 from asrscore.present.diff import Line, diff
 from asrscore.present.palette import NEUTRAL
+from asrscore.present.short_names import in_short
 from asrscore.present.view import View
 from asrscore.scoring import Benchmark, Scores, Standings
 from asrscore.scoring import diff as align_pair
@@ -72,7 +73,7 @@ def _one_set(scores: Scores) -> None:
     if not scores.metric.mark:
         with display.progress_bar("Scoring the raw text") as progress:
             scores.rescored(progress=progress, normalizer="raw")
-    leader = markup.finding(*verdicts.leader(scores))
+    leader = markup.finding(*in_short(scores, *verdicts.leader(scores)))
     ranking = arm_tables.ranked(scores) + metric_tables.behind_the_rate(scores)
     display.show(leader, arm_tables.cautions(scores), ranking, key="ranking")
     left, right = st.columns(2, gap="medium")
@@ -85,7 +86,10 @@ def _one_set(scores: Scores) -> None:
 
 
 def _all_sets(view: View, benchmark: Benchmark) -> None:
-    leader, table = markup.finding(*verdicts.leader(benchmark)), leaderboard.by_set(benchmark, view.sort)
+    leader, table = (
+        markup.finding(*in_short(benchmark, *verdicts.leader(benchmark))),
+        leaderboard.by_set(benchmark, view.sort),
+    )
     display.show(leader, arm_tables.cautions(benchmark), table, markup.note(leaderboard.KEY), key="ranking")
 
 
