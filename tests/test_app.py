@@ -1,9 +1,10 @@
 """The pages, without a browser."""
 
 import json
+import re
 
 import pytest
-from samples import MANIFEST, RESULTS, arm_rows, hostile_rows, jsonl
+from samples import HOSTILE, MANIFEST, RESULTS, arm_rows, hostile_rows, jsonl
 from streamlit.testing.v1 import AppTest
 
 from asrscore.plan.files import read_uploads
@@ -134,6 +135,60 @@ def test_another_data_set_is_a_set_of_its_own(tab):
     assert "new leads" in tab.open("overview", set="manifest")
     assert "new scores 50.00% WER" in tab.open("overview", set="other")
     assert "names a set that is gone" in tab.open("overview", set="third")
+
+
+SPOKEN = [
+    {"session_id": f"call{call}", "speaker": speaker, "start_time": at, "end_time": at + 1, "words": words}
+    for call in range(6)
+    for at, (speaker, words) in enumerate([("ann", "No, Acme has 2."), ("bob", "Not now?")])
+]
+
+
+@pytest.mark.parametrize("metric", ["terms:listed", "negation", "numbers", "punctuation", "case", "cpwer"])
+def test_every_view_follows_the_metric(metric):
+    wrong = [row | {"speaker": "one", "words": "so acne has 3 not Now"} for row in SPOKEN[::2]]
+    tab = Tab(reference=SPOKEN, right=[row | {"start_time": row["start_time"] + 0.1} for row in SPOKEN], wrong=wrong)
+    tab.set("Key terms", "acme")
+    for page, parameters in VIEWS:
+        html = tab.open(page, metric=metric, **parameters)
+        assert (f"|metric:{metric}<" in html, "not on offer here" in html) == (True, False)
+    assert "right leads with 0.00%" in tab.open("overview", metric=metric)
+    assert " hit" in tab.open("utterances", metric=metric)
+
+
+def test_the_metric_box_shows_only_for_more_than_plain_text_and_its_choice_is_saved():
+    plain = Tab(t=[{"id": 1, "ref": "no fox", "hyp": "no box"}])
+    assert "Metric" not in [box.label for box in plain.app.selectbox]
+    assert "Case error rate is not on offer, since the references are all in one case" in plain.open(
+        "overview", tab="metrics"
+    )
+    assert "WER is shown" in plain.open("overview", metric="case")
+    tab = Tab(t=[{"id": 1, "ref": "No fox.", "hyp": "no fox."}])
+    tab.set("Metric", "case")
+    assert "scores 50.00% case error rate" in tab.open("overview")
+
+
+@pytest.mark.parametrize(("page", "parameters"), VIEWS, ids=str)
+def test_every_view_of_several_sets_escapes_users_text(page, parameters):
+    tab = Tab(t=[row | {"latency": 1} for row in hostile_rows()], facts=[{"arm": HOSTILE[0], HOSTILE[4]: 2}])
+    html = tab.open(page, set_by="speaker", **parameters)
+    assert "set_by:speaker" in html
+    assert not any(markup in html for markup in ("<img", "<svg onload", "<unk>"))
+
+
+def test_the_leaderboard_sorts_by_any_column():
+    rows = [
+        {"id": f"{part}{at}", "part": part, "ref": "a b c d", "hyp_x": x, "hyp_y": y, "hyp_z": z}
+        for part, x, y, z in [("p", "a b c d", "a b c", "a b"), ("q", "a", "a b c d", "a b c")]
+        for at in range(3)
+    ]
+    tab = Tab(t=rows)
+
+    def order(sort):
+        leaderboard = tab.open("overview", set_by="part", sort=sort).partition('class="leaderboard')[2]
+        return "".join(re.findall(r'title="hyp_(.)"', leaderboard))
+
+    assert list(map(order, ["", "set:p", "-set:p", "set:q", "-arm"])) == ["yxz", "xyz", "zyx", "yzx", "zyx"]
 
 
 def test_the_app_asks_which_file_holds_the_references():

@@ -1,13 +1,16 @@
 import html
 import re
+from dataclasses import replace
 
 import pytest
-from samples import HOSTILE, hostile_rows, scored
+from samples import HOSTILE, hostile_rows, scored, sentences
 
 import asrscore
-from asrscore.present import charts, export, figures, verdicts
+from asrscore.present import arm_tables, charts, export, figures, verdicts
 from asrscore.present.cards import card
+from asrscore.present.first_page import recommendation
 from asrscore.present.report import report
+from asrscore.present.short_names import short_names
 
 
 def columns(markup):
@@ -107,3 +110,54 @@ def test_an_exported_selection_loads_again_with_the_same_scores(write):
     again = asrscore.load(write("out.jsonl", export.to_json_lines(rows)))
     assert (again.refs, again.outputs, again.meta["room"]) == (scores.corpus.refs, scores.corpus.outputs, ["x", "y"])
     assert "D" not in again.meta
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        [
+            f"conformer-large-rnnt-bpe1024-{rate}-step{step}-specaugment-ema"
+            for rate in ("lr1", "lr3")
+            for step in (5, 50)
+        ],
+        [f"{'x' * 40}{letter}{'y' * 40}" for letter in "abc"],
+        ["alpha-beta-gamma-delta-epsilon-zeta-eta", "beta-alpha-gamma-delta-epsilon-zeta-eta", "short"],
+        ["-" * 50, "-" * 51],
+    ],
+)
+def test_long_names_are_shortened_and_stay_distinct(names):
+    short = short_names(names).values()
+    assert (len(set(short)), max(map(len, short)) <= 34) == (len(names), True)
+
+
+def priced(prices, **errors):
+    """Each arm has one error in every so many of 600 sentences, and each in sentences of its own."""
+    refs = sentences(600)
+    arms = {
+        arm: [ref + " so" * (at % every == place) for at, ref in enumerate(refs)]
+        for place, (arm, every) in enumerate(errors.items())
+    }
+    corpus = scored(refs, **arms).corpus
+    return asrscore.score(replace(corpus, facts={arm: {"price": price} for arm, price in prices.items()}))
+
+
+def test_the_recommendation_takes_a_cheaper_arm_only_if_it_is_shown_to_be_close():
+    assert recommendation(priced({"a": "5", "b": "1"}, a=9, b=3))[0] == "Choose a."
+    assert recommendation(priced({"a": "5", "b": "1"}, a=2, b=2))[0] == "Choose b."
+    assert recommendation(priced({"a": "5", "b": "4.9"}, a=2, b=2))[0] == "Choose a, though b may be as good."
+    assert recommendation(priced({"a": "5", "b": "1"}, a=100, b=60))[0] == "Choose a, though b may be as good."
+
+
+def test_the_report_names_the_data_and_the_demo_and_folds_its_detail():
+    scores = scored(
+        ["take aspirin now"] * 6, options={"terms": ["Aspirin"]}, a=["take a spring now"] * 6, b=["take"] * 6
+    )
+    html = report(asrscore.score(replace(scores.corpus, project_name="Trial", is_demo=True), terms=["Aspirin"]))
+    first_page, _, detail = html.partition("<details")
+    assert all(said in first_page for said in ("Trial: sample", "synthetic", ">Aspirin<", "Does it hold?"))
+    assert "<details open" not in detail
+
+
+def test_sentences_wrong_is_left_out_for_long_recordings():
+    tables = (arm_tables.ranked(scored(["fox " * words], a=["fox"])) for words in (20, 200))
+    assert ["Sentences wrong" in table for table in tables] == [True, False]

@@ -1,8 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import scipy.stats
 
-from asrscore.stats import Bootstrap, holm, verdict
+from asrscore.stats import Bootstrap, difference_estimate, holm, rate_estimate, verdict
 from asrscore.stats.student import critical_value, two_sided_tail
 
 
@@ -25,6 +27,41 @@ def test_a_95_percent_interval_covers_93_to_97_percent(blocks):
     runs = [Bootstrap(*unequal_blocks(rng, blocks), 400, seed) for seed in range(1_500)]
     assert 0.93 <= np.mean([covers(run.rate(0).interval, 10) for run in runs]) <= 0.97
     assert 0.93 <= np.mean([covers(run.difference(0, 1).interval, 1) for run in runs]) <= 0.97
+
+
+def coverage_of_average(simulate, runs=1_500):
+    """`simulate` gives each set's errors, words and blocks, and what identifies its blocks."""
+    covered = []
+    for seed in range(runs):
+        sets = [(Bootstrap(*counts, 400, seed), identify) for counts, identify in simulate()]
+        rates, differences = (
+            [replace(own.resampled(*arms), identify_blocks=identify) for own, identify in sets]
+            for arms in ([0], [0, 1])
+        )
+        covered.append(
+            [covers(rate_estimate(*rates).interval, 10), covers(difference_estimate(*differences).interval, 1)]
+        )
+    return np.mean(covered, axis=0)
+
+
+@pytest.mark.parametrize("blocks", [(5, 5), (5, 40), (10, 20, 40), (8,) * 12], ids=str)
+def test_the_interval_of_an_average_over_sets_covers_93_to_98_percent(blocks):
+    rng = np.random.default_rng(sum(blocks))
+    coverage = coverage_of_average(lambda: [(unequal_blocks(rng, count), None) for count in blocks])
+    assert all((coverage >= 0.93) & (coverage <= 0.98))
+
+
+def test_speakers_who_are_in_several_sets_are_one_block():
+    rng, block = np.random.default_rng(3), np.repeat(np.arange(12), 10)
+    words = np.full((2, 120), 20)
+
+    def simulate(identify):
+        rates = np.array([[0.10], [0.09]]) * rng.gamma(8, 1 / 8, 12) * rng.gamma(20, 1 / 20, (2, 12))
+        return [((rng.poisson(rates[:, block] * words), words, block), identify) for _ in range(4)]
+
+    as_one, as_strangers = (coverage_of_average(lambda: simulate(each)) for each in (lambda: np.arange(12), None))  # noqa: B023
+    assert all((as_one >= 0.93) & (as_one <= 0.98))
+    assert all(as_strangers < 0.85)
 
 
 def test_liu_and_pengs_coverage_is_reproduced():

@@ -166,7 +166,8 @@ class _Sorter:
         return sorted(self.sets, key=distance)
 
     def _placed_claimant(self, given: PlannedTable, claim: Claim) -> PlannedTable:
-        arms_are_elsewhere = any(each.plan.arm_columns for each in self._tables if each is not given)
+        others = (each.plan for each in self._tables if each is not given)
+        arms_are_elsewhere = any(plan.arm_columns and plan.value("role") != "facts" for plan in others)
         planned = placing.as_references(
             given, given.plan.role or claims.REASONS[claim], arms_are_elsewhere=arms_are_elsewhere
         )

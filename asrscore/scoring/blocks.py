@@ -95,6 +95,22 @@ def _usual_blocks(corpus: Corpus) -> Blocks | None:
     return prefixes if prefixes and prefixes.count >= _MANY_PREFIXES else None
 
 
+def block_identities(corpus: Corpus, blocks: Blocks | None, firsts: Indexes) -> Indexes:
+    """A number for each block, given its first utterance, that the same block has in another set.
+
+    Sets that were split from one share their speakers. Elsewhere a label may be anybody's, so only the same references
+    show the same block, as in a clean and a noisy set.
+    """
+    seen: Counter[object] = Counter()
+    numbers = []
+    for at in firsts.tolist():
+        label = blocks.labels[at] if blocks and blocks.name != UTTERANCE else ""
+        key = (label, corpus.part_of) if label and corpus.part_of else (label, corpus.refs[at])
+        seen[key] += 1
+        numbers.append(hash((key, seen[key])))
+    return np.array(numbers, dtype=np.intp)
+
+
 def other_blockings(corpus: Corpus) -> list[str]:
     """The choices of `block` that are worth trying."""
     found = (_field(corpus, names.SPEAKER), _recordings(corpus), _by_prefix(corpus, MIN_BLOCKS))

@@ -22,7 +22,7 @@ from asrscore.metrics.term_finder import TermFinder
 from asrscore.normalize.tokens import Indexes, Tokens
 from asrscore.normalize.units import rate_name
 from asrscore.scoring import rows
-from asrscore.scoring.blocks import UTTERANCE, Blocks, other_blockings
+from asrscore.scoring.blocks import UTTERANCE, Blocks, block_identities, other_blockings
 from asrscore.scoring.comparison import Comparison, Paired
 from asrscore.scoring.coverage import head_to_head, never_given
 from asrscore.scoring.pipeline import Pipeline
@@ -239,9 +239,16 @@ class Scores(Standings):
         together = self.arms if np.array_equal(self.scored(*arms), self.scored(*self.arms)) else arms
         return self._bootstrap_of(together), [together.index(arm) for arm in arms]
 
-    def resampled(self, arm: str) -> Resampled:
-        bootstrap, (index,) = self._bootstrap(arm)
-        return bootstrap.resampled(index)
+    def resampled(self, *arms: str) -> Resampled:
+        """One arm's rate, or the difference of two."""
+        bootstrap, indexes = self._bootstrap(*arms)
+
+        def identities() -> Indexes:
+            firsts = np.flatnonzero(self.scored(*arms))[bootstrap.first_utterances]
+            return block_identities(self.corpus, None if bootstrap.by_utterance else self.blocks, firsts)
+
+        identify = partial(self.cache.get, "identities", bootstrap, identities, keep=8)
+        return replace(bootstrap.resampled(*indexes), identify_blocks=identify)
 
     @cached(EVERY_ARM)
     def estimate(self, arm: str) -> Estimate:
@@ -286,10 +293,10 @@ class Scores(Standings):
         """What this set adds to a comparison of X and Y."""
         among = self.scored(x, y)
         gaps = (self.errors(x) - self.errors(y))[among]
-        bootstrap, indexes = self._bootstrap(x, y)
+        bootstrap, _ = self._bootstrap(x, y)
         rates = (self.rate(x, among), self.rate(y, among))
         return Paired(
-            difference=bootstrap.resampled(*indexes),
+            difference=self.resampled(x, y),
             rates=rates,
             wers=(self.wer(x, among), self.wer(y, among)) if self.metric.mark else rates,
             better=int((gaps < 0).sum()),

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from asrscore.stats.estimate import Estimate, Resampled, difference_estimate, rate_estimate
-from asrscore.stats.spread import MIN_BLOCKS, Indexes, Rates, rates, spread
+from asrscore.stats.spread import MIN_BLOCKS, Indexes, Rates, adjusted_residuals, rates, spread
 from asrscore.stats.student import Floats
 
 _DRAWS_PER_BATCH = 1 << 17
@@ -39,12 +39,17 @@ class Bootstrap:
         self.by_utterance = len(labels) < MIN_BLOCKS
         if self.by_utterance:
             labels = block = np.arange(len(blocks))
-        self.blocks = len(labels)
+        self.blocks, self._block = len(labels), block
         self._utterance_errors, self._resamples, self._seed = errors, resamples, seed
         self._errors, self._words = (
             np.array([np.bincount(block, row, self.blocks) for row in rows], dtype=float) for rows in (errors, words)
         )
         self._one_group = np.zeros(self.blocks, dtype=np.intp)
+
+    @property
+    def first_utterances(self) -> Indexes:
+        """Of each block."""
+        return np.unique(self._block, return_index=True)[1]
 
     @cached_property
     def _draws(self) -> Floats:
@@ -65,7 +70,9 @@ class Bootstrap:
         if y is not None:
             total = min(total, self._words[y].sum())
             differing = int(np.count_nonzero(self._utterance_errors[x] != self._utterance_errors[y]))
-        return Resampled(float(value), float(error), float(degrees), draws, float(total), differing)
+        return Resampled(
+            float(value), float(error), float(degrees), draws, float(total), differing, adjusted_residuals(of)
+        )
 
     def rate(self, arm: int) -> Estimate:
         return rate_estimate(self.resampled(arm))

@@ -1,6 +1,6 @@
 """From resampled sets to an estimate with its interval: of one set, or of the unweighted average of several."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
@@ -44,6 +44,9 @@ class Resampled:
     # What the rate is a share of and, for a difference, on how many utterances the arms differ.
     total: float
     differing: int = 0
+    # Each block's part of the error, and what gives each block a number that it has in all sets.
+    residuals: Floats = field(default_factory=lambda: np.empty(0))
+    identify_blocks: Callable[[], Indexes] | None = None
 
 
 @lru_cache(maxsize=256)
@@ -57,19 +60,37 @@ def _critical_value(degrees: float) -> float:
     return float(critical_value(ALPHA, degrees))
 
 
+def _satterthwaite(variances: Floats, degrees: Floats) -> float:
+    """The degrees of freedom of a sum of variances (Satterthwaite 1946)."""
+    spread = (variances**2 / degrees).sum()
+    return float(variances.sum() ** 2 / spread if spread > 0 else degrees.min())
+
+
+def _with_shared_blocks(sets: Sequence[Resampled], variance: float, degrees: float) -> tuple[float, float]:
+    """A speaker who is in several sets is one block: the residuals are added before they are squared."""
+    known = [each.identify_blocks() for each in sets if each.identify_blocks]
+    if len(known) < len(sets):
+        return variance, degrees
+    distinct, block = np.unique(np.concatenate(known), return_inverse=True)
+    joint = np.bincount(block, np.concatenate([each.residuals for each in sets]))
+    return max(variance, float(joint @ joint)), max(degrees * len(distinct) / len(block), 1)
+
+
 def _average(sets: Sequence[Resampled]) -> Resampled:
-    """The sets are independent strata, with Welch and Satterthwaite's degrees of freedom."""
+    """The unweighted mean, with the sets as strata."""
     if len(sets) == 1:
         return sets[0]
     variances = np.array([each.standard_error for each in sets]) ** 2
     degrees = np.array([each.degrees for each in sets])
-    spread = (variances**2 / degrees).sum()
+    # A set of few blocks may look quiet by chance, so the variances that the sets' sizes suggest count too.
+    fewest = min(_satterthwaite(each, degrees) for each in (variances, 1 / degrees))
+    variance, joint_degrees = _with_shared_blocks(sets, float(variances.sum()), fewest)
     shuffled = [each.draws[_shuffle(number, len(each.draws))] for number, each in enumerate(sets)]
     return Resampled(
         value=float(np.mean([each.value for each in sets])),
-        standard_error=float(np.sqrt(variances.sum()) / len(sets)),
-        degrees=float(variances.sum() ** 2 / spread if spread > 0 else degrees.min()),
-        draws=np.empty(0) if np.isnan(spread) else np.mean(shuffled, axis=0),
+        standard_error=variance**0.5 / len(sets),
+        degrees=joint_degrees,
+        draws=np.empty(0) if np.isnan(variance) else np.mean(shuffled, axis=0),
         # An error that went unseen would weigh most in the smallest set.
         total=len(sets) * min(each.total for each in sets),
         differing=sum(each.differing for each in sets),

@@ -14,14 +14,14 @@ ALPHA = 0.05
 
 
 class Rates(NamedTuple):
-    """A rate per group, in percent, and how much each block pulls on its group's rate."""
+    """A rate per group, in percent, and each block's residual and share of its group's words."""
 
     value: Floats
-    pull: Floats
+    residual: Floats
     share: Floats
 
     def minus(self, other: Rates) -> Rates:
-        return Rates(self.value - other.value, self.pull - other.pull, (self.share + other.share) / 2)
+        return Rates(self.value - other.value, self.residual - other.residual, (self.share + other.share) / 2)
 
 
 def rates(errors: Floats, words: Floats, group: Indexes, groups: int) -> Rates:
@@ -40,12 +40,17 @@ def unseen(words: ArrayLike) -> Floats:
     return np.asarray(300 / np.maximum(words, 1))
 
 
+def adjusted_residuals(of: Rates) -> Floats:
+    """CR2: scaled up for the block's own weight in the rate. NaN for a block that is all of its group."""
+    return np.asarray(of.residual / np.sqrt(np.where(of.share < 1, 1 - of.share, np.nan)))
+
+
 def spread(of: Rates, group: Indexes) -> tuple[Floats, Floats]:
     """Each group's standard error and degrees of freedom; the error is NaN where there are too few blocks."""
     groups = len(of.value)
     rest = np.where(of.share < 1, 1 - of.share, np.nan)
     weight = of.share**2 / rest
-    variance = np.bincount(group, of.pull**2 / rest, groups)
+    variance = np.bincount(group, adjusted_residuals(of) ** 2, groups)
     with np.errstate(divide="ignore"):
         degrees = 1 / (np.bincount(group, of.share**2 - weight**2, groups) + np.bincount(group, weight, groups) ** 2)
     enough = np.bincount(group, minlength=groups) >= MIN_BLOCKS
