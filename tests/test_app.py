@@ -130,7 +130,7 @@ def test_outputs_for_other_data_wait_and_can_move_to_a_project_of_its_own(tab):
 def test_another_data_set_is_a_set_of_its_own(tab):
     tab.upload(other=[{"id": "u0", "ref": "red fox", "arm": "new", "hyp": "red box"}])
     assert tab.widget("Test set on show").options == ["Set: manifest", "Set: other"]
-    assert "Not averaged, for lack of other: old." in tab.open("overview")
+    assert "old has no rate on other, and so no average." in tab.open("overview")
     assert tab.widget("Test set on show").options == ["All 2 sets", "Set: manifest", "Set: other"]
     assert "new leads" in tab.open("overview", set="manifest")
     assert "new scores 50.00% WER" in tab.open("overview", set="other")

@@ -12,6 +12,7 @@ from asrscore.analysis.tradeoff import axes
 from asrscore.cli import main
 from asrscore.corpus.facts import as_facts
 from asrscore.present import coverage, verdicts
+from asrscore.present.first_page import recommendation
 from asrscore.project import Project
 
 IDS = [f"u{at}" for at in range(12)]
@@ -100,6 +101,17 @@ def test_a_later_file_joins_its_set_and_its_arm(write):
     assert rates(asrscore.load_sets("p.asrscore")) == EXPECTED
 
 
+@pytest.mark.parametrize("layout", ["set-arm", "set-arm with references"])
+def test_sets_that_are_added_one_by_one_share_their_arms_and_a_later_run_overwrites_none(layout, write):
+    files = [write(name, content) for name, content in LAYOUTS[layout].items()]
+    for name in SETS:
+        assert main(["add", "p.asrscore", *(file for file in files if file.startswith(name))]) == 0
+    later = [write(f"again/{name}-acme.jsonl", references(refs, "text")) for name, refs in SETS.items()]
+    assert main(["add", "p.asrscore", *later, "--arm", "acme"]) == 0
+    averages = {arm: rate for (arm, name), rate in rates(asrscore.load_sets("p.asrscore")).items() if name == "average"}
+    assert averages == {"acme": 12.5, "tiny-en": 25, "acme (2)": 0}
+
+
 def long_table(sets):
     rows = [
         (name, key, arm, ref, hyp)
@@ -134,10 +146,11 @@ def benchmark_of(sizes=(12, 48), **errors):
 def test_the_average_is_unweighted_and_needs_every_set():
     benchmark = benchmark_of(small=(0, 3), large=(4, 1), partial=(0, None))
     assert {arm: benchmark.rate(arm) for arm in benchmark.ranked} == {"small": 18.75, "large": 31.25, "partial": None}
-    assert coverage.coverage(benchmark) == ["Not averaged, for lack of set1: partial."]
+    assert coverage.coverage(benchmark) == ["partial has no rate on set1, and so no average."]
     assert [(row["set"], row["wer"]) for row in benchmark.summary_rows(["partial"])] == [("set0", 0), ("average", None)]
     pair = benchmark.compare("partial", "large")
     assert (pair.set, pair.n_sets, pair.delta_pp, pair.verdict) == ("average", 1, -50, "better")
+    assert recommendation(benchmark_of(old=(2, 2), older=(3, 3), new=(1, None)))[0].startswith("Run new on every set")
     assert "was not run on set1" in coverage.too_little_run(benchmark, "partial", "large")
     assert coverage.too_little_run(benchmark, "large", "partial") == ""
 
@@ -225,11 +238,23 @@ def test_a_failed_request_and_a_date_are_no_latency(loaded):
 
 
 @pytest.mark.parametrize(
+    ("column", "cells"),
+    [("latency", ["500ms", "0.5 s", "timeout"]), ("latency_us", [500_000] * 3), ("Time (ms)", [500, 500, "n/a"])],
+)
+def test_times_have_units_and_gaps(column, cells, loaded):
+    files = {"manifest.csv": csv(id=IDS[:3], ref=REFS[:3]), "a.csv": csv(id=IDS[:3], text=REFS[:3], **{column: cells})}
+    assert timings(loaded(files)) == {"a": [0.5, 0.5, None]}
+
+
+@pytest.mark.parametrize(
     ("cells", "facts"),
     [
         (["$0.36", "0.2", "", "N/A"], [0.36, 0.2, None, None]),
         (["0,36 €", "1,250 €"], [0.36, 1.25]),
         (["1,550", "39"], [1550, 39]),
+        (["USD 0.4/h", "~$0.3/h", "free"], [0.4, 0.3, 0]),
+        (["244M", "769m"], [244_000_000, 769_000_000]),
+        (["0.37", "$0.0077/min"], ["0.37", "$0.0077/min"]),
         (["74 MB", "2 GB"], ["74 MB", "2 GB"]),
         (["1.2.3", "2"], ["1.2.3", "2"]),
     ],
@@ -253,7 +278,9 @@ def test_facts_are_in_rows_and_unbeaten_arms_are_marked(write):
     ]
     unbeaten = {name: list(analysis.tradeoff(scores, name).query("unbeaten")["arm"]) for name in ("price", "speed")}
     assert unbeaten == {"price": ["best", "cheap"], "speed": ["best", "cheap", "poor"]}
-    assert coverage.unknown_in_facts(scores) == ["The table of facts names 1 arm that no run has ('typo')."]
+    assert coverage.about_facts(scores) == ["The table of facts names 1 arm that no run has ('typo')."]
+    mixed = with_facts(write, "arm,price\nbest,$1/h\ncheap,$1/min\n", best=1, cheap=2)
+    assert "since '$1/h', '$1/min' are not numbers in one unit" in coverage.about_facts(mixed)[0]
     with pytest.raises(InputError, match=r"facts\.csv, line 3: the arm 'best' already has facts, on line 2"):
         with_facts(write, "arm,price\nbest,1\nbest,2\n", best=1, cheap=2)
 

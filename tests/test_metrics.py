@@ -46,6 +46,8 @@ def test_negations(ref, hyp, options, expected):
         ("take 2 tablets at 5", "take 3 tablets at five", {}, (1, 2)),
         ("twenty five boxes", "25 foxes", {}, (0, 1)),
         ("oh take one", "so take two", {}, (1, 1)),
+        ("it is -5 degrees", "it is 5 degrees", {}, (1, 1)),
+        ("pay $5 or 5%", "pay €5 or", {}, (2, 2)),
         ("go to gate 4", "go two gate 4", {}, (1, 1)),
         ("Take two.", "Take to.", {"normalizer": "verbatim"}, (1, 1)),
         ("un chat et deux chiens", "le chat et deux chiens", {"language": "fr"}, (0, 1)),
@@ -64,6 +66,9 @@ def test_numbers(ref, hyp, options, expected):
         ("a b, c d.", "a, b c d.", "en", (2, 2)),
         ("It is twenty five, I think.", "It is 25, I think.", "en", (0, 2)),
         ("Well, um, I went.", "Well, I went.", "en", (0, 2)),
+        ("I, um, think so.", "I think so.", "en", (0, 1)),
+        ("Yes. Um, I think so.", "Yes I think so.", "en", (1, 2)),
+        ("At 5 p.m. Then eat.", "At 5 PM. Then eat.", "en", (0, 2)),
         ("Doctor Lee paid 1,000.50 at example.com today.", "Dr. Lee paid 1000.50 at example.com today.", "en", (0, 1)),
         ("He left the US.", "He left the U.S.", "en", (0, 1)),
         ('"Really?!" she said... Yes; no.', "Really? she said. Yes no.", "en", (0, 3)),
@@ -94,6 +99,7 @@ def test_precision_recall_and_f1_of_each_mark():
         ("Ann met Bob in Paris", "Ann met rob in Paris.", (0, 4)),
         ("The U.S. navy", "The US Navy", (1, 3)),
         ("It’s Ann's", "It's Ann’s", (0, 2)),
+        ("Um, we left. Uh, at noon, um, Paris time", "We left. At noon, paris time", (1, 6)),
         ("İyi günler", "iyi günler", (1, 2)),
     ],
 )
@@ -249,6 +255,13 @@ def test_a_metrics_diffs_causes_and_drill_downs_agree_with_its_counts(pairs, met
     for at in range(len(refs)):
         if marked := scores.marked("a", at):
             assert all(marked.alignment.steps[step].op != "=" for step in marked.errors)
+
+
+def test_arms_that_tie_on_a_metric_are_in_the_order_of_their_word_errors():
+    assert scored(["no red fox"], options={"metric": "negation"}, a=["no bed box"], b=["no red fox"]).ranked == [
+        "b",
+        "a",
+    ]
 
 
 def test_the_metric_drives_the_ranking_verdict_and_slices():

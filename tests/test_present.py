@@ -146,6 +146,8 @@ def test_the_recommendation_takes_a_cheaper_arm_only_if_it_is_shown_to_be_close(
     assert recommendation(priced({"a": "5", "b": "1"}, a=2, b=2))[0] == "Choose b."
     assert recommendation(priced({"a": "5", "b": "4.9"}, a=2, b=2))[0] == "Choose a, though b may be as good."
     assert recommendation(priced({"a": "5", "b": "1"}, a=100, b=60))[0] == "Choose a, though b may be as good."
+    assert recommendation(priced({"a": "5", "b": "1"}, a=100, b=100))[0] == "Choose b."
+    assert recommendation(priced({"b": "1"}, a=9, b=3))[1].startswith("The price of a is not known.")
 
 
 def test_the_report_names_the_data_and_the_demo_and_folds_its_detail():

@@ -17,11 +17,14 @@ from asrscore.scoring import Standings, cached
 _TIMINGS = {"latency_p50": "median latency in seconds", "latency_p90": "90th percentile of latency in seconds"}
 _ORDER_WORDS = frozenset("step steps epoch epochs iteration iterations iter checkpoint ckpt date day year".split())
 _GAIN_WORDS = frozenset(("rtfx", "speed", "throughput"))
-_PRICE_WORDS = frozenset("price cost usd eur gbp dollars".split())
+_COST_WORDS = {
+    "price": frozenset("price cost usd eur gbp dollars".split()),
+    "size": frozenset("size params parameters memory ram vram mb gb".split()),
+    "time": _GAIN_WORDS | {"latency", "rtf"},
+}
+_STEPS = r"\d{1,3}(?:_\d{3})+(?!\d)|\d+(?:\.\d+(?=k))?"
 _IN_NAMES = {
-    "step": re.compile(
-        r"(?i)(?<![a-z])(?:steps?|checkpoint|ckpt|iter(?:ation)?)[-_= ]?(\d+(?:\.\d+(?=k))?)(k(?![a-z]))?"
-    ),
+    "step": re.compile(rf"(?i)(?<![a-z])(?:steps?|checkpoint|ckpt|iter(?:ation)?)[-_= ]?({_STEPS})(k(?![a-z]))?"),
     "epoch": re.compile(r"(?i)(?<![a-z])(?:epoch|ep)[-_= ]?(\d+)()"),
     "date": re.compile(r"(?<!\d)(20\d\d[-_]?(?:0[1-9]|1[0-2])[-_]?[0-3]\d)(?!\d)()"),
 }
@@ -43,12 +46,10 @@ class Axis:
     is_date: bool = False
 
     @property
-    def is_timing(self) -> bool:
-        return self.name in (*_TIMINGS, "rtfx")
-
-    @property
-    def is_price(self) -> bool:
-        return bool(names.words(self.name) & _PRICE_WORDS)
+    def cost(self) -> str:
+        """ "price", "size" or "time" if its name says that it is one, and else ""."""
+        own = names.words(self.name)
+        return next((cost for cost, words in _COST_WORDS.items() if own & words and self.kind != "order"), "")
 
 
 def _days(text: Fact) -> float | None:
@@ -64,7 +65,7 @@ def _of_fact(name: str, facts: Mapping[str, Fact]) -> Axis | None:
     days = {arm: day for arm, fact in known.items() if (day := _days(fact)) is not None}
     if days and len(days) == len(known) and (not numbers or "date" in words):
         return Axis(name, name, "order", days, is_date=True)
-    if words & _ORDER_WORDS and not words & _PRICE_WORDS:
+    if words & _ORDER_WORDS and not words & _COST_WORDS["price"]:
         return Axis(name, name, "order", numbers) if numbers else None
     return Axis(name, name, "gain" if words & _GAIN_WORDS else "cost", numbers) if numbers else None
 
@@ -81,7 +82,7 @@ def _in_names(scores: Standings, name: str) -> Axis | None:
 
 @cached()
 def axes(scores: Standings) -> dict[str, Axis]:
-    """What the metric can be set against, by name: a step first, then prices, other facts and times."""
+    """What the metric can be set against, by name: a step first, then prices, other costs and the rest."""
     found = [_of_fact(name, facts) for name, facts in scores.facts.items()]
     found += [_in_names(scores, name) for name in _IN_NAMES if name not in scores.facts]
     timings = {arm: scores.timing(arm).figures() for arm in scores.arms}
@@ -89,7 +90,10 @@ def axes(scores: Standings) -> dict[str, Axis]:
         if name not in scores.facts and (values := {arm: own[name] for arm, own in timings.items() if name in own}):
             found.append(Axis(name, _TIMINGS.get(name, "RTFx"), "cost" if name in _TIMINGS else "gain", values))
     # Vendors' names have dates too, which say nothing of a trend.
-    in_order = sorted(filter(None, found), key=lambda axis: (axis.kind != "order" or axis.is_date, not axis.is_price))
+    in_order = sorted(
+        filter(None, found),
+        key=lambda axis: (axis.kind != "order" or axis.is_date, axis.cost != "price", not axis.cost),
+    )
     return {axis.name: axis for axis in in_order}
 
 
@@ -134,6 +138,7 @@ def _series_of(arm: str) -> str:
 def trend(scores: Standings, along: str) -> pd.DataFrame:
     """A row per checkpoint, in order within each `series`, with the `previous` one and the `best` one before it.
 
+    An arm with no rate, as one that lacks a set, has no row. A date's `value` is in days since 1970.
     `worse_than_previous` and `worse_than_best` are verdicts, corrected for the number of such tests.
     """
     table = _points(scores, axis_named(scores, along)).sort_values("value", kind="stable", ignore_index=True)

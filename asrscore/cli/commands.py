@@ -14,7 +14,7 @@ from asrscore.corpus.build import chosen_set
 from asrscore.corpus.model import no_such_arm
 from asrscore.errors import InputError, quoted
 from asrscore.present import sentences, verdicts
-from asrscore.present.coverage import audit_messages, coverage, of_each_set, too_little_run, unknown_in_facts
+from asrscore.present.coverage import about_facts, audit_messages, coverage, of_each_set, too_little_run
 from asrscore.present.export import Row, records
 from asrscore.project.loading import is_project, load_sets
 from asrscore.scoring import Benchmark, Scores, Standings, score, score_sets
@@ -40,7 +40,8 @@ def _scored(options: Namespace, *, pair: bool = False) -> tuple[Standings, list[
         corpora = _sets(options, paths, settings.pop("set_by", None))
         known = list(dict.fromkeys(arm for corpus in corpora for arm in corpus.arms))
         if unknown := [arm for arm in arms if arm not in known]:
-            raise no_such_arm(unknown[0], known)
+            where = f"in the set {options.set!r}, " if options.set else ""
+            raise InputError(f"{where}{no_such_arm(unknown[0], known)}")
     except InputError as error:
         raise _with_mistaken_file(error, arms, paths[0]) from None
     hidden = dict.fromkeys(run.name for corpus in corpora for run in corpus.runs if run.hidden and not arms)
@@ -55,7 +56,7 @@ def _scored(options: Namespace, *, pair: bool = False) -> tuple[Standings, list[
     else:
         scores = score(corpora[0], arms=arms, progress=show_progress, **settings)
     show_progress(1, "")
-    for message in (*coverage(scores), *unknown_in_facts(scores)):
+    for message in (*coverage(scores), *about_facts(scores)):
         notice(message)
     return scores, arms
 

@@ -9,22 +9,42 @@ from asrscore.corpus.model import Corpus, Run
 Fact = float | int | str | None
 
 _UNKNOWN = frozenset(("", "-", "–", "—", "?", "n/a", "na", "nan", "none", "null", "tbd", "unknown", "#n/a"))
-_AMOUNT = re.compile(r"([$€£¥₹]?) ?([-+]?(?:\d[\d,.]*|\.\d+)(?:[eE][-+]?\d{1,2})?) ?(?:([kKMB])\b)?(\D*)")
+_CURRENCY = "[$€£¥₹]|USD|EUR|GBP"
+_AMOUNT = re.compile(
+    rf"[~≈]? ?(?P<before>{_CURRENCY})? ?(?P<number>[-+]?(?:\d[\d,.]*|\.\d+)(?:[eE][-+]?\d\d?)?) ?"
+    rf"(?:(?P<scale>[kKmMbB])\b)? ?(?P<after>{_CURRENCY})?(?P<unit>\D*)"
+)
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
-_SCALES = {None: 1, "k": 10**3, "K": 10**3, "M": 10**6, "B": 10**9}
+_SCALES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
+_SIGNS = {"USD": "$", "EUR": "€", "GBP": "£"}
+
+
+def _amount(cell: str) -> re.Match[str] | None:
+    return _AMOUNT.fullmatch("0" if cell.lower() == "free" else cell)
 
 
 def _amounts(cells: Sequence[str]) -> list[float] | None:
-    """None unless all are numbers in one unit."""
-    found = [amount for cell in cells if (amount := _AMOUNT.fullmatch(cell))]
-    units = ({amount[part].strip() for amount in found} - {""} for part in (1, 4))
-    if len(found) < len(cells) or any(len(own) > 1 for own in units):
+    """None unless all are numbers in one unit. A currency may go without saying, and a zero needs no unit."""
+    found = list(filter(None, map(_amount, cells)))
+    currencies = {_SIGNS.get(sign, sign) for each in found if (sign := each["before"] or each["after"])}
+    units = {each["unit"].strip().lower() for each in found if each["number"] != "0"}
+    if len(found) < len(cells) or len(currencies) > 1 or len(units) > 1:
         return None
-    is_grouped = all(_GROUPED.fullmatch(amount[2]) for amount in found if "," in amount[2])
+    is_grouped = all(_GROUPED.fullmatch(each["number"]) for each in found if "," in each["number"])
     try:
-        return [float(each[2].replace(",", "" if is_grouped else ".")) * _SCALES[each[3]] for each in found]
+        numbers = [float(each["number"].replace(",", "" if is_grouped else ".")) for each in found]
     except ValueError:
         return None
+    return [number * _SCALES[(each["scale"] or "").lower()] for number, each in zip(numbers, found, strict=True)]
+
+
+def not_numbers(cells: Sequence[str]) -> list[str]:
+    """Of a fact that is mostly numbers but is kept as text, two cells that show why."""
+    known = [cell for cell in cells if cell.lower() not in _UNKNOWN]
+    amounts = [cell for cell in known if _amounts([cell])]
+    if not amounts or 2 * len(amounts) < len(known) or _amounts(known):
+        return []
+    return next(([first, cell] for first in amounts for cell in known if not _amounts([first, cell])), known[:2])
 
 
 def as_facts(cells: Sequence[str]) -> list[Fact]:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from asrscore.corpus.model import Corpus, Run
 from asrscore.read import names
-from asrscore.read.cells import seconds
+from asrscore.read.cells import duration
 
 # A greater "time" is a date.
 _LONGEST_SECONDS = 1e6
@@ -40,15 +40,14 @@ class Timing(NamedTuple):
 
 
 def _seconds(columns: Mapping[str, Sequence[str]], name: str) -> _Seconds:
-    unit = "ms" if names.words(name) & names.MILLISECOND_WORDS else ""
-    values = np.array([seconds(cell, unit) for cell in columns[name]], dtype=float)
+    values = np.array([duration(cell, name) for cell in columns[name]], dtype=float)
     return np.where((values >= 0) & (values < _LONGEST_SECONDS), values, math.nan)
 
 
 def _audio_seconds(corpus: Corpus, run: Run) -> _Seconds:
     for columns in (corpus.meta, run.measures):
-        if duration := names.find(columns, names.AUDIO_DURATION):
-            return _seconds(columns, duration)
+        if length := names.find(columns, names.AUDIO_DURATION):
+            return _seconds(columns, length)
     start, end = (names.find(corpus.meta, usual) for usual in (names.START, names.END))
     if start and end:
         return _seconds(corpus.meta, end) - _seconds(corpus.meta, start)

@@ -1,13 +1,14 @@
 """The share of correctly recognized words that are in another letter case."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from asrscore.align import Alignment
 from asrscore.align.run import Mask
 from asrscore.metrics.metric import Counts, Evidence, Marked, Metric
-from asrscore.metrics.written import MARK_OF, WrittenRun, without_dots
+from asrscore.metrics.written import WrittenRun, without_dots
 from asrscore.normalize.tokens import Vocabulary
 
 _CAUSES = {
@@ -19,35 +20,39 @@ _CAUSES = {
 _LEAST_CASED = 0.5
 
 
-def _is_miscased(run: Evidence) -> Mask:
-    """By step."""
-    written, vocabulary = run.once(WrittenRun.of), Vocabulary()
+def _differs(written: WrittenRun, form: Callable[[str], str]) -> Mask:
+    vocabulary = Vocabulary()
     said, heard = (
-        side.words.rewriting(lambda word: [without_dots(word)], vocabulary).ids for side in (written.refs, written.hyps)
+        side.words.rewriting(lambda word: [form(word)], vocabulary).ids for side in (written.refs, written.hyps)
     )
-    return np.asarray(written.steps.is_match & (written.steps.from_refs(said) != written.steps.from_hyps(heard)))
+    return np.asarray(written.steps.from_refs(said) != written.steps.from_hyps(heard))
+
+
+def _causes(run: Evidence) -> NDArray[np.uint8]:
+    """By step: 0 for no error, 1 for one at the start of a sentence, and 2 for any other."""
+    written = run.once(WrittenRun.of)
+    steps, refs, hyps = written.steps, written.refs, written.hyps
+    is_wrong = steps.is_match & _differs(written, without_dots)
+    is_first_letter = ~_differs(written, lambda word: without_dots(word)[1:])
+    at_start = is_first_letter & (steps.from_refs(refs.starts_sentence) | steps.from_hyps(hyps.starts_sentence))
+    # In "Um, we left" the capital went to the filler.
+    in_doubt = at_start & (steps.from_refs(refs.follows_filler) | steps.from_hyps(hyps.follows_filler))
+    return np.select([~is_wrong | in_doubt, at_start], [0, 1], 2).astype(np.uint8)
 
 
 def _count(run: Evidence) -> Counts:
     steps = run.once(WrittenRun.of).steps
-    return Counts(steps.count(run.once(_is_miscased)), steps.count(steps.is_match))
+    return Counts(steps.count(run.once(_causes) > 0), steps.count(steps.is_match))
 
 
 def _mark(run: Evidence, at: int) -> Marked:
     written = run.once(WrittenRun.of)
-    sides = (written.refs, written.hyps)
     alignment = Alignment(written.refs.words[at], written.hyps.words[at], written.steps.script(at))
+    causes = run.once(_causes)[written.steps.of_utterance(at)]
     steps, ops, errors = alignment.steps, list(alignment.script), {}
-    for number in np.flatnonzero(run.once(_is_miscased)[written.steps.of_utterance(at)]).tolist():
-        step, ops[number] = steps[number], "S"
-        starts_sentence = any(
-            place == 0 or MARK_OF[side.marks[side.words.starts[at] + place - 1]] not in ("", ",")
-            for side, place in zip(sides, (step.ref_at, step.hyp_at), strict=True)
-        )
-        if starts_sentence and step.ref[1:] == step.hyp[1:]:
-            errors[number] = "sentence-start"
-        else:
-            errors[number] = "lost-capital" if step.hyp.islower() else "extra-capital"
+    for number in np.flatnonzero(causes).tolist():
+        within_sentence = "lost-capital" if steps[number].hyp.islower() else "extra-capital"
+        ops[number], errors[number] = "S", "sentence-start" if causes[number] == 1 else within_sentence
     return Marked(Alignment(alignment.ref, alignment.hyp, "".join(ops)), errors)
 
 

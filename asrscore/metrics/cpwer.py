@@ -103,7 +103,7 @@ def _names_speakers(transcripts: Transcripts) -> bool:
 def _lacks(runs: Sequence[Evidence]) -> str:
     if not _names_speakers(runs[0].references):
         return "the references are not whole recordings with speakers"
-    return "" if any(_names_speakers(run.outputs) for run in runs) else "no arm says who spoke"
+    return "" if any(_names_speakers(run.outputs) for run in runs) else "none of these arms says who spoke"
 
 
 def _remark(run: Evidence) -> str:

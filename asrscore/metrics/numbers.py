@@ -4,11 +4,13 @@ import string
 
 from asrscore.aloud import Reader
 from asrscore.aloud.digits import has_digits
+from asrscore.aloud.reading import MINUS
 from asrscore.metrics.metric import Metric
 from asrscore.metrics.word_class import Test, WordClass
 
 # The languages whose word for one is also their indefinite article.
 _ONE_IS_AN_ARTICLE = frozenset("ca da de el es fr hu it nb nl nn no pt ro sv tr".split())
+_SIGNS = frozenset((MINUS, "minus", "%", "‰", "percent", *"$€£¥₹"))
 _MORE_OFTEN_WORDS = ("a", "o", "oh")
 
 
@@ -24,7 +26,7 @@ def _test_for(language: str) -> Test:
     return is_number
 
 
-_WORDS = WordClass("numbers", _test_for)
+_WORDS = WordClass("numbers", _test_for, _SIGNS)
 
 METRIC = Metric(
     "numbers",

@@ -60,6 +60,13 @@ def _marks_by_step(run: Evidence) -> Marks:
     """
     written = run.once(WrittenRun.of)
     said, heard = written.steps.from_refs(written.refs.marks), written.steps.from_hyps(written.hyps.marks)
+    # A mark that is in doubt counts where the other side has it.
+    in_ref = written.steps.from_refs(written.refs.doubtful_marks)
+    in_hyp = written.steps.from_hyps(written.hyps.doubtful_marks)
+    said, heard = (
+        np.where((said == 0) & (in_ref == heard), heard, said),
+        np.where((heard == 0) & (in_hyp == said), said, heard),
+    )
     for stretch in _uncertain_stretches(written.steps, said, heard):
         heard[stretch] = _facing(said[stretch].tolist(), heard[stretch].tolist())
     return np.array([said, heard])

@@ -6,6 +6,7 @@ from functools import cache
 
 import numpy as np
 
+from asrscore.align import Step
 from asrscore.align.run import Mask
 from asrscore.align.steps import Steps
 from asrscore.metrics.metric import Counts, Evidence, Marked
@@ -20,6 +21,8 @@ class WordClass:
 
     plural: str
     test_for: Callable[[str], Test | None]
+    # Tokens that are part of such a word: a wrong one makes it wrong.
+    signs: frozenset[str] = frozenset()
 
     def _tests(self, run: Evidence) -> dict[str, Test]:
         return {language: cache(test) for language in set(run.languages) if (test := self.test_for(language))}
@@ -38,21 +41,33 @@ class WordClass:
         """An error counts if either side of it has such a word: "no" for "know" adds a negation."""
         alignment, (in_refs, in_hyps) = run.words.alignment(at), run.once(self._in_both_sides)
         said, written = in_refs[run.words.refs.starts[at] :], in_hyps[run.words.hyps.starts[at] :]
+
+        def is_of_class(step: Step) -> bool:
+            return bool((step.op != "I" and said[step.ref_at]) or (step.op != "D" and written[step.hyp_at]))
+
+        def spoils_a_neighbour(number: int) -> bool:
+            around = alignment.span(max(number - 1, 0), min(number + 2, len(alignment.script)))
+            return any(step.op == "=" and is_of_class(step) for step in alignment.steps_in(around))
+
         errors = [
             number
             for number, step in alignment.numbered_errors
-            if (step.op != "I" and said[step.ref_at]) or (step.op != "D" and written[step.hyp_at])
+            if is_of_class(step) or (self.signs & {step.ref, step.hyp} and spoils_a_neighbour(number))
         ]
         return Marked(alignment, dict.fromkeys(errors, ""))
 
     def count(self, run: Evidence) -> Counts:
+        words, steps = run.words, Steps.of(run.words)
         in_refs, in_hyps = run.once(self._in_both_sides)
-        steps = Steps.of(run.words)
-        errors = steps.count(~steps.is_match & (steps.from_refs(in_refs) | steps.from_hyps(in_hyps)))
+        is_sign = self.signs.__contains__
+        may_count = steps.from_refs(in_refs | words.refs.flags(is_sign)) | steps.from_hyps(
+            in_hyps | words.hyps.flags(is_sign)
+        )
+        errors = steps.count(~steps.is_match & may_count)
         # A diff pairs alike words, which may join two of these errors into one.
         for at in np.flatnonzero(errors).tolist():
             errors[at] = len(self.mark(run, at).errors)
-        return Counts(errors, run.words.refs.count(in_refs))
+        return Counts(errors, words.refs.count(in_refs))
 
     def lacks(self, runs: Sequence[Evidence]) -> str:
         run = runs[0]

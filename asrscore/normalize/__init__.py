@@ -12,7 +12,7 @@ from asrscore.normalize.number_tokens import NumberTokens
 from asrscore.normalize.piecewise import Piecewise, Rules
 from asrscore.normalize.tokens import Tokens, Vocabulary
 from asrscore.normalize.units import characters, split_unspaced
-from asrscore.normalize.written import MARKS, Splitter
+from asrscore.normalize.written import DROPPED, MARKS, Splitter
 
 
 @dataclass(frozen=True)
@@ -94,12 +94,12 @@ class Tokenizer:
         return self._equivalents(tokens) if self._equivalents else tokens
 
     def as_written(self, texts: Sequence[str]) -> Tokens:
-        """The words in their own case, and the marks of `MARKS`. What is never scored, as "um", is left out."""
+        """The words in their own case, and the marks of `MARKS`. What is never scored is `DROPPED`."""
         between_spaces = Tokens.of([self._drop_annotations(text).split() for text in texts], Vocabulary())
         pieces = between_spaces.rewriting(Splitter(self._language), Vocabulary())
         words = [piece for piece in pieces.vocabulary.words if piece not in MARKS]
         kept = {*MARKS, *compress(words, self._piecewise(words).lengths.tolist())}
-        return pieces.rewriting(lambda piece: [piece] if piece in kept else [], self._vocabulary)
+        return pieces.rewriting(lambda piece: [piece if piece in kept else DROPPED], self._vocabulary)
 
     def characters(self, word: str) -> list[str]:
         return characters(word.removesuffix(PAUSE).replace(JOINER, "") if self.reader else word)

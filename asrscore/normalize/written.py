@@ -10,6 +10,9 @@ from asrscore.normalize.units import UNSPACED
 # Each mark with its like in other scripts, weakest first. Full-width forms and "…" are made plain before.
 MARKS = {",": ",、،፣", ".": ".。।॥۔։።។။", "!": "!", "?": "?؟፧"}
 
+# Stands for a word that is never scored, such as "um".
+DROPPED = "_"
+
 _PLAIN_MARK = {like: mark for mark, likes in MARKS.items() for like in likes}
 _ANY_MARK = regex.compile(f"[{''.join(_PLAIN_MARK)}，．！？…]")
 _LETTERS = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]+"

@@ -3,6 +3,7 @@
 from asrscore.plan import contents, requests
 from asrscore.plan.model import Decision, PlannedTable
 from asrscore.read import names
+from asrscore.read.cells import duration
 
 
 def with_other_roles(planned: PlannedTable) -> PlannedTable:
@@ -15,12 +16,18 @@ def with_other_roles(planned: PlannedTable) -> PlannedTable:
     return planned.deciding(columns={column: roles[column] for column in order})
 
 
+def _holds_latencies(planned: PlannedTable, column: str) -> bool:
+    """Some cells may say "timeout"."""
+    cells = contents.sample(planned.table, column) if names.latencies([column]) else []
+    return 2 * sum(duration(cell, column) is not None for cell in cells) > len(cells)
+
+
 def arm_timed_by(planned: PlannedTable, column: str) -> str | None:
     """The column of outputs whose times this one holds. Of several, it must be named after one."""
     outputs, words = planned.plan.hyp_columns, names.words(column)
     # Beside the references, a bare `seconds` is the audio's length.
     is_bare = words <= {"seconds", "secs", "sec", "ms"}
-    if not outputs or is_bare or not names.latencies([column]) or not contents.holds_numbers(planned.table, column):
+    if not outputs or is_bare or not _holds_latencies(planned, column):
         return None
     if len(outputs) == 1:
         return outputs[0]
@@ -40,7 +47,7 @@ def _other_role(planned: PlannedTable, column: str) -> Decision:
     if contents.is_row_number(table, column):
         return Decision("ignored", "it only numbers the rows")
     if plan.hyp_columns and not plan.ref_column:
-        if contents.holds_numbers(table, column):
+        if contents.holds_numbers(table, column) or _holds_latencies(planned, column):
             return Decision("measure", "it holds a number for each output")
         return Decision("ignored", "metadata comes with the references, or in a table of its own")
     if arm_timed_by(planned, column):

@@ -11,6 +11,7 @@ from asrscore.read.cells import labels
 from asrscore.read.lists import TermEntry, in_groups, parse_terms
 
 _OF_UTTERANCES = (*names.ID, *names.AUDIO, *names.SPEAKER, *names.RECORDING, *names.TEXT, *names.REF, *names.HYP)
+_OF_ARMS = (*names.ARM, "vendor", "provider", "checkpoint")
 _FILES_OF_TERMS = frozenset(("terms", "keyterms", "keywords", "glossary"))
 
 
@@ -31,7 +32,7 @@ def _role(planned: PlannedTable) -> Decision | None:
         return None
     if _term_column(planned) and (names.find(table.columns, names.TERM_GROUP) or len(table.columns) == 1):
         return Decision("terms", "it has a column of terms, and no utterances", "name")
-    arm = names.find(table.columns, names.ARM)
+    arm = names.find(table.columns, _OF_ARMS)
     if arm and not claims.is_stray(planned):
         is_one_each = len(set(labels(table.columns[arm]))) == len(table) and not contents.holds_prose(table, arm)
         if is_one_each or (plan.role and names.canonical(arm) == "arm"):
@@ -41,7 +42,7 @@ def _role(planned: PlannedTable) -> Decision | None:
 
 def _as_facts(planned: PlannedTable) -> PlannedTable:
     table = planned.table
-    if not (arm := next(iter(planned.plan.arm_columns), None) or names.find(table.columns, names.ARM)):
+    if not (arm := next(iter(planned.plan.arm_columns), None) or names.find(table.columns, _OF_ARMS)):
         raise InputError.at(table.name, None, "a table of facts needs a column 'arm'")
     first_rows: dict[str, int] = {}
     for row, name in enumerate(labels(table.columns[arm])):

@@ -105,7 +105,9 @@ def _marked_points(scores: Standings, axis: Axis) -> pd.DataFrame:
 def _along(axis: Axis, *, is_logarithmic: bool) -> alt.X:
     title = title_of(axis.label) + (", log scale" if is_logarithmic else "")
     if axis.is_date:
-        return alt.X("value:T", title=title, scale=alt.Scale(type="utc", padding=24), axis=alt.Axis(grid=False))
+        is_short = max(axis.values.values()) - min(axis.values.values()) < 14
+        days = alt.Axis(grid=False, format="%b %-d", tickCount="day" if is_short else 6, labelOverlap=True)
+        return alt.X("value:T", title=title, scale=alt.Scale(type="utc", padding=24), axis=days)
     is_large = max(map(abs, axis.values.values())) >= 10_000
     scale = alt.Scale(type="log" if is_logarithmic else "linear", zero=False, nice=False, padding=24)
     ticks = alt.Axis(tickCount=5, grid=False, format="~s" if is_large else ",~f", labelOverlap=True, labelSeparation=8)
@@ -127,10 +129,12 @@ def against(scores: Standings, name: str, height: int = _HEIGHT) -> alt.LayerCha
 
     is_few = len(data) <= _ALL_LABELS_UP_TO and axis.kind != "order"
     labelled = (data if is_few else data[data["note"] != ""]).nsmallest(_MOST_LABELS, "rate").index
+    # A label in the middle stands above the interval.
+    anchors = data["high"].fillna(data["rate"]) if axis.kind == "order" else data["rate"]
     gap = (np.ptp(forth(extent.dropna())) or 1) * _LINE_PIXELS / (height - _AXIS_PIXELS) * 1.15
     data = data.assign(
         label_height=back(
-            _apart(across, data.loc[labelled, "rate"].transform(forth), gap, 0.02 if axis.kind == "order" else 0.3)
+            _apart(across, anchors[labelled].transform(forth), gap, 0.02 if axis.kind == "order" else 0.3)
         ),
         align="center" if axis.kind == "order" else np.where(across > 0.6, "right", "left"),
         amount=[amount(value, is_date=axis.is_date) for value in data["value"]],
@@ -157,7 +161,7 @@ def against(scores: Standings, name: str, height: int = _HEIGHT) -> alt.LayerCha
     base = alt.Chart().encode(x=x, color=COLOR, tooltip=tips("arm:N", "amount:N", "rate:N", "interval:N", "note:N"))
     labels = (
         alt.Chart(data[data.index.isin(labelled) & (data["align"] == align)])
-        .mark_text(align=align, dx=dx, dy=-9 if dx else -14, color=INK, fontSize=11)
+        .mark_text(align=align, dx=dx, dy=-9, color=INK, fontSize=11)
         .encode(x=x, y=up("label_height"), text=alt.Text("label:N"))
         for align, dx in _LABEL_OFFSETS
     )

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from asrscore import limits
 from asrscore.corpus import Corpus
 from asrscore.corpus.audit import grouped
+from asrscore.corpus.facts import not_numbers
 from asrscore.corpus.model import Status
 from asrscore.errors import counted, quoted
 from asrscore.present.figures import listed
@@ -49,13 +50,17 @@ def audit_messages(corpora: Sequence[Corpus], arms: Sequence[str]) -> list[str]:
     return notices + of_each_set({name: audit.problems(arms) for name, audit in audits.items()})
 
 
+def _each_of(arms: list[str]) -> str:
+    return f"Each of {listed(arms, 6)}" if arms[1:] else arms[0]
+
+
 def _remarks(scores: Scores) -> list[str]:
     if scores.lacks(scores.metric.name):
         return []
     arms = defaultdict(list)
     for arm in filter(scores.remark, scores.ranked):
         arms[scores.remark(arm)].append(arm)
-    return [f"{'Each of ' if own[1:] else ''}{listed(own, 6)} {remark}." for remark, own in arms.items()]
+    return [f"{_each_of(own)} {remark}." for remark, own in arms.items()]
 
 
 def _not_averaged(benchmark: Benchmark) -> list[str]:
@@ -67,7 +72,7 @@ def _not_averaged(benchmark: Benchmark) -> list[str]:
     for arm in benchmark.ranked:
         if lacking := [name for name, rate in benchmark.rates(arm).items() if rate is None]:
             arms[listed(lacking, 4)].append(arm)
-    return said + [f"Not averaged, for lack of {lacking}: {listed(own, 6)}." for lacking, own in arms.items()]
+    return said + [f"{_each_of(own)} has no rate on {lacking}, and so no average." for lacking, own in arms.items()]
 
 
 def coverage(scores: Standings) -> list[str]:
@@ -116,10 +121,14 @@ def too_little_run(scores: Standings, x: str, y: str) -> str:
     return ""
 
 
-def unknown_in_facts(scores: Standings) -> list[str]:
+def about_facts(scores: Standings) -> list[str]:
+    """Those that fit no arm, and those that cannot be set against the metric."""
     known = {name.lower() for own in scores.sets.values() for run in own.corpus.runs for name in (run.id, run.name)}
     known |= set(map(str.lower, scores.all_arms))
-    unknown = [arm for arm in next(iter(scores.sets.values())).corpus.facts if arm.lower() not in known]
-    if not unknown:
-        return []
-    return [f"The table of facts names {counted(len(unknown), 'arm')} that no run has ({quoted(unknown, 6)})."]
+    said = []
+    if unknown := [arm for arm in next(iter(scores.sets.values())).corpus.facts if arm.lower() not in known]:
+        said.append(f"The table of facts names {counted(len(unknown), 'arm')} that no run has ({quoted(unknown, 6)}).")
+    for name in scores.facts:
+        if cells := not_numbers([scores.written_facts(arm).get(name, "") for arm in scores.arms]):
+            said.append(f"The fact {name!r} is kept as text, since {quoted(cells)} are not numbers in one unit.")
+    return said

@@ -6,7 +6,7 @@ from asrscore import analysis
 from asrscore.analysis.tradeoff import axes
 from asrscore.errors import counted
 from asrscore.present import arm_tables, benchmark_charts, leaderboard, markup, metric_tables, tradeoffs, verdicts
-from asrscore.present.coverage import coverage
+from asrscore.present.coverage import about_facts, coverage
 from asrscore.present.figures import Finding, amount, listed
 from asrscore.present.short_names import in_short
 from asrscore.present.svg import svg
@@ -14,32 +14,44 @@ from asrscore.scoring import Benchmark, Comparison, Standings
 
 _ARMS, _SETS, _TERMS, _ARMS_BY_TERM, _NOTES = 8, 12, 6, 2, 3
 _CHART_HEIGHT = 220
+_GAINS = {"price": "costs less", "size": "is smaller", "time": "is faster"}
 # Another arm is recommended only if it makes at most this share of errors more than the leader, and saves this share.
 _MOST_EXTRA_ERRORS, _LEAST_SAVING = 0.2, 0.1
 
 
-def _advice(scores: Standings) -> Finding:
-    """Among arms that are shown to be close to the leader, the first cost that is known for all of them decides."""
-    best, level = scores.contenders[0], scores.level_with_leader
-    if not level:
-        return f"Choose {best}.", ""
-    close = [best, *(arm for arm in level if _is_close(scores.compare(arm, best)))]
-    costs = (axis for axis in axes(scores).values() if axis.kind != "order" and axis.values.keys() >= set(close))
-    if axis := next(costs, None):
+def _close_to_leader(scores: Standings) -> list[str]:
+    best = scores.contenders[0]
+    return [best, *(arm for arm in scores.level_with_leader if _is_close(scores.compare(arm, best)))]
+
+
+def _choice(scores: Standings) -> tuple[str, str]:
+    """An arm and the reason. Of those close to the leader, the first cost that is known for all of them decides."""
+    best, *_ = close = _close_to_leader(scores)
+    costs = [axis for axis in axes(scores).values() if axis.cost]
+    unpriced = [arm for arm in close for axis in costs[:1] if axis.cost == "price" and arm not in axis.values]
+    caveat = f"The price of {listed(unpriced)} is not known." if unpriced else ""
+    if axis := next((axis for axis in costs if axis.values.keys() >= set(close)), None):
         table = analysis.tradeoff(scores, axis.name)
         cheapest = tradeoffs.cheapest_first(table[table["arm"].isin(close)], axis)[0]
         if abs(axis.values[cheapest] - axis.values[best]) > _LEAST_SAVING * abs(axis.values[best]):
-            own, other = (amount(axis.values[arm]) for arm in (cheapest, best))
-            figures = f"{axis.label}: {own} against {other}"
-            gain = "is faster" if axis.is_timing else "costs less"
-            return f"Choose {cheapest}.", f"The data cannot tell it from {best}, and it {gain} ({figures})."
-    return f"Choose {best}, though {in_short(scores, listed(level))[0]} may be as good.", ""
+            figures = f"{axis.label}: {amount(axis.values[cheapest])} against {amount(axis.values[best])}"
+            return cheapest, f"The data cannot tell it from {best}, and it {_GAINS[axis.cost]} ({figures}). {caveat}"
+    return best, caveat
+
+
+def _advice(scores: Standings) -> Finding:
+    if isinstance(scores, Benchmark) and (rivals := verdicts.unaveraged_rivals(scores)):
+        return f"Run {listed(rivals)} on every set before you choose.", ""
+    arm, reason = _choice(scores)
+    if arm == scores.contenders[0] and (level := scores.level_with_leader):
+        return f"Choose {arm}, though {in_short(scores, listed(level))[0]} may be as good.", reason
+    return f"Choose {arm}.", reason.strip()
 
 
 def _is_close(pair: Comparison) -> bool:
     """A wide interval also fails to tell two arms apart, and that is no reason to take the cheaper."""
     is_narrow = pair.ci95 is not None and pair.ci95[1] <= _MOST_EXTRA_ERRORS * (pair.y_rate or 0)
-    return pair.verdict == "equivalent" or (pair.verdict == "inconclusive" and is_narrow)
+    return pair.verdict == "equivalent" or pair.delta_pp == 0 or (pair.verdict == "inconclusive" and is_narrow)
 
 
 def recommendation(scores: Standings) -> Finding:
@@ -59,9 +71,9 @@ def _ranking(scores: Standings) -> Markup:
         table = leaderboard.by_set(scores, arms=_ARMS, with_sets=len(scores.sets) <= _SETS)
     else:
         table = arm_tables.ranked(scores.sets[scores.name], arms=_ARMS, is_brief=True)
-    notes = [*filter(None, [scores.caveat]), *coverage(scores)]
+    notes = [*filter(None, [scores.caveat]), *coverage(scores), *about_facts(scores)]
     if len(notes) > _NOTES:
-        notes[_NOTES - 1 :] = [f"{len(notes) - _NOTES + 1} more notes stand under “All arms”."]
+        notes[_NOTES - 1 :] = [f"{len(notes) - _NOTES + 1} more notes stand in the detail."]
     return markup.heading("Leaderboard", key) + table + markup.bullets(in_short(scores, *notes))
 
 
@@ -80,12 +92,17 @@ def _failing_terms(scores: Standings) -> Markup:
     return heading + metric_tables.worst_terms(scores, _TERMS, _ARMS_BY_TERM)
 
 
-def _holding(scores: Standings, x: str, y: str) -> Markup:
+def _holding(scores: Standings) -> Markup:
+    """The leader against the arm that is recommended in its place, or else against the next."""
+    if len(scores.contenders) < 2:
+        return markup.NOTHING
+    (x, runner_up, *_), (chosen, _reason) = scores.contenders, _choice(scores)
+    y = runner_up if chosen == x else chosen
     pair, table = scores.compare(x, y), analysis.robustness(scores, x, y)
     if pair.delta_pp is None:
         return markup.NOTHING
-    said = [verdicts.comparison(scores, pair)[0]]
-    if isinstance(scores, Benchmark):
+    said = [verdicts.comparison(scores, pair)[0], *filter(None, [verdicts.for_this_pair_alone(scores, pair)])]
+    if isinstance(scores, Benchmark) and pair.n_sets > 1:
         said.append(verdicts.sets_disagree(scores, x, y)[0])
     headline, detail = verdicts.holding(pair, table, analysis.sensitivity(scores, x, y))
     changes = table[table["delta_pp"].notna() & (table["verdict"] != pair.verdict)].to_dict("records")
@@ -98,12 +115,12 @@ def _holding(scores: Standings, x: str, y: str) -> Markup:
     )
 
 
-def first_page(scores: Standings, pair: tuple[str, str] | None) -> list[Markup]:
+def first_page(scores: Standings) -> list[Markup]:
     terms = _failing_terms(scores)
     panels = list(filter(None, [_tradeoff(scores, 480 if terms else 720), terms]))
     return [
         markup.finding(*recommendation(scores)),
         _ranking(scores),
         markup.side_by_side(*panels) if panels else markup.NOTHING,
-        _holding(scores, *pair) if pair else markup.NOTHING,
+        _holding(scores),
     ]

@@ -66,7 +66,7 @@ def by_set(benchmark: Benchmark, sort: str = "", *, arms: int | None = None, wit
     """`sort` is "average", "arm" or "set:NAME", after a minus for the other way round."""
     names, ranks = short_names(list(benchmark.sets) if with_sets else [], _SET_LETTERS), benchmark.contenders
     lowest = {name: _lowest(benchmark.arms, partial(_set_rate, benchmark, name)) for name in names}
-    has_units = "/" in benchmark.rate_name
+    has_units = "/" in benchmark.rate_name and benchmark.rate_name in benchmark.label
 
     def row(arm: str) -> list[object]:
         rate, bounds = benchmark.rate(arm), benchmark.estimate(arm).interval

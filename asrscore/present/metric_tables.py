@@ -16,6 +16,7 @@ from asrscore.present import markup
 from asrscore.present.figures import interval, listed, number, percent, whole_percent
 from asrscore.present.markup import NOTHING, Cell, arm_name, go_to_utterances, text
 from asrscore.present.palette import arm_color
+from asrscore.present.short_names import in_short
 from asrscore.scoring import Scores, Standings
 
 _Row = Mapping[Hashable, Any]
@@ -87,7 +88,8 @@ def worst_terms(scores: Standings, limit: int, arms: int = _MOST_ARMS_ACROSS) ->
 
     rows = ((cells(*key), NOTHING) for key in wrong[wrong > 0].nlargest(limit).index)
     headers = ["Term", "Said", *(arm_name(scores, arm) for arm in shown)]
-    return markup.table(headers, rows, kind="arms-across", empty="No key term is missed.")
+    none = in_short(scores, f"None of these terms is missed by {listed(shown)}.")[0]
+    return markup.table(headers, rows, kind="arms-across", empty=none)
 
 
 def terms_missed_most(scores: Standings, limit: int) -> Markup:

@@ -26,7 +26,7 @@ from asrscore.present import (
     verdicts,
 )
 from asrscore.present.cards import card
-from asrscore.present.coverage import scored_utterances
+from asrscore.present.coverage import about_facts, scored_utterances
 from asrscore.present.export import printable
 from asrscore.present.first_page import first_page
 from asrscore.present.short_names import in_short
@@ -139,8 +139,9 @@ def _details(scores: Standings, pair: _Pair | None) -> Iterator[_Part]:
     if pair:
         yield "{} against {}".format(*in_short(scores, *pair)), _comparison(scores, *pair)
         yield "Does it hold?", sections.robustness(scores, *pair)
-    if axes(scores):
-        yield "Cost and time", tradeoffs.table(scores, next(iter(axes(scores).values())))
+    if axes(scores) or scores.facts:
+        table = tradeoffs.table(scores, next(iter(axes(scores).values()), None))
+        yield "Cost and time", table + markup.bullets(about_facts(scores))
     if scores.term_groups:
         groups = metric_tables.term_groups(scores) if isinstance(scores, Scores) else markup.NOTHING
         missed = metric_tables.terms_missed_most(scores, _TERMS) + metric_tables.terms_never_said(scores)
@@ -157,7 +158,7 @@ def _details(scores: Standings, pair: _Pair | None) -> Iterator[_Part]:
 
 
 def report(scores: Standings, x: str | None = None, y: str | None = None) -> str:
-    """The report on one set or several. It compares X with Y, which are by default the two best arms."""
+    """The report on one set or several. Its detail compares X with Y, which are by default the two best arms."""
     pair = (x or scores.ranked[0], y or scores.ranked[1]) if len(scores.arms) > 1 else None
     source = files("asrscore.present").joinpath("report.html").read_text(encoding="utf-8")
     return (
@@ -172,7 +173,7 @@ def report(scores: Standings, x: str | None = None, y: str | None = None) -> str
             ],
             is_demo=any(own.corpus.is_demo for own in scores.sets.values()),
             styles=Markup(markup.stylesheet()),
-            first_page=first_page(scores, pair),
+            first_page=first_page(scores),
             signature=printable(scores.signature),
             details=[(heading, content) for heading, content in _details(scores, pair) if content],
         )

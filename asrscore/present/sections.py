@@ -12,6 +12,7 @@ from asrscore.present import arm_tables, markup, sentences
 from asrscore.present.cards import card
 from asrscore.present.coverage import UNEVEN
 from asrscore.present.diff import LEGEND
+from asrscore.present.short_names import in_short
 from asrscore.scoring import Scores, Standings
 
 _SLICES_EACH_WAY = 8
@@ -31,7 +32,7 @@ def largest_changes(
         ("gains", "fewer", "better", "best"),
     ):
         found = select(scores, Query((x, y), show=show, order=order)).utterances[:count].tolist()
-        where = summary_line(markup.note(f"Where {x} makes {amount} errors than {y}."))
+        where = summary_line(markup.note(*in_short(scores, f"Where {x} makes {amount} errors than {y}.")))
         parts += [markup.heading(f"Largest {title}"), where if found else markup.note("None.")]
         parts += [
             card(

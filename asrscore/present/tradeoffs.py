@@ -14,13 +14,13 @@ from asrscore.present.verdicts import in_a_sentence
 from asrscore.present.view import View, arm_ids, errors_of
 from asrscore.scoring import Standings
 
+_RIVALS = {"previous": "previous", "best": "best before it"}
 _TIMINGS = {"latency_p50": "Median latency", "latency_p90": "90th percentile", "rtfx": "RTFx"}
 
 
 def best_on(axis: Axis) -> str:
-    if axis.is_timing:
-        return "fastest"
-    return "cheapest" if axis.is_price else f"{'highest' if axis.kind == 'gain' else 'lowest'} in {axis.label}"
+    usual = {"price": "cheapest", "size": "smallest", "time": "fastest"}
+    return usual.get(axis.cost) or f"{'highest' if axis.kind == 'gain' else 'lowest'} in {axis.label}"
 
 
 def cheapest_first(table: pd.DataFrame, axis: Axis) -> list[str]:
@@ -30,10 +30,10 @@ def cheapest_first(table: pd.DataFrame, axis: Axis) -> list[str]:
 
 def _tradeoff(scores: Standings, axis: Axis) -> Finding:
     table = analysis.tradeoff(scores, axis.name)
-    best, cheapest = table["arm"].iloc[0], cheapest_first(table, axis)[0]
+    best, cheapest = table.loc[table["unbeaten"], "arm"].iloc[0], cheapest_first(table, axis)[0]
     values = {arm: amount(axis.values[arm]) for arm in (best, cheapest)}
     leader, beyond = scores.ranked[0], ""
-    if best != leader:
+    if leader not in axis.values:
         gap = scores.compare(cheapest, leader)
         bounds = interval(*gap.ci95 or (None, None), signed=True)
         beyond = f" It is {number(gap.delta_pp)} points behind the leader, {leader} ({bounds})."
@@ -76,7 +76,9 @@ def finding(scores: Standings, axis: Axis) -> Finding:
     headline, detail = _trend(scores, axis) if axis.kind == "order" else _tradeoff(scores, axis)
     if unknown := [arm for arm in scores.ranked if arm not in axis.values]:
         detail += f" Not known for {listed(unknown)}."
-    return headline, detail[0].upper() + detail[1:] if axis.is_timing else detail
+    if unrated := [arm for arm in scores.ranked if arm in axis.values and arm not in shown]:
+        detail += f" Left out for having no {in_a_sentence(scores)}: {listed(unrated)}."
+    return headline, detail[0].upper() + detail[1:] if axis.name in _TIMINGS else detail
 
 
 def _flags(scores: Standings, axis: Axis) -> dict[str, Cell]:
@@ -88,7 +90,9 @@ def _flags(scores: Standings, axis: Axis) -> dict[str, Cell]:
     for row in analysis.trend(scores, axis.name).to_dict("records"):
         if kinds := [kind for kind in ("previous", "best") if row[f"worse_than_{kind}"]]:
             gaps = (points(scores.compare(row["arm"], row[kind]).delta_pp) for kind in kinds)
-            chips = (markup.chip(f"{gap} on the {kind}", "worse") for gap, kind in zip(gaps, kinds, strict=True))
+            chips = (
+                markup.chip(f"{gap} on the {_RIVALS[kind]}", "worse") for gap, kind in zip(gaps, kinds, strict=True)
+            )
             x, y = arm_ids(scores, (row["arm"], row[kinds[0]]))
             flags[row["arm"]] = Cell(markup.join(chips, " "), markup.go(View("compare", x=x, y=y)))
     return flags
@@ -113,13 +117,13 @@ def table(scores: Standings, axis: Axis | None) -> Markup:
         (
             [
                 markup.arm_name(scores, arm),
-                flags.get(arm, ""),
                 markup.with_aside(percent(scores.rate(arm)), interval(*scores.estimate(arm).interval or (None, None))),
                 *(cell(name, arm) for name in names),
+                flags.get(arm, ""),
             ],
             markup.go(errors_of(scores, arm)),
         )
         for arm in arms
     )
-    headers = ["Arm", "", markup.metric_name(scores), *(_TIMINGS.get(name) or markup.text(name) for name in names)]
-    return markup.table(headers, rows, text_columns=2)
+    headers = ["Arm", markup.metric_name(scores), *(_TIMINGS.get(name) or markup.text(name) for name in names), ""]
+    return markup.table(headers, rows)

@@ -55,9 +55,17 @@ def _sets_won(benchmark: Benchmark) -> str:
     lowest = {own.name: own.ranked[0] for own in sets if own.rate(own.ranked[0]) != own.rate(best)}
     if not lowest:
         return "No arm has a lower rate on any set."
+    won = len(sets) - len(lowest)
     others = Counter(lowest.values()).most_common()
     rest = listed([f"{arm} on {count}" for arm, count in others], 4)
-    return f"It has the lowest rate on {len(sets) - len(lowest) or 'none'} of {counted(len(sets), 'set')}; {rest}."
+    return f"It has the lowest rate on {won or 'none'} of {counted(len(sets), 'set')}; {rest}."
+
+
+def unaveraged_rivals(benchmark: Benchmark) -> list[str]:
+    """The arms that lack a set, and are better than the leader on those that they have."""
+    best = benchmark.contenders[0]
+    others = (arm for arm in benchmark.ranked if benchmark.rate(arm) is None)
+    return [arm for arm in others if benchmark.compare(arm, best).verdict == "better"]
 
 
 def leader(scores: Standings) -> Finding:
@@ -69,6 +77,9 @@ def leader(scores: Standings) -> Finding:
             "Open a set to rank its arms. An arm is the same in all sets if its files give it the same name.",
         )
     headline, detail = _leader(scores)
+    if rivals := unaveraged_rivals(scores):
+        headline = f"Of the arms that have every set, {headline}"
+        detail += f" But {listed(rivals)} did better than it on fewer sets."
     return headline, f"{detail} {_sets_won(scores)}".strip() if len(scores.arms) > 1 else detail
 
 
@@ -95,9 +106,10 @@ def _leader(scores: Standings) -> Finding:
     if not level and len(pairs) < len(rest):
         return f"{leads}, of the arms that it can be compared with.", f"{_gap(scores, pairs[0])}, beyond chance."
     if not level:
+        others = "arm" if len(rest) + 1 == len(scores.arms) else "arm with an average"
         return (
             f"{leads}, and the lead is established.",
-            f"{_gap(scores, pairs[0])}, and better than every other arm beyond chance.",
+            f"{_gap(scores, pairs[0])}, and better than every other {others} beyond chance.",
         )
     if all(pair.verdict in ("better", "equivalent") for pair in pairs):
         closest = next(pair for pair in pairs if pair.verdict == "equivalent")
@@ -129,7 +141,7 @@ def sets_disagree(benchmark: Benchmark, x: str, y: str) -> Finding:
     if not (better or worse):
         return f"No single set tells {x} and {y} apart.", detail
     side, other = ("better", "worse") if better else ("worse", "better")
-    if len(better or worse) == len(pairs):
+    if len(better or worse) == len(pairs) > 1:
         return f"The sets agree: {x} is {side} on each.", ""
     return f"{x} is {side} on {listed(better or worse, 5)}, and no set shows it to be {other}.", detail
 
@@ -172,11 +184,17 @@ def comparison(scores: Standings, pair: Comparison) -> Finding:
     detail += f" The 95% interval is {interval(*pair.ci95, signed=True)}."
     if doubt := few_blocks(scores, x, y):
         return f"This test set has too few groups to tell {x} and {y} apart.", f"{detail} {doubt}"
-    if pair.verdict in ("better", "worse"):
-        corrected = next((other for other in scores.all_pairs() if {other.x, other.y} == {x, y}), pair)
-        if corrected.verdict == "inconclusive":
-            detail += f" That holds for this pair alone, not once all {len(scores.all_pairs())} pairs are allowed for."
-    return headline, detail
+    return headline, f"{detail} {for_this_pair_alone(scores, pair)}".strip()
+
+
+def for_this_pair_alone(scores: Standings, pair: Comparison) -> str:
+    """Where Compare is more generous than Overview. Else nothing."""
+    if pair.verdict not in ("better", "worse"):
+        return ""
+    corrected = next((other for other in scores.all_pairs() if {other.x, other.y} == {pair.x, pair.y}), pair)
+    if corrected.verdict != "inconclusive":
+        return ""
+    return f"That holds for this pair alone, not once all {len(scores.all_pairs())} pairs are allowed for."
 
 
 def holding(pair: Comparison, table: pd.DataFrame, sensitivity: Sensitivity | None) -> Finding:

@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 from asrscore.errors import InputError, root_causes, unused_name
 from asrscore.plan import PlannedTable, plan_tables
+from asrscore.plan.set_names import without_set
 from asrscore.project.file import ProjectError
 from asrscore.project.reader import Reader
 from asrscore.project.state import Arm, AudioBatch, Input, State
@@ -64,19 +65,34 @@ def _settled(each: Input, planned: PlannedTable) -> Input:
     return replace(each, status="used", plan=planned.plan, is_first=each.is_first or leads_its_set)
 
 
+def _named_after_its_set(inputs: Sequence[Input], name: str) -> str:
+    """The id of an arm such as `de-tiny` for `tiny`. While its set was the only one, it kept its file's whole stem."""
+    for each in inputs:
+        rest = without_set(each.stem, name)
+        if rest and each.stem in each.arm_ids and (rest == each.set_name or without_set(each.set_name, rest)):
+            return each.arm_ids[each.stem]
+    return ""
+
+
 def _with_arms_of(state: State, each: Input, names: Sequence[str]) -> State:
     """Files given together share an arm of one name, and so do sets. A later run of that name is a new arm."""
     others = [other for other in state.having("used", "waiting") if other.id != each.id]
     in_set = {arm for other in others if other.set_name == each.set_name for arm in other.arm_ids.values()}
     by_name = {arm.name: arm.id for arm in state.live_arms if arm.id not in each.arm_ids.values()}
     known = {name: arm for name, arm in by_name.items() if arm not in in_set}
+    earlier = (other for other in others if other.set_name == each.set_name and other.addition != each.addition)
+    has_earlier_run = {arm for other in earlier for arm in other.arm_ids.values()}
     for other in others:
         if other.addition == each.addition:
-            known |= other.arm_ids
+            known |= {name: arm for name, arm in other.arm_ids.items() if arm not in has_earlier_run}
         elif other.set_name != each.set_name:
             known |= {name: arm for name, arm in other.arm_ids.items() if arm not in in_set and name not in known}
     known |= each.arm_ids
     arms = {arm.id: arm for arm in state.arms}
+    for name in (name for name in names if name not in known and name not in by_name):
+        if (arm_id := _named_after_its_set(others, name)) and arm_id not in in_set:
+            known[name] = arm_id
+            arms[arm_id] = replace(arms[arm_id], name=name) if arms[arm_id].name == arm_id else arms[arm_id]
     # A file's only arm stays the same arm when a correction names it otherwise.
     own = [arm for arm in each.arm_ids.values() if all(arm not in other.arm_ids.values() for other in others)]
     renamed = arms.get(own[0]) if len(names) == len(each.arm_ids) == len(own) == 1 else None

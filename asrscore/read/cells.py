@@ -1,9 +1,22 @@
 """Cells as text, exactly as they were typed, and as times."""
 
 import math
+import string
+from functools import lru_cache
 from typing import Any
 
+from asrscore.read import names
+
 SPREADSHEET_ERRORS = frozenset(("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!"))
+
+_UNIT_LETTERS = string.ascii_lowercase + "µ"
+_SECONDS_IN = {
+    **dict.fromkeys(("ms", "msec", "millis", "milliseconds"), 1e-3),
+    **dict.fromkeys(("us", "µs", "microseconds"), 1e-6),
+    **dict.fromkeys(("ns", "nanoseconds"), 1e-9),
+    **dict.fromkeys(("s", "sec", "secs", "seconds"), 1.0),
+    **dict.fromkeys(("min", "mins", "minutes"), 60.0),
+}
 
 
 def as_text(value: Any) -> str | None:
@@ -23,6 +36,23 @@ def labels(values: list[Any]) -> list[str]:
         return list(map(str.strip, values))
     except TypeError:
         return [(as_text(value) or "").strip() for value in values]
+
+
+def duration(cell: str, column: str) -> float | None:
+    """In seconds, by the cell's unit or else the column's. None for what is no length of time.
+
+    >>> duration("500ms", "time"), duration("2", "time_min"), duration("1:30", "time"), duration("n/a", "time")
+    (0.5, 120.0, 90.0, None)
+    """
+    number = cell.lower().rstrip(_UNIT_LETTERS)
+    unit = cell[len(number) :].lower() or _unit_of(column)
+    value = seconds(number)
+    return None if value is None or unit not in _SECONDS_IN else value * _SECONDS_IN[unit]
+
+
+@lru_cache(maxsize=64)
+def _unit_of(column: str) -> str:
+    return next((unit for unit in _SECONDS_IN if unit in names.words(column)), "s")
 
 
 def seconds(value: Any, column: str = "") -> float | None:

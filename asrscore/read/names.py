@@ -73,7 +73,6 @@ MEASURE_WORDS = _words(
 _LATENCY_WORDS = _names("latency processing inference elapsed runtime time seconds secs sec ms")
 _ABOUT_AUDIO = _words("start end begin stop offset audio clip speech length duration created date stamp")
 _NOT_A_WHOLE_TIME = _words("first ttft ttfb factor per load queue")
-MILLISECOND_WORDS = _words("ms msec millis milliseconds")
 # Two rows that differ in one of these are two recordings, though their ids and references may be the same.
 CLIP_WORDS = _words("speaker spk talker client participant subject user reader voice gender sex age accent samples")
 FIELD_WORDS = _words(

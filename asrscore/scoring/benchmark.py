@@ -93,7 +93,7 @@ class Benchmark(Standings):
             known = [rate for rate in self.rates(arm).values() if rate is not None]
             return -len(known), fmean(known or [0])
 
-        return sorted(self.arms, key=standing)
+        return sorted(self.by("wer").ranked if self.metric.mark else self.arms, key=standing)
 
     @property
     def contenders(self) -> list[str]:

@@ -194,9 +194,13 @@ class Scores(Standings):
         return self.ranked
 
     def ranked_on(self, among: Mask) -> list[str]:
-        """By their rates on these utterances or, where each has its own, by how they do pair by pair."""
+        """By their rates on these utterances or, where each has its own, by how they do pair by pair.
+
+        Arms that tie on another metric are in the order of their word errors.
+        """
         if not self.are_uneven:
-            return sorted(self.arms, key=lambda arm: ((rate := self.rate(arm, among)) is None, rate))
+            arms = self.by("wer").ranked_on(among) if self.metric.mark else self.arms
+            return sorted(arms, key=lambda arm: ((rate := self.rate(arm, among)) is None, rate))
         errors, totals, scored = (np.array(list(map(of, self.arms))) for of in (self.errors, self.totals, self.scored))
         return [self.arms[at] for at in head_to_head(errors, totals, scored & among)]
 

@@ -7,7 +7,7 @@ import streamlit as st
 from asrscore import analysis
 from asrscore.analysis.tradeoff import axes
 from asrscore.present import benchmark_charts, markup, tradeoffs
-from asrscore.present.coverage import unknown_in_facts
+from asrscore.present.coverage import about_facts
 from asrscore.scoring import Standings
 from asrscore.server.visit import Visit
 from asrscore.ui import display, steps
@@ -79,6 +79,6 @@ def draw(visit: Visit, scores: Standings) -> None:
         display.show(markup.heading("No cost or time of these arms is known.", advice))
     if axis or scores.facts:
         display.show(tradeoffs.table(scores, axis), key="costs")
-    if unknown := unknown_in_facts(scores):
-        display.show(markup.callout(unknown[0], "warning"))
+    for problem in about_facts(scores):
+        display.show(markup.callout(problem, "warning"))
     _typing(visit, scores)

@@ -15,7 +15,15 @@ import asrscore
 
 PARTS = {
     part.__name__: part
-    for part in (scoring.peers, scoring.scale, scoring.projects, scoring.features, browser.app, browser.crowd)
+    for part in (
+        scoring.peers,
+        scoring.scale,
+        scoring.projects,
+        scoring.features,
+        scoring.sets,
+        browser.app,
+        browser.crowd,
+    )
 }
 
 if __name__ == "__main__":

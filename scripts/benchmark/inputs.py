@@ -15,7 +15,7 @@ def write(folder: Path, corpus: Corpus, groups: Sequence[Sequence[int]]) -> list
     """A manifest and results in which each utterance joins a group of the corpus's, with the first one's metadata."""
 
     def dump(name: str, rows: Iterable[dict[str, str]]) -> Path:
-        folder.mkdir(exist_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
         with (folder / name).open("w", encoding="utf-8") as out:
             out.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
         return folder / name
@@ -44,6 +44,30 @@ def random_pairs(folder: Path, corpus: Corpus, utterances: int) -> list[Path]:
     """Each utterance is two random ones joined, so that texts do not repeat."""
     rng = random.Random(utterances)
     return write(folder / str(utterances), corpus, [rng.sample(range(len(corpus.ids)), 2) for _ in range(utterances)])
+
+
+def sets(folder: Path, corpus: Corpus, count: int, utterances: int) -> Path:
+    """A folder for each set, made as in `random_pairs`."""
+    rng = random.Random(utterances)
+    for number in range(count):
+        write(folder / f"set{number}", corpus, [rng.sample(range(len(corpus.ids)), 2) for _ in range(utterances)])
+    return folder
+
+
+def meetings(folder: Path, corpus: Corpus, speakers: int) -> list[Path]:
+    """Ten of 500 turns, in SegLST. The first arm gives one turn in twenty to the wrong speaker."""
+    rng, outputs = random.Random(speakers), corpus.outputs[corpus.arms[0]]
+    sides: dict[str, list[dict[str, object]]] = {"reference": [], "output": []}
+    for turn in range(10 * 500):
+        at, speaker = rng.randrange(len(corpus.ids)), rng.randrange(speakers)
+        heard = rng.randrange(speakers) if turn % 20 == 0 else speaker
+        place = {"session_id": f"meeting{turn // 500}", "end_time": turn + 1}
+        sides["reference"].append(place | {"start_time": turn, "speaker": f"a{speaker}", "words": corpus.refs[at]})
+        sides["output"].append(place | {"start_time": turn + 0.1, "speaker": f"b{heard}", "words": outputs[at] or ""})
+    folder.mkdir()
+    for name, rows in sides.items():
+        (folder / f"{name}.seglst.json").write_text(json.dumps(rows), encoding="utf-8")
+    return [folder / f"{name}.seglst.json" for name in sides]
 
 
 def one_transcript(folder: Path, corpus: Corpus, words: int) -> list[Path]:

@@ -9,7 +9,7 @@ import kaldialign
 from measure import ASRSCORE, PEER, median_run, once, row, timed
 
 import asrscore
-from asrscore import Corpus, analysis
+from asrscore import Corpus, Scores, analysis
 from asrscore.present import export
 from asrscore.present.report import report
 from asrscore.project import Project
@@ -77,6 +77,21 @@ def projects(folder: Path, corpus: Corpus, calls: Corpus | None) -> None:
         )
 
 
+def _by_metric(scores: Scores, metric: str) -> object:
+    return scores.by(metric).summary()
+
+
+def sets(folder: Path, corpus: Corpus, calls: Corpus | None) -> None:
+    commands = (["wer"], ["delta", *corpus.arms[:2]], ["report", "-o", folder / "r.html"])
+    for utterances in (200, 2_000):
+        made = inputs.sets(folder / str(utterances), corpus, 12, utterances)
+        row(f"12 sets of {utterances:,}", *(once(*ASRSCORE, command, made, *rest) for command, *rest in commands))
+    for speakers in (2, 20):
+        files = inputs.meetings(folder / f"meetings{speakers}", corpus, speakers)
+        runs = (once(*ASRSCORE, "wer", *files, "--metric", metric) for metric in ("wer", "cpwer"))
+        row(f"meetings of {speakers}", *runs, once(*ASRSCORE, "report", *files, "--metric", "cpwer", *commands[2][1:]))
+
+
 def _through_the_library(corpus: Corpus) -> dict[str, float]:
     scores, (x, y) = asrscore.score(corpus), corpus.arms[:2]
     terms = sorted({word for ref in islice(scores.refs, 500) for word in ref}, key=lambda word: (-len(word), word))[
@@ -88,6 +103,8 @@ def _through_the_library(corpus: Corpus) -> dict[str, float]:
         "nothing forgiven": lambda: asrscore.score(corpus, normalizer="raw").summary(),
         "what was forgiven": lambda: analysis.forgiven(scores),
         "200 key terms": lambda: analysis.key_terms(scores.rescored(terms=terms)),
+        **{f"metric {name}": partial(_by_metric, scores, name) for name in ("negation", "numbers", "case")},
+        "then punctuation": partial(_by_metric, scores, "punctuation"),
         "causes, all arms": lambda: analysis.causes(scores),
         "slice search": lambda: analysis.compare_slices(scores, x, y),
         "words": lambda: (analysis.confusions(scores, x), analysis.word_accuracy(scores, x)),

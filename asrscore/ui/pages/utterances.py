@@ -84,10 +84,12 @@ def _one_utterance(visit: Visit, scores: Scores, query: Query, at: int) -> None:
     display.show(sections.summary_line(back), opened, key="diffs")
 
 
-def _summary(view: View, query: Query, found: int) -> None:
+def _summary(view: View, scores: Scores, query: Query, found: int) -> None:
     count = Markup("<strong>{}</strong> {}").format(
         counted(found, "utterance"), markup.text(sentences.focus(query.focus))
     )
+    if query.focus.cause and scores.metric.split:
+        count += Markup(" <small>That cause is not known of single errors, so all are outlined.</small>")
     actions = []
     if query.focus:
         actions.append(display.link("Clear", replace(view, focus=Focus(), p=1).address(), "close"))
@@ -101,7 +103,7 @@ def _summary(view: View, query: Query, found: int) -> None:
 def _page_of_utterances(visit: Visit, scores: Scores, query: Query) -> None:
     selection = select(scores, query)
     found, size = len(selection.utterances), max(3, min(20, _LINES_PER_PAGE // (len(query.arms) + 1)))
-    _summary(visit.view, query, found)
+    _summary(visit.view, scores, query, found)
     if not found:
         display.show(markup.callout("Nothing matches. Clear the search or loosen a filter."))
         return
