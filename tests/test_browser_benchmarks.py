@@ -40,6 +40,21 @@ def test_a_heading_sorts_and_a_cell_opens_its_set_on_every_page(browser, app, wr
     expect(page.locator("h1")).to_have_text("acme is better than tiny-en.")
 
 
+def test_a_box_whose_labels_change_with_the_set_keeps_its_value(browser, app, write):
+    rows = [
+        {"id": 1, "part": "en", "ref": "Red fox.", "hyp": "red"},
+        {"id": 2, "part": "zh", "ref": "你好。", "hyp": "你"},
+    ]
+    page = visit(browser, f"{app}/data")
+    upload(page, write("t.jsonl", rows))
+    page.goto(f"{page.url}&set_by=part")
+    settle(page)
+    go_to(page, "Overview")
+    go_to(page, "Cost and time", "tab")
+    expect(page.get_by_role("combobox", name="Metric")).to_have_value("Metric: WER/CER")
+    assert "metric=" not in page.url
+
+
 def test_a_typed_price_is_kept_and_reaches_a_report_of_one_page(browser, app, write):
     page = with_two_sets(browser, app, write)
     go_to(page, "Cost and time", "tab")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from asrscore.errors import unused_name
 from asrscore.present.export import Row
-from asrscore.present.verdicts import in_a_sentence
+from asrscore.present.verdicts import in_a_sentence, standing
 from asrscore.scoring import Benchmark, Standings
 
 _TIMES = ("latency_p50", "latency_p90", "rtfx")
@@ -31,9 +31,7 @@ def _of_one_set(scores: Standings, row: Row) -> Row:
 
 def _of_all_sets(benchmark: Benchmark, row: Row) -> Row:
     arm = row["arm"]
-    standing = "could be best" if arm in benchmark.level_with_leader else ""
-    shown = {"arm": arm, "": "leader" if arm in benchmark.contenders[:1] else standing}
-    shown |= {"average": row["rate"], "ci95": row["ci95"]}
+    shown = {"arm": arm, "": standing(benchmark, arm), "average": row["rate"], "ci95": row["ci95"]}
     for name in benchmark.sets:
         shown[unused_name(name, shown)] = benchmark.rates(arm).get(name)
     return shown

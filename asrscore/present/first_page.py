@@ -43,7 +43,8 @@ def _advice(scores: Standings) -> Finding:
     if isinstance(scores, Benchmark) and (rivals := verdicts.unaveraged_rivals(scores)):
         return f"Run {listed(rivals)} on every set before you choose.", ""
     arm, reason = _choice(scores)
-    if arm == scores.contenders[0] and (level := scores.level_with_leader):
+    level = [other for other in scores.level_with_leader if verdicts.standing(scores, other) == "could be best"]
+    if arm == scores.contenders[0] and level:
         return f"Choose {arm}, though {in_short(scores, listed(level))[0]} may be as good.", reason
     return f"Choose {arm}.", reason.strip()
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from markupsafe import Markup
 
-from asrscore.present import markup
+from asrscore.present import markup, verdicts
 from asrscore.present.figures import interval, number, points
 from asrscore.present.markup import NOTHING, Cell
 from asrscore.present.short_names import short_names
@@ -54,12 +54,8 @@ def _lowest(arms: Sequence[str], rate: Callable[[str], float | None]) -> float |
 
 
 def standing(scores: Standings, arm: str) -> Markup:
-    """Whether the arm leads, or cannot be told from the one that does."""
-    if len(scores.contenders) < 2:
-        return NOTHING
-    if arm == scores.contenders[0]:
-        return markup.chip("leader", "better")
-    return markup.chip("could be best") if arm in scores.level_with_leader else NOTHING
+    said = verdicts.standing(scores, arm)
+    return markup.chip(said, "better" if said == "leader" else "plain") if said else NOTHING
 
 
 def by_set(benchmark: Benchmark, sort: str = "", *, arms: int | None = None, with_sets: bool = True) -> Markup:

@@ -50,6 +50,17 @@ def in_a_sentence(scores: Standings) -> str:
     return f"average {label}" if isinstance(scores, Benchmark) else label
 
 
+def standing(scores: Standings, arm: str) -> str:
+    """Whether the arm leads, or cannot be told from the one that does. "" for any other."""
+    if len(scores.contenders) < 2:
+        return ""
+    if arm == scores.contenders[0]:
+        return "leader"
+    if arm not in scores.level_with_leader:
+        return ""
+    return "likely behind" if scores.compare(scores.contenders[0], arm).verdict == "better" else "could be best"
+
+
 def _sets_won(benchmark: Benchmark) -> str:
     best, sets = benchmark.ranked[0], benchmark.averaged
     lowest = {own.name: own.ranked[0] for own in sets if own.rate(own.ranked[0]) != own.rate(best)}

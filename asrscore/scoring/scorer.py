@@ -73,6 +73,7 @@ class Scorer:
         self, corpora: Sequence[Corpus], settings: Settings, arms: Sequence[str] = (), progress: Progress | None = None
     ) -> Benchmark:
         """As `score`, on each set."""
+        metric_named(settings.metric)
         runs = [run for corpus in corpora for run in corpus.runs]
         known, hidden = list(dict.fromkeys(run.name for run in runs)), {run.name for run in runs if run.hidden}
         if unknown := [arm for arm in arms if arm not in known]:

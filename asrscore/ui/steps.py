@@ -146,14 +146,19 @@ def text_area(label: str, value: str, on_change: OnChange, **details: Any) -> No
         st.rerun()
 
 
+def _as_shown(options: Sequence[str], details: _Arguments) -> list[tuple[str, str]]:
+    """The browser reports an option by its label, so a widget whose labels have changed must be a new one."""
+    return [(option, details.get("format_func", str)(option)) for option in options]
+
+
 def selectbox(label: str, options: Iterable[str], value: str, on_change: OnChange, **details: Any) -> None:
     options = list(options)
-    default, arguments = _controlled(label, value, on_change, options)
+    default, arguments = _controlled(label, value, on_change, _as_shown(options, details))
     st.selectbox(label, options, options.index(default), **arguments, **details)
 
 
 def multiselect(label: str, options: Sequence[str], values: Iterable[str], on_change: OnChange, **details: Any) -> None:
-    default, arguments = _controlled(label, list(values), on_change, options)
+    default, arguments = _controlled(label, list(values), on_change, _as_shown(options, details))
     st.multiselect(label, options, default, **arguments, **details)
 
 

@@ -6,6 +6,7 @@ It normalizes each reference once, and prints a JSON line per arm.
 """
 
 import json
+import re
 import sys
 from collections import defaultdict
 
@@ -16,8 +17,18 @@ from whisper_normalizer.english import EnglishTextNormalizer
 RESAMPLES = 4_000
 
 
+def normalizer() -> EnglishTextNormalizer:
+    """With the rules of asrscore's `whisper`, so that the counts can be compared. Importing that would cost time."""
+    stock = EnglishTextNormalizer(compat="whisper")
+    informal = {"kinda": "kind of", "sorta": "sort of", "dunno": "do not know", "cause": "because"}
+    stock.replacers = {rf"\b{word}\b": spelled for word, spelled in informal.items()} | stock.replacers
+    postprocess = stock.standardize_numbers.postprocess
+    stock.standardize_numbers.postprocess = lambda text: re.sub(r"\b1(s?)\b", r"one\1", postprocess(text))
+    return stock
+
+
 def main(manifest: str, results: str, *flags: str) -> None:
-    normalize = EnglishTextNormalizer(compat="whisper")
+    normalize = normalizer()
     with open(manifest, encoding="utf-8") as lines:
         refs = {row["id"]: normalize(row["ref"]) for row in map(json.loads, lines)}
     outputs = defaultdict(dict)
