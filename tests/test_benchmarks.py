@@ -1,6 +1,7 @@
 """Several sets, the times of outputs, and facts about arms."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -11,8 +12,9 @@ from asrscore import Corpus, InputError, analysis
 from asrscore.analysis.tradeoff import axes
 from asrscore.cli import main
 from asrscore.corpus.facts import as_facts
-from asrscore.present import coverage, verdicts
+from asrscore.present import benchmark_charts, coverage, verdicts
 from asrscore.present.first_page import recommendation
+from asrscore.present.report import report
 from asrscore.project import Project
 
 IDS = [f"u{at}" for at in range(12)]
@@ -303,6 +305,37 @@ def test_checkpoints_that_are_worse_than_the_previous_or_the_best_are_flagged(wr
     assert list(table.query("series == 'a'")["value"]) == [500, 8_000, 10_000, 12_000]
     assert list(table.index[table["worse_than_previous"]]) == ["a-step10k"]
     assert list(table.index[table["worse_than_best"]]) == ["a-step10k", "a-step12000"]
+
+
+def test_charts_hold_the_figures_and_mark_what_the_tables_mark(write):
+    scores = with_facts(write, "arm,price\nstep1,9\nstep2,1\nstep3,5\n", step1=1, step2=2, step3=3)
+
+    def points(chart, *columns):
+        chart.to_dict(validate=True)
+        return chart.data[list(columns)].to_numpy().tolist()
+
+    assert points(benchmark_charts.against(scores, "price"), "value", "estimate", "note") == [
+        [9, 12.5, "unbeaten"],
+        [1, 25, "unbeaten"],
+        [5, 37.5, ""],
+    ]
+    assert points(benchmark_charts.against(scores, "step"), "value", "label") == [
+        [1, "best"],
+        [2, "worse"],
+        [3, "worse"],
+    ]
+    differences = benchmark_charts.differences(benchmark_of(x=(0, 3), y=(4, 1)), "x", "y")
+    assert points(differences, "set", "estimate", "verdict") == [
+        ["set0", -50, "better"],
+        ["set1", 25, "worse"],
+        ["average", -12.5, "better"],
+    ]
+
+
+def test_a_report_on_references_with_no_words_recommends_nothing():
+    corpus = Corpus.of("silence", ["1"], [""], {"a": ["so"], "b": [""]})
+    html = report(asrscore.score(replace(corpus, facts={"a": {"price": "1"}, "b": {"price": "2"}})))
+    assert "<h1>The references hold no words" in html
 
 
 def test_dates_and_epochs_are_read_from_names(write):

@@ -231,6 +231,10 @@ def test_cpwer_parts_the_words_from_who_spoke():
     assert "does not say who spoke" in scores.remark("plain")
 
 
+def test_a_set_with_no_words_has_no_cpwer():
+    assert scored([""], a=[""]).by("cpwer").rate("a") is None
+
+
 def test_cpwer_forgives_the_same_speech():
     ref, hyp = conversation(("a", "take twenty five"), ("b", "okay")), conversation(("x", "Take 25."), ("y", "OK"))
     assert counts("cpwer", ref, hyp) == (0, 3)

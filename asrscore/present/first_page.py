@@ -19,6 +19,10 @@ _GAINS = {"price": "costs less", "size": "is smaller", "time": "is faster"}
 _MOST_EXTRA_ERRORS, _LEAST_SAVING = 0.2, 0.1
 
 
+def _has_a_choice(scores: Standings) -> bool:
+    return len(scores.contenders) > 1 and scores.rate(scores.contenders[0]) is not None
+
+
 def _close_to_leader(scores: Standings) -> list[str]:
     best = scores.contenders[0]
     return [best, *(arm for arm in scores.level_with_leader if _is_close(scores.compare(arm, best)))]
@@ -57,8 +61,7 @@ def _is_close(pair: Comparison) -> bool:
 
 def recommendation(scores: Standings) -> Finding:
     headline, detail = in_short(scores, *verdicts.leader(scores))
-    has_a_choice = len(scores.contenders) > 1 and scores.rate(scores.contenders[0]) is not None
-    if not has_a_choice or scores.are_uneven or not scores.estimate(scores.contenders[0]).interval:
+    if not _has_a_choice(scores) or scores.are_uneven or not scores.estimate(scores.contenders[0]).interval:
         return headline, detail
     advice, reason = _advice(scores)
     return advice, " ".join(filter(None, [*in_short(scores, reason), headline, detail]))
@@ -95,7 +98,7 @@ def _failing_terms(scores: Standings) -> Markup:
 
 def _holding(scores: Standings) -> Markup:
     """The leader against the arm that is recommended in its place, or else against the next."""
-    if len(scores.contenders) < 2:
+    if not _has_a_choice(scores):
         return markup.NOTHING
     (x, runner_up, *_), (chosen, _reason) = scores.contenders, _choice(scores)
     y = runner_up if chosen == x else chosen

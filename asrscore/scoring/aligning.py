@@ -14,6 +14,7 @@ from asrscore.align.run import Mask
 from asrscore.corpus import Corpus, Run
 from asrscore.normalize import Tokenizer, merges_compounds
 from asrscore.normalize.annotations import may_have_captions
+from asrscore.normalize.language_tags import UNKNOWN
 from asrscore.normalize.tokens import Tokens
 from asrscore.read.transcript import Alternatives, Transcripts
 from asrscore.scoring.text import Tokenizers
@@ -38,8 +39,13 @@ class Aligner:
     def __init__(self, corpus: Corpus, settings: Settings, languages: Sequence[str], tokenizers: Tokenizers) -> None:
         self._corpus, self._settings, self._languages, self._tokenizers = corpus, settings, languages, tokenizers
 
+    @property
+    def _any_tokenizer(self) -> Tokenizer:
+        """Units are the same in every language."""
+        return self._tokenizers[next(iter(self._languages), UNKNOWN)]
+
     def _in_units(self, words: Tokens) -> Tokens:
-        return self._tokenizers[self._languages[0]].in_units(words)
+        return self._any_tokenizer.in_units(words)
 
     @cached_property
     def _forgivers(self) -> list[tuple[Tokenizer, Mask, Forgiver]]:
@@ -64,7 +70,7 @@ class Aligner:
         aligned = self._forgiven(AlignedRun.of(own_refs, hyps, run.answered), texts)
         if self._settings.unit == "char":
             units = refs.units if own_refs is refs.words else self._in_units(own_refs)
-            aligned = aligned.in_characters(units, self._tokenizers[self._languages[0]].characters)
+            aligned = aligned.in_characters(units, self._any_tokenizer.characters)
         return aligned.with_overflow(overflow)
 
     def _with_closest_readings(self, run: Run, refs: Tokens, hyps: Tokens) -> tuple[Tokens, Tokens]:
