@@ -5,13 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from samples import csv, lines, sentences, table
+from samples import csv, lines, sentences, table, workbook
 
 import asrscore
 from asrscore import Corpus, InputError, analysis
 from asrscore.analysis.tradeoff import axes
 from asrscore.cli import main
 from asrscore.corpus.facts import as_facts
+from asrscore.plan.files import read_uploads
 from asrscore.present import benchmark_charts, coverage, verdicts
 from asrscore.present.first_page import recommendation
 from asrscore.present.report import report
@@ -51,6 +52,11 @@ SAME_TEXT = dict.fromkeys(SETS, SETS["de"])
 LAYOUTS = {
     "a folder a set": manifests("{set}/manifest.jsonl") | each("{set}/{arm}.jsonl", outputs),
     "a folder an arm": manifests("refs/{set}.jsonl") | each("{arm}/{set}.jsonl", outputs),
+    "a folder an arm, with other ids in each set": {
+        f"{folder}/{name}.jsonl": outputs(refs, folder, name) if folder in ARMS else references(refs, prefix=name)
+        for name, refs in SETS.items()
+        for folder in ("refs", *ARMS)
+    },
     "set-arm": manifests("{set}.jsonl") | each("{set}-{arm}.jsonl", outputs),
     "set-arm, plain names": manifests("{set}.jsonl", column="text") | each("{set}-{arm}.jsonl", outputs),
     "set-arm with references": each("{set}-{arm}.csv", with_both),
@@ -110,8 +116,47 @@ def test_sets_that_are_added_one_by_one_share_their_arms_and_a_later_run_overwri
         assert main(["add", "p.asrscore", *(file for file in files if file.startswith(name))]) == 0
     later = [write(f"again/{name}-acme.jsonl", references(refs, "text")) for name, refs in SETS.items()]
     assert main(["add", "p.asrscore", *later, "--arm", "acme"]) == 0
-    averages = {arm: rate for (arm, name), rate in rates(asrscore.load_sets("p.asrscore")).items() if name == "average"}
-    assert averages == {"acme": 12.5, "tiny-en": 25, "acme (2)": 0}
+    assert averages() == {"acme": 12.5, "tiny-en": 25, "acme (2)": 0}
+
+
+def with_a_file_for_each_set(write):
+    for name, content in LAYOUTS["a folder an arm, with other ids in each set"].items():
+        write(f"data/{name}", content)
+    assert main(["add", "p.asrscore", "data"]) == 0
+
+
+def averages():
+    return {arm: rate for (arm, name), rate in rates(asrscore.load_sets("p.asrscore")).items() if name == "average"}
+
+
+def test_a_later_folder_is_one_arm_even_if_its_files_equal_another_arms(write):
+    with_a_file_for_each_set(write)
+    for name, refs in SETS.items():
+        write(f"step9/{name}.jsonl", outputs(refs, "acme", name))
+    assert main(["add", "p.asrscore", "step9"]) == 0
+    assert averages() == {"acme": 12.5, "step9": 12.5, "tiny-en": 25}
+
+
+def test_files_that_are_named_only_for_their_sets_are_one_arm(write):
+    with_a_file_for_each_set(write)
+    files = [write(f"{name}.jsonl", references(refs, "text", name)) for name, refs in SETS.items()]
+    project = Project.open(Path("p.asrscore"))
+    project.add(read_uploads((file, Path(file).read_bytes()) for file in files))
+    assert averages()["unnamed"] == 0
+
+
+def test_a_run_that_replaces_another_also_brings_the_sets_that_it_lacked(write):
+    with_a_file_for_each_set(write)
+    assert main(["add", "p.asrscore", write("a/de.jsonl", outputs(SETS["de"], "acme", "de")), "--arm", "new"]) == 0
+    files = [write(f"b/{name}.jsonl", references(refs, "text", name)) for name, refs in SETS.items()]
+    assert main(["add", "p.asrscore", *files, "--arm", "new", "--replace"]) == 0
+    assert averages() == {"new": 0, "acme": 12.5, "tiny-en": 25}
+
+
+def test_a_folders_files_with_other_utterances_of_one_set_are_one_arm(loaded):
+    rows = outputs(SETS["de"], "acme")
+    corpus = loaded({"manifest.jsonl": references(SETS["de"]), "acme/ann.jsonl": rows[:6], "acme/bob.jsonl": rows[6:]})
+    assert (corpus.arms, asrscore.score(corpus).wer("acme")) == (("acme",), 12.5)
 
 
 def long_table(sets):
@@ -297,14 +342,23 @@ def test_facts_and_terms_are_kept_in_a_project_and_typed_facts_overrule(write):
     scores = asrscore.score(asrscore.load("p.asrscore"))
     assert scores.facts == {"price": {"renamed": 9, "cheap": 2}}
     assert [scores.by("terms:names").rate(arm) for arm in ("renamed", "cheap")] == [0, 100]
+    assert main(["add", "p.asrscore", write("new/facts.csv", "arm,price\nbest,7\n"), "--replace"]) == 0
+    assert asrscore.load("p.asrscore").facts == {"best": {"price": "7"}}
+
+
+def test_terms_come_from_a_workbook_too(write, capsys):
+    files = [write("t.csv", csv(id=[1], ref=["take aspirin"], hyp=["take"]))]
+    terms = write("terms.xlsx", workbook(list={"term": ["aspirin"], "group": ["drugs"]}))
+    assert main(["wer", *files, "--terms", terms, "--metric", "terms:drugs"]) == 0
+    assert json.loads(capsys.readouterr().out)["rate"] == 100
 
 
 def test_checkpoints_that_are_worse_than_the_previous_or_the_best_are_flagged(write):
-    errors = {"a-step8000": 1, "a-step500": 3, "a-step10k": 3, "a-step12000": 2, "b-step500": 4, "b-step8000": 4}
+    errors = {"a-step8000": 1, "a-step500": 3, "a-step10k": 3, "a-step12000 (2)": 2, "b-step500": 4, "b-step8000": 4}
     table = analysis.trend(with_facts(write, "", **errors), "step").set_index("arm")
     assert list(table.query("series == 'a'")["value"]) == [500, 8_000, 10_000, 12_000]
     assert list(table.index[table["worse_than_previous"]]) == ["a-step10k"]
-    assert list(table.index[table["worse_than_best"]]) == ["a-step10k", "a-step12000"]
+    assert list(table.index[table["worse_than_best"]]) == ["a-step10k", "a-step12000 (2)"]
 
 
 def test_charts_hold_the_figures_and_mark_what_the_tables_mark(write):

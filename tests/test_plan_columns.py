@@ -201,12 +201,14 @@ def test_blank_references_are_counted(loaded):
 def test_each_sheet_has_a_role(loaded):
     sheets = {
         "Overview": {"Vendor": ["Acme", "Zenith"], "Price": [0.5, 0.25]},
+        "Plan": {"Week": ["first", "second"], "Owner": ["us", "them"]},
         "Acme": {"id": IDS, "text": WRONG},
         "Zenith": {"id": IDS, "text": SAID},
         "Ground truth": {"id": IDS, "text": SAID},
     }
     corpus = loaded({"t.xlsx": workbook(**sheets)})
-    assert (wers(corpus), "t.xlsx [Overview]: skipped" in said(corpus)) == ({"Acme": 20, "Zenith": 0}, True)
+    assert (wers(corpus), "t.xlsx [Plan]: skipped" in said(corpus)) == ({"Acme": 20, "Zenith": 0}, True)
+    assert corpus.facts == {"Acme": {"Price": "0.5"}, "Zenith": {"Price": "0.25"}}
 
 
 def test_one_sheet_can_be_picked(loaded):

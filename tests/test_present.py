@@ -145,7 +145,9 @@ def test_the_recommendation_takes_a_cheaper_arm_only_if_it_is_shown_to_be_close(
     assert recommendation(priced({"a": "5", "b": "1"}, a=9, b=3))[0] == "Choose a."
     assert recommendation(priced({"a": "5", "b": "1"}, a=2, b=2))[0] == "Choose b."
     assert recommendation(priced({"a": "5", "b": "4.9"}, a=2, b=2))[0] == "Choose a, though b may be as good."
-    assert recommendation(priced({"a": "5", "b": "1"}, a=100, b=60))[0] == "Choose a, though b may be as good."
+    headline, detail = recommendation(priced({"a": "5", "b": "1"}, a=100, b=60))
+    assert headline == "Choose a, though b may be as good."
+    assert detail.startswith("b costs less (price: 1 against 5), but may be up to")
     assert recommendation(priced({"a": "5", "b": "1"}, a=100, b=100))[0] == "Choose b."
     assert recommendation(priced({"b": "1"}, a=9, b=3))[1].startswith("The price of a is not known.")
 

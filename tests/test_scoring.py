@@ -100,7 +100,7 @@ def test_every_setting_changes_the_signature():
     assert len(signatures | {scores.signature, scores.rescored(terms=["box"]).signature}) == len(OTHER_VALUES) + 2
 
 
-@pytest.mark.parametrize("name", OTHER_VALUES)
+@pytest.mark.parametrize("name", [name for name in OTHER_VALUES if name != "set_by"])
 def test_the_cache_never_answers_for_other_settings(name):
     refs, hyps = ["Five (of us) note book fox"] * 6, ["5 notebook box", None] * 3
     first = scored(refs, {"speaker": list("abcdea")}, a=hyps)

@@ -29,6 +29,7 @@ _IN_NAMES = {
     "date": re.compile(r"(?<!\d)(20\d\d[-_]?(?:0[1-9]|1[0-2])[-_]?[0-3]\d)(?!\d)()"),
 }
 # A checkpoint's name may also hold its scores, as in `step=800-val_wer=0.12`.
+_NUMBERED_COPY = re.compile(r" \(\d+\)$")
 _NUMBER = re.compile(r"=\d+(\.\d+)?")
 
 
@@ -128,7 +129,7 @@ def tradeoff(scores: Standings, against: str) -> pd.DataFrame:
 
 def _series_of(arm: str) -> str:
     """What is left of a checkpoint's name without its numbers. Names with no step or date are all one series."""
-    rest = arm
+    arm = rest = _NUMBERED_COPY.sub("", arm)
     for pattern in _IN_NAMES.values():
         rest = pattern.sub("", rest)
     return _NUMBER.sub("", rest).strip("-_/. ") if rest != arm else ""

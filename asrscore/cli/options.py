@@ -7,11 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from asrscore.errors import InputError
-from asrscore.plan.files import Given
+from asrscore.plan import Plan
+from asrscore.plan.files import Given, read_paths
 from asrscore.plan.options import Reading
+from asrscore.plan.side_tables import recognized, terms_in
 from asrscore.project.loading import is_project
+from asrscore.read import excel
 from asrscore.read.disk import source_at
-from asrscore.read.lists import parse_equivalents, parse_terms
+from asrscore.read.lists import TermEntry, parse_equivalents, parse_terms
 from asrscore.settings import Settings
 
 
@@ -48,11 +51,17 @@ def add_naming(parser: ArgumentParser) -> None:
     parser.set_defaults(merge="undecided")
 
 
+def _terms(path: str) -> tuple[TermEntry, ...]:
+    if Path(path).suffix.lower() not in excel.SUFFIXES:
+        return parse_terms(source_at(path).text(), path)
+    return terms_in([recognized(sheet) for sheet in read_paths([path], Plan.chosen(role="terms")).tables])
+
+
 def settings_given(options: Namespace) -> dict[str, Any]:
     """The settings that the command line names. The others are the project's, or have their defaults."""
     values = {setting.name: getattr(options, setting.name) for setting in fields(Settings)}
     if options.terms:
-        values["terms"] = parse_terms(source_at(options.terms).text(), options.terms)
+        values["terms"] = _terms(options.terms)
     if options.equivalents:
         values["equivalents"] = parse_equivalents(source_at(options.equivalents).text(), options.equivalents)
     given = {name: value for name, value in values.items() if value is not None}

@@ -98,7 +98,7 @@ class FolderReader:
         if tables[0].shape == "files":
             is_one_set = self._holds_references(folder) or inner_names & self._parts_of_sets
             return bool(is_one_set) or not _are_arms(tables, inner_names)
-        return shards.continue_one_another(tables)
+        return shards.continue_one_another(tables) and not shards.are_named_as_sets(tables, inner_names)
 
 
 def _is_worth_reading(source: Source) -> bool:

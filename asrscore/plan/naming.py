@@ -7,7 +7,7 @@ from itertools import combinations
 from pathlib import PurePosixPath
 
 from asrscore.errors import unused_name
-from asrscore.plan import set_names
+from asrscore.plan import set_names, shards
 from asrscore.plan.ids import UNMATCHED
 from asrscore.plan.model import Decision, PlannedTable
 from asrscore.plan.utterances import Utterances
@@ -116,6 +116,8 @@ def _usual_name(planned: PlannedTable, references: PlannedTable, set_name: str) 
     folder = PurePosixPath(planned.table.name).parent.name
     if planned.table.stem == set_name and folder not in ("", set_name):
         return Decision(folder, "it is the file's folder, and its stem is the set's name")
+    if planned.table.stem == set_name and not plan.ref_column:
+        return Decision("unnamed", "its stem is the set's name, and nothing else names it")
     return Decision(planned.table.stem, _STEM)
 
 
@@ -134,6 +136,21 @@ def _of_single_arms(
             folder = PurePosixPath(namesakes[0].table.name).parent
             if folder.name and folder != PurePosixPath(references.table.name).parent:
                 arms |= dict.fromkeys(namesakes, Decision(folder.name, _FOLDER))
+    return arms | _of_parts_of_a_run(tables)
+
+
+def _of_parts_of_a_run(tables: Sequence[PlannedTable]) -> dict[PlannedTable, Decision]:
+    """A folder's files that each have other utterances of one set are one run."""
+    folders = defaultdict(list)
+    for each in tables:
+        if each.is_optional and each.table.shape == "rows" and not each.plan.ref_column:
+            folders[PurePosixPath(each.table.name).parent].append(each)
+    why = "it is the folder of files that each hold other utterances"
+    arms: dict[PlannedTable, Decision] = {}
+    for folder, own in folders.items():
+        parts = [each.table for each in own]
+        if shards.are_named_as_sets(parts, [part.stem for part in parts]) and shards.continue_one_another(parts):
+            arms |= dict.fromkeys(own, Decision(folder.name, why))
     return arms
 
 

@@ -2,13 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from asrscore.plan import contents, layout
 from asrscore.plan.model import PlannedTable
+from asrscore.read import segments
 from asrscore.read.source import SHARD
 from asrscore.read.table import Table
 
+_FEWEST_ROWS, _MOST_SETS = 5, 120
 # `preds_rank0` may be one, and `lora_rank8` an arm.
 _NUMBERED_PART = re.compile(r"[._-]?(rank|shard|part|job)[._-]?\d+(?=\.\w+$)", re.IGNORECASE)
 
@@ -18,6 +20,13 @@ def continue_one_another(tables: Sequence[Table]) -> bool:
     ids = [set(contents.named_ids(table)) for table in tables]
     repeats = sum(map(len, ids)) - len(set().union(*ids))
     return all(ids) and repeats <= min(len(tables), min(map(len, ids)) // 4)
+
+
+def are_named_as_sets(tables: Sequence[Table], names: Collection[str]) -> bool:
+    """Parts of one table are numbered, while sets have names, as `de.jsonl` and `fr.jsonl` do."""
+    words = {re.sub(r"\d+", "", name) for name in names}
+    are_sets = all(len(table) >= _FEWEST_ROWS and not segments.are_of_recordings(table) for table in tables)
+    return are_sets and len(tables) <= _MOST_SETS and len(words) > max(len(tables) / 2, 1)
 
 
 def with_shards_merged(files: Sequence[PlannedTable]) -> list[PlannedTable]:

@@ -75,6 +75,8 @@ def recognized(planned: PlannedTable) -> PlannedTable:
     role = None if planned.is_settled else _role(planned)
     if not role or role.value not in ("facts", "terms"):
         return planned
+    if planned.table.faults:
+        raise InputError.of_all(planned.table.faults)
     planned = replace(planned, plan=replace(planned.plan, role=role, arm=None, test_set=None))
     return _as_facts(planned) if role.value == "facts" else _as_terms(planned)
 

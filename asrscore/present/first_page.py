@@ -7,7 +7,7 @@ from asrscore.analysis.tradeoff import axes
 from asrscore.errors import counted
 from asrscore.present import arm_tables, benchmark_charts, leaderboard, markup, metric_tables, tradeoffs, verdicts
 from asrscore.present.coverage import about_facts, coverage
-from asrscore.present.figures import Finding, amount, listed
+from asrscore.present.figures import Finding, amount, listed, number
 from asrscore.present.short_names import in_short
 from asrscore.present.svg import svg
 from asrscore.scoring import Benchmark, Comparison, Standings
@@ -40,15 +40,33 @@ def _choice(scores: Standings) -> tuple[str, str]:
         if abs(axis.values[cheapest] - axis.values[best]) > _LEAST_SAVING * abs(axis.values[best]):
             figures = f"{axis.label}: {amount(axis.values[cheapest])} against {amount(axis.values[best])}"
             return cheapest, f"The data cannot tell it from {best}, and it {_GAINS[axis.cost]} ({figures}). {caveat}"
-    return best, caveat
+    return best, caveat or _cheaper_rival(scores)
+
+
+def _cheaper_rival(scores: Standings) -> str:
+    """An arm that could be best and costs less, but is not shown to be close."""
+    best, price = scores.contenders[0], next((axis for axis in axes(scores).values() if axis.cost == "price"), None)
+    if price is None or best not in price.values:
+        return ""
+    limit = (1 - _LEAST_SAVING) * price.values[best]
+    rivals = [arm for arm in _could_be_best(scores) if price.values.get(arm, limit) < limit]
+    if not rivals:
+        return ""
+    arm = min(rivals, key=price.values.__getitem__)
+    figures = f"{price.label}: {amount(price.values[arm])} against {amount(price.values[best])}"
+    _, worst = scores.compare(arm, best).ci95 or (None, None)
+    return f"{arm} costs less ({figures}), but may be up to {number(worst)} points worse; more data would tell."
+
+
+def _could_be_best(scores: Standings) -> list[str]:
+    return [arm for arm in scores.level_with_leader if verdicts.standing(scores, arm) == "could be best"]
 
 
 def _advice(scores: Standings) -> Finding:
     if isinstance(scores, Benchmark) and (rivals := verdicts.unaveraged_rivals(scores)):
         return f"Run {listed(rivals)} on every set before you choose.", ""
     arm, reason = _choice(scores)
-    level = [other for other in scores.level_with_leader if verdicts.standing(scores, other) == "could be best"]
-    if arm == scores.contenders[0] and level:
+    if arm == scores.contenders[0] and (level := _could_be_best(scores)):
         return f"Choose {arm}, though {in_short(scores, listed(level))[0]} may be as good.", reason
     return f"Choose {arm}.", reason.strip()
 
@@ -82,11 +100,14 @@ def _ranking(scores: Standings) -> Markup:
 
 
 def _tradeoff(scores: Standings, width: int) -> Markup:
-    axis = next(iter(axes(scores).values()), None)
-    if axis is None or len(analysis.tradeoff(scores, axis.name)) < 2:
+    """A price is charted before a trend, which then has only its sentence."""
+    usable = [axis for axis in axes(scores).values() if len(analysis.tradeoff(scores, axis.name)) > 1]
+    if not usable:
         return markup.NOTHING
+    axis = next((axis for axis in usable if axis.cost == "price"), usable[0])
+    trend = tradeoffs.finding(scores, usable[0]) if usable[0].kind == "order" and usable[0] is not axis else ()
     chart = svg(benchmark_charts.against(scores, axis.name, _CHART_HEIGHT), width)
-    return tradeoffs.heading(scores, axis) + chart
+    return tradeoffs.heading(scores, axis) + chart + markup.note(" ".join(in_short(scores, *trend)))
 
 
 def _failing_terms(scores: Standings) -> Markup:

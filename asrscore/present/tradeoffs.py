@@ -75,7 +75,7 @@ def finding(scores: Standings, axis: Axis) -> Finding:
         return f"No arm has both a rate and a known {axis.label}.", ""
     headline, detail = _trend(scores, axis) if axis.kind == "order" else _tradeoff(scores, axis)
     if unknown := [arm for arm in scores.ranked if arm not in axis.values]:
-        detail += f" Not known for {listed(unknown)}."
+        detail += f" No {axis.label} is known for {listed(unknown)}."
     if unrated := [arm for arm in scores.ranked if arm in axis.values and arm not in shown]:
         detail += f" Left out for having no {in_a_sentence(scores)}: {listed(unrated)}."
     return headline, detail[0].upper() + detail[1:] if axis.name in _TIMINGS else detail

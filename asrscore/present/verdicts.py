@@ -224,7 +224,7 @@ def holding(pair: Comparison, table: pd.DataFrame, sensitivity: Sensitivity | No
         detail = (
             f"{data} can detect a difference of about {number(sensitivity.detectable_pp)} points four times in five."
         )
-        if sensitivity.data_factor and sensitivity.data_factor > 1:
+        if sensitivity.data_factor and sensitivity.data_factor > 1.05:
             detail += (
                 f" To be found as surely, the observed {number(abs(pair.delta_pp or 0))} would need about "
                 f"{sensitivity.data_factor:,.{int(sensitivity.data_factor < 10)}f} times as much data."

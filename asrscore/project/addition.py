@@ -45,7 +45,7 @@ class Addition:
         if not table.sources:
             raise InputError.of_all(table.faults)
         same = next((each for each in earlier if self._is_same(each, planned)), None)
-        namesakes = (each for each in earlier if each.name == table.name or each.id == replaced_id)
+        namesakes = (each for each in earlier if _is_namesake(each, planned) or each.id == replaced_id)
         old = next((each for each in namesakes if self._gives_way(each, replaced_id, replaces_namesakes)), None)
         if same and old in (None, same):
             self._take_again(same, chosen)
@@ -86,7 +86,7 @@ class Addition:
             return False
         if each.plan is None or not each.plan.hyp_columns:
             return each.stem == table.stem or each.name == table.name
-        is_same_arm = chosen.arm.value == each.plan.value("arm") if chosen.arm else each.stem == table.stem
+        is_same_arm = chosen.arm.value == each.plan.value("arm") if chosen.arm else _has_same_name(each, planned)
         return is_same_arm and chosen.columns in ({}, each.chosen.columns)
 
     def _input(self, planned: PlannedTable, taken_names: Collection[str]) -> Input:
@@ -144,6 +144,18 @@ class Addition:
             cause = f"--{merge} found no later run with the name of an arm"
             raise InputError(cause, "--arm gives a run that name")
         return settled.with_arms(replace(arm, merge=merge) for arm in later)
+
+
+def _has_same_name(each: Input, planned: PlannedTable) -> bool:
+    """Where a folder names the arm, as in `step2000/calls.jsonl`, that counts too."""
+    earlier, folder = (PurePosixPath(name).parent.name for name in (each.name, planned.table.name))
+    return each.stem == planned.table.stem and (earlier not in each.arm_ids or folder in ("", earlier))
+
+
+def _is_namesake(each: Input, planned: PlannedTable) -> bool:
+    """A project has few tables of facts or terms, so their stems tell them apart."""
+    is_side_table = each.plan is not None and each.plan.value("role") in ("facts", "terms")
+    return each.name == planned.table.name or (is_side_table and each.stem == planned.table.stem)
 
 
 def _unused_file_name(name: str, taken: Collection[str]) -> str:

@@ -18,7 +18,7 @@ from asrscore.errors import InputError, quoted, unused_name
 from asrscore.plan import Plan, PlannedTable, Planning, plan_tables
 from asrscore.plan.layout import LAYOUT, layout_of, read_files
 from asrscore.project.file import ProjectFile
-from asrscore.project.state import AudioBatch, Input, State
+from asrscore.project.state import Arm, AudioBatch, Input, State
 
 _TABLES = 10_000
 # The state on file, and the change being tried.
@@ -131,6 +131,10 @@ class Reader:
         return self._cache.get("audio", (corpus, *(batch.id for batch in batches)), matched, keep=limits.SETS)
 
 
+def _as_arm(run: Run, arm: Arm, name: str) -> Run:
+    return replace(run, id=arm.id, name=name, hidden=arm.hidden, facts=arm.facts)
+
+
 def _arranged(joined: Sequence[Run], state: State, notices: list[str]) -> tuple[Run, ...]:
     """The runs under their arms' names, with those that replace or fill another merged into it."""
     runs = {run.id: run for run in joined}
@@ -138,10 +142,14 @@ def _arranged(joined: Sequence[Run], state: State, notices: list[str]) -> tuple[
     for arm in state.live_arms:
         if arm.id in runs:
             names.append(unused_name(arm.name, names))
-            runs[arm.id] = replace(runs[arm.id], name=names[-1], hidden=arm.hidden, facts=arm.facts)
+            runs[arm.id] = _as_arm(runs[arm.id], arm, names[-1])
     merges: dict[str, list[str]] = {}
     for arm in state.merged_arms:
-        if arm.id in runs and arm.namesake in runs:
+        if arm.id in runs and arm.namesake not in runs:
+            # The earlier run lacks this set.
+            namesake, later = next(each for each in state.arms if each.id == arm.namesake), runs.pop(arm.id)
+            runs[namesake.id] = _as_arm(later, namesake, namesake.name)
+        elif arm.id in runs and arm.namesake:
             earlier, later = runs[arm.namesake], runs.pop(arm.id)
             if arm.merge == "replace":
                 runs[earlier.id] = replace(

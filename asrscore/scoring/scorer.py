@@ -153,7 +153,8 @@ def with_its_metric[Result: Standings](scores: Result) -> Result:
     """Raises `InputError` if the data cannot be scored by the chosen metric."""
     if why := scores.lacks(scores.metric.name):
         on_offer = quoted((name for name, lacks in scores.metrics.items() if not lacks), 20)
-        raise InputError(f"the metric {scores.metric.name[:80]!r} is not on offer, since {why}; choose from {on_offer}")
+        problem = f"the metric {scores.metric.name[:80]!r} is not on offer, since {why}; choose from {on_offer}"
+        raise InputError(problem, "--metric overrules one that a project has saved")
     return scores
 
 
