@@ -29,6 +29,8 @@ from asrscore.scoring import Benchmark, Standings
 
 _VERDICT_COLORS = {"better": BETTER, "worse": WORSE}
 _HEIGHT, _AXIS_PIXELS, _LINE_PIXELS = 340, 60, 14
+# Of the chart's width, where that is narrow.
+_SHARE_OF_A_LETTER = 0.016
 _ALL_LABELS_UP_TO, _MOST_LABELS = 10, 12
 # Costs that span this factor get a logarithmic axis.
 _WIDE_SPAN = 30
@@ -75,12 +77,15 @@ def _shares(values: pd.Series[float]) -> pd.Series[float]:
     return (values - values.min()) / (values.max() - values.min() or 1)
 
 
-def _apart(across: pd.Series[float], heights: pd.Series[float], gap: float, near: float) -> pd.Series[float]:
-    """The labels' heights, each raised until it clears those below it that are near."""
+def _label_heights(
+    data: pd.DataFrame, across: pd.Series[float], heights: pd.Series[float], line: float
+) -> pd.Series[float]:
+    """From `heights`, each label raised by a `line` until it clears those below it that are near."""
     placed: dict[int, float] = {}
-    for label in heights.sort_values().index:
-        below = (height + gap for other, height in placed.items() if abs(across[other] - across[label]) < near)
-        placed[label] = max([heights[label], *below])
+    widths = data["label"].str.len() * _SHARE_OF_A_LETTER
+    for at in heights.sort_values().index:
+        near = (other for other in placed if abs(across[other] - across[at]) < max(widths[other], widths[at]))
+        placed[at] = max([heights[at], *(placed[other] + line for other in near)])
     return pd.Series(placed, dtype=float)
 
 
@@ -129,13 +134,14 @@ def against(scores: Standings, name: str, height: int = _HEIGHT) -> alt.LayerCha
 
     is_few = len(data) <= _ALL_LABELS_UP_TO and axis.kind != "order"
     labelled = (data if is_few else data[data["note"] != ""]).nsmallest(_MOST_LABELS, "rate").index
-    # A label in the middle stands above the interval.
-    anchors = data["high"].fillna(data["rate"]) if axis.kind == "order" else data["rate"]
-    gap = (np.ptp(forth(extent.dropna())) or 1) * _LINE_PIXELS / (height - _AXIS_PIXELS) * 1.15
+    line = (np.ptp(forth(extent.dropna())) or 1) * _LINE_PIXELS / (height - _AXIS_PIXELS) * 1.15
+    if axis.kind == "order":
+        heights = data["high"].fillna(data["rate"]).transform(forth) + 0.7 * line
+    else:
+        # Below the line that joins the unbeaten arms there is room.
+        heights = data["rate"].transform(forth) - 0.7 * line * data["unbeaten"]
     data = data.assign(
-        label_height=back(
-            _apart(across, anchors[labelled].transform(forth), gap, 0.02 if axis.kind == "order" else 0.3)
-        ),
+        label_height=back(_label_heights(data, across, heights[labelled], line)),
         align="center" if axis.kind == "order" else np.where(across > 0.6, "right", "left"),
         amount=[amount(value, is_date=axis.is_date) for value in data["value"]],
         value=data["value"] * _MILLISECONDS_A_DAY if axis.is_date else data["value"],
@@ -161,7 +167,7 @@ def against(scores: Standings, name: str, height: int = _HEIGHT) -> alt.LayerCha
     base = alt.Chart().encode(x=x, color=COLOR, tooltip=tips("arm:N", "amount:N", "rate:N", "interval:N", "note:N"))
     labels = (
         alt.Chart(data[data.index.isin(labelled) & (data["align"] == align)])
-        .mark_text(align=align, dx=dx, dy=-9, color=INK, fontSize=11)
+        .mark_text(align=align, dx=dx, color=INK, fontSize=11)
         .encode(x=x, y=up("label_height"), text=alt.Text("label:N"))
         for align, dx in _LABEL_OFFSETS
     )
