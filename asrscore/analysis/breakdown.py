@@ -20,7 +20,7 @@ def _by_cause(scores: Scores, arm: str, among: Mask) -> pd.Series[int]:
     errors = table[among[table["utterance"]]]
     counts = errors["cause"].value_counts().reindex(list(meanings(scores)), fill_value=0)
     # What lies beyond the limit of a runaway output has no rows, and is more of the same.
-    for at, tokens in scores[arm].overflow.items() if not scores.metric.mark else ():
+    for at, tokens in scores[arm].overflow.items() if scores.metric.is_wer else ():
         for cause in errors.loc[errors["utterance"] == at, "cause"].mode()[:1]:
             counts[cause] += tokens
     return counts

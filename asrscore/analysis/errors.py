@@ -117,7 +117,7 @@ def error_table(scores: Scores, arm: str) -> pd.DataFrame:
     `utterance` is a position in the corpus, `step` one in the alignment and `ref_at` one in the reference. `ref` and
     `hyp` are the error's words; `said` and `heard` are those of its whole `run` of consecutive errors.
     """
-    table = _errors_of_metric(scores, arm) if scores.metric.mark else scores.of_run(arm, _word_errors)
+    table = scores.of_run(arm, _word_errors) if scores.metric.is_wer else _errors_of_metric(scores, arm)
     scored = scores.scored(arm)
     return table if scored.all() else table[scored[table["utterance"]]]
 

@@ -46,7 +46,7 @@ class Runaway:
 def runaways(scores: Scores) -> list[Runaway]:
     """Among the word errors. Under another metric there are none."""
     found = []
-    for arm in scores.ranked if not scores.metric.mark else ():
+    for arm in scores.ranked if scores.metric.is_wer else ():
         errors = scores.errors(arm) * scores.scored(arm)
         worst = int(errors.argmax())
         is_outlier = errors[worst] > max(_RUNAWAY_SHARE * errors.sum(), 2 * scores[arm].words[worst], 20)

@@ -173,7 +173,7 @@ def _shown(scores: Scores, query: Query, errors: Indexes) -> Mask:
         return np.asarray(np.any([np.zeros(len(first), dtype=bool), *differing], axis=0))
     if query.show == "forgiven":
         return _with_forgiven(scores, query.arms, None)
-    if query.show in EDITS and scores.metric.mark:
+    if query.show in EDITS and not scores.metric.is_wer:
         tables = (error_table(scores, arm) for arm in query.arms)
         found = [at for table in tables for at in table.loc[table["op"] == query.show[0].upper(), "utterance"]]
         return np.isin(np.arange(len(scores.refs)), found)

@@ -10,6 +10,7 @@ from typing import Literal
 import pandas as pd
 
 from asrscore.corpus.facts import Fact
+from asrscore.corpus.timing import TIMING_KEYS
 from asrscore.errors import InputError, quoted
 from asrscore.read import names
 from asrscore.scoring import Standings, cached
@@ -87,7 +88,7 @@ def axes(scores: Standings) -> dict[str, Axis]:
     found = [_of_fact(name, facts) for name, facts in scores.facts.items()]
     found += [_in_names(scores, name) for name in _IN_NAMES if name not in scores.facts]
     timings = {arm: scores.timing(arm).figures() for arm in scores.arms}
-    for name in (*_TIMINGS, "rtfx"):
+    for name in TIMING_KEYS:
         if name not in scores.facts and (values := {arm: own[name] for arm, own in timings.items() if name in own}):
             found.append(Axis(name, _TIMINGS.get(name, "RTFx"), "cost" if name in _TIMINGS else "gain", values))
     # Vendors' names have dates too, which say nothing of a trend.

@@ -2,16 +2,15 @@
 
 from collections.abc import Sequence
 
+from asrscore.corpus.timing import TIMING_KEYS
 from asrscore.errors import unused_name
 from asrscore.present.export import Row
 from asrscore.present.verdicts import in_a_sentence, standing
 from asrscore.scoring import Benchmark, Standings
 
-_TIMES = ("latency_p50", "latency_p90", "rtfx")
-
 
 def _rate_heading(scores: Standings) -> str:
-    return scores.rate_name.lower() if scores.metric.name == "wer" else "rate"
+    return scores.rate_name.lower() if scores.metric.is_wer else "rate"
 
 
 def rate_columns(scores: Standings) -> dict[str, str]:
@@ -21,7 +20,7 @@ def rate_columns(scores: Standings) -> dict[str, str]:
 
 def _of_one_set(scores: Standings, row: Row) -> Row:
     unit = scores.rate_name.lower()
-    if scores.metric.name == "wer":
+    if scores.metric.is_wer:
         keys = ["wer", "ci95", "term_wer", "S", "D", "I", "ref_words", "utts", "missing", "empty_outputs"]
         keys += [] if scores.has_long_recordings else ["ser"]
     else:
@@ -42,7 +41,7 @@ def ranking(scores: Standings, arms: Sequence[str]) -> list[Row]:
     rows: list[Row] = []
     for row in (row for row in scores.summary_rows(arms) if row["set"] == scores.name):
         shown = dict(_of_all_sets(scores, row) if isinstance(scores, Benchmark) else _of_one_set(scores, row))
-        shown |= {key: row[key] for key in _TIMES if key in row}
+        shown |= {key: row[key] for key in TIMING_KEYS if key in row}
         for name, facts in scores.facts.items():
             shown[unused_name(name, shown)] = facts[row["arm"]]
         rows.append(shown)
@@ -51,5 +50,5 @@ def ranking(scores: Standings, arms: Sequence[str]) -> list[Row]:
 
 def key(scores: Standings) -> list[str]:
     """What the table's headings do not say."""
-    is_plain = scores.metric.name == "wer" and not isinstance(scores, Benchmark)
+    is_plain = scores.metric.is_wer and not isinstance(scores, Benchmark)
     return [] if is_plain else [f"Rates are the {in_a_sentence(scores).removeprefix('average ')} in percent."]

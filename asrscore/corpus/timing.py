@@ -11,6 +11,8 @@ from asrscore.corpus.model import Corpus, Run
 from asrscore.read import names
 from asrscore.read.cells import duration
 
+# What `Timing.figures` gives, where all is known.
+TIMING_KEYS = ("latency_p50", "latency_p90", "rtfx")
 # A greater "time" is a date.
 _LONGEST_SECONDS = 1e6
 

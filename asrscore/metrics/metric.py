@@ -98,3 +98,8 @@ class Metric:
     split: Callable[[Evidence], Mapping[str, Indexes]] | None = None
     # Rows that say more than the rate, over some of the utterances. A key `at` is an utterance's position.
     detail: Callable[[Evidence, Mask], list[dict[str, Any]]] | None = None
+
+    @property
+    def is_wer(self) -> bool:
+        """Whether it counts every error of the words' alignment, and nothing else."""
+        return self.mark is None

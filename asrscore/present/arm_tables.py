@@ -13,7 +13,6 @@ from asrscore.errors import counted
 from asrscore.present import leaderboard, markup, verdicts
 from asrscore.present.coverage import coverage
 from asrscore.present.figures import (
-    TOKEN_NAMES,
     chance,
     interval,
     percent,
@@ -57,7 +56,7 @@ def _count(scores: Scores, key: str, arm: str) -> str:
 def _columns_of_metric(scores: Scores) -> _Columns:
     return {
         "Errors": partial(_count, scores, "errors"),
-        f"{(scores.metric.counted or TOKEN_NAMES[scores.rate_name]).capitalize()}s": partial(_count, scores, "total"),
+        markup.counted_heading(scores): partial(_count, scores, "total"),
         scores.rate_name: lambda arm: percent(scores.wer(arm)),
     }
 
@@ -74,7 +73,7 @@ def ranked(scores: Scores, *, arms: int | None = None, is_brief: bool = False) -
         markup.metric_name(scores): lambda arm: markup.strong(percent(scores.rate(arm))),
         "95% interval": lambda arm: interval(*scores.estimate(arm).interval or (None, None)),
     }
-    if scores.metric.mark:
+    if not scores.metric.is_wer:
         columns |= _columns_of_metric(scores)
     elif not is_brief:
         columns |= _columns_of_words(scores)

@@ -227,7 +227,7 @@ def recordings(scores: Scores, arms: Sequence[str], table: pd.DataFrame) -> Mark
     return markup.table(
         [
             "Recording",
-            f"{(scores.metric.counted or TOKEN_NAMES[scores.rate_name]).capitalize()}s",
+            markup.counted_heading(scores),
             *(arm_name(scores, arm) for arm in arms),
         ],
         rows,

@@ -125,7 +125,7 @@ def _rate(value: float | None) -> str:
 def _ranked_cells(scores: Standings) -> list[list[str]]:
     """After the rate come those of the sets, or else the counts behind it."""
     is_average = isinstance(scores, Benchmark)
-    counts = ("errors", "total", "missing") if scores.metric.mark else ("S", "D", "I", "missing")
+    counts = ("S", "D", "I", "missing") if scores.metric.is_wer else ("errors", "total", "missing")
     title = f"Average {scores.label} %" if is_average else f"{scores.label} %"
     lines = [["Arm", title, "95% interval", *(scores.sets if is_average else map(str.capitalize, counts))]]
     for arm in scores.ranked:

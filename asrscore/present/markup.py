@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
+from asrscore.present.figures import TOKEN_NAMES
 from asrscore.present.palette import EDIT_COLORS, arm_color
 from asrscore.present.short_names import short_arms
 from asrscore.present.view import View, utterances_of
-from asrscore.scoring import Standings
+from asrscore.scoring import Scores, Standings
 
 NOTHING = Markup()
 
@@ -92,6 +93,11 @@ def ranked_name(scores: Standings, rank: object, arm: str) -> Markup:
 
 def metric_name(scores: Standings) -> Markup:
     return explained(scores.label, GLOSSARY.get(scores.label, scores.metric.meaning))
+
+
+def counted_heading(scores: Scores) -> str:
+    """What the metric's rate is a share of, such as "Words" or "Marks"."""
+    return f"{(scores.metric.counted or TOKEN_NAMES[scores.rate_name]).capitalize()}s"
 
 
 def strong(content: object) -> Markup:

@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 from asrscore.cache import Cache
+from asrscore.corpus.model import no_such_arm
 from asrscore.corpus.timing import Timing
 from asrscore.errors import quoted
 from asrscore.plan.naming import AVERAGE
@@ -69,9 +70,14 @@ class Benchmark(Standings):
         left_out = self.left_out
         return [own for name, own in self._sets.items() if name not in left_out]
 
+    def _check(self, *arms: str) -> None:
+        for arm in arms:
+            if arm not in self.arms:
+                raise no_such_arm(arm, self.arms)
+
     def rates(self, arm: str) -> dict[str, float | None]:
         """By averaged set, with None for one that the arm lacks."""
-        self.run(arm)
+        self._check(arm)
         return {own.name: own.rate(arm) if arm in own.arms else None for own in self.averaged}
 
     @cached(EVERY_ARM)
@@ -93,7 +99,7 @@ class Benchmark(Standings):
             known = [rate for rate in self.rates(arm).values() if rate is not None]
             return -len(known), fmean(known or [0])
 
-        return sorted(self.by("wer").ranked if self.metric.mark else self.arms, key=standing)
+        return sorted(self.arms if self.metric.is_wer else self.by("wer").ranked, key=standing)
 
     @property
     def contenders(self) -> list[str]:
@@ -101,7 +107,7 @@ class Benchmark(Standings):
 
     def shared(self, x: str, y: str) -> list[Scores]:
         """The averaged sets on which the two arms can be compared."""
-        self.run(x), self.run(y)
+        self._check(x, y)
         return [
             own
             for own in self.averaged

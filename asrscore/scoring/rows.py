@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
+from asrscore.corpus.timing import TIMING_KEYS
 from asrscore.errors import unused_name
 from asrscore.scoring.comparison import rounded
 
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 Row = dict[str, Any]
 
 _SUMMED = ("utts", "missing", "ref_words", "S", "D", "I", "errors", "total", "empty_outputs", "forgiven")
-_OPTIONAL = ("term_wer", "latency_p50", "latency_p90", "rtfx")
+_OPTIONAL = ("term_wer", *TIMING_KEYS)
 
 
 def _in_common(scores: Standings, arm: str) -> Row:

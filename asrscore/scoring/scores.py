@@ -199,7 +199,7 @@ class Scores(Standings):
         Arms that tie on another metric are in the order of their word errors.
         """
         if not self.are_uneven:
-            arms = self.by("wer").ranked_on(among) if self.metric.mark else self.arms
+            arms = self.arms if self.metric.is_wer else self.by("wer").ranked_on(among)
             return sorted(arms, key=lambda arm: ((rate := self.rate(arm, among)) is None, rate))
         errors, totals, scored = (np.array(list(map(of, self.arms))) for of in (self.errors, self.totals, self.scored))
         return [self.arms[at] for at in head_to_head(errors, totals, scored & among)]
@@ -302,7 +302,7 @@ class Scores(Standings):
         return Paired(
             difference=self.resampled(x, y),
             rates=rates,
-            wers=(self.wer(x, among), self.wer(y, among)) if self.metric.mark else rates,
+            wers=rates if self.metric.is_wer else (self.wer(x, among), self.wer(y, among)),
             better=int((gaps < 0).sum()),
             worse=int((gaps > 0).sum()),
             tied=int((gaps == 0).sum()),

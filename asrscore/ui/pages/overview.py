@@ -70,7 +70,7 @@ def _intervals(scores: Standings) -> None:
 
 
 def _one_set(scores: Scores) -> None:
-    if not scores.metric.mark:
+    if scores.metric.is_wer:
         with display.progress_bar("Scoring the raw text") as progress:
             scores.rescored(progress=progress, normalizer="raw")
     leader = markup.finding(*in_short(scores, *verdicts.leader(scores)))
