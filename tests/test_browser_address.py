@@ -133,10 +133,10 @@ def test_the_closed_settings_follow_the_address_and_looking_at_them_changes_noth
     go_to(own, "Slices")
     own.go_back(), own.go_back()
     settle(own)
-    assert look() == [*defaults[:10], "red", ""]
+    assert look() == [*defaults[:10], "red", "", "auto"]
     own.goto(app)
     go_to(own, "Errors")
-    assert look() == ["raw", *defaults[1:10], "red", ""]
+    assert look() == ["raw", *defaults[1:10], "red", "", "auto"]
     go_to(own, "Data")
     saved = ProjectFile.of_bytes("p", download(own, "Download the project")).state().settings
     assert (saved, "normalizer=raw" in visit(own.context, app).url) == ({"normalizer": "raw", "terms": ["red"]}, True)

@@ -8,9 +8,7 @@ from itertools import groupby
 from asrscore.errors import unused_name
 from asrscore.scoring import Standings, cached
 
-WIDTH = 30
-# A sentence has more room than a column.
-_WIDTH_IN_SENTENCES = 40
+WIDTH, _WIDTH_WITH_ROOM = 30, 40
 
 # A word with the separator before it, and any numbers after it.
 _PART = re.compile(r"[-_/ ]*[^-_/ ]+(?:[-_ ]\d+(?![^-_/ ]))*|[-_/ ]+")
@@ -80,9 +78,15 @@ def short_names(names: Collection[str], width: int = WIDTH) -> Mapping[str, str]
     return short
 
 
+@cached()
+def arms_with_room(scores: Standings) -> Mapping[str, str]:
+    """For a sentence or a box, where only a very long name is shortened."""
+    return {arm: short if len(arm) > _WIDTH_WITH_ROOM else arm for arm, short in short_arms(scores).items()}
+
+
 def in_short(scores: Standings, *sentences: str) -> tuple[str, ...]:
     """With the arms' very long names shortened."""
-    short = short_arms(scores)
-    long = sorted((arm for arm in short if len(arm) > _WIDTH_IN_SENTENCES), key=len, reverse=True)
+    short = arms_with_room(scores)
+    long = sorted((arm for arm in short if short[arm] != arm), key=len, reverse=True)
     pattern = re.compile("|".join(map(re.escape, long)))
     return tuple(pattern.sub(lambda found: short[found[0]], each) if long else each for each in sentences)

@@ -11,7 +11,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from asrscore.errors import InputError
-from asrscore.present.short_names import short_arms
+from asrscore.present.short_names import arms_with_room
 from asrscore.present.view import View, arm_ids
 from asrscore.project import Project
 from asrscore.scoring import Scores
@@ -179,7 +179,7 @@ def arms(view: View, scores: Scores, **also: Any) -> tuple[str, ...]:
         scores.ranked,
         view.chosen_arms(scores),
         lambda chosen: step(arms=arm_ids(scores, chosen), **also),
-        format_func=short_arms(scores).get,
+        format_func=arms_with_room(scores).get,
         placeholder="All arms" if len(usual) == len(scores.arms) else f"The best {len(usual)} of {len(scores.arms)}",
     )
     return view.shown_arms(scores)
@@ -193,7 +193,7 @@ def one_arm(view: View, scores: Scores, options: Sequence[str]) -> str:
         arm,
         lambda new: step(arms=arm_ids(scores, [new])),
         width=320,
-        format_func=short_arms(scores).get,
+        format_func=arms_with_room(scores).get,
     )
     return arm
 

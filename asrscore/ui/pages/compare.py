@@ -16,7 +16,7 @@ from asrscore.present import (
     sentences,
     verdicts,
 )
-from asrscore.present.short_names import in_short, short_arms
+from asrscore.present.short_names import arms_with_room, in_short
 from asrscore.present.view import arm_ids
 from asrscore.scoring import Benchmark, Scores, Standings
 from asrscore.server.visit import Visit
@@ -29,7 +29,7 @@ def _pickers(scores: Standings, x: str, y: str) -> None:
         x_id, y_id = arm_ids(scores, (y, x) if new_x == new_y else (new_x, new_y))
         steps.step(x=x_id, y=y_id)
 
-    details = {"width": 320, "format_func": short_arms(scores).get}
+    details = {"width": 320, "format_func": arms_with_room(scores).get}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         steps.selectbox("X, the arm in question", scores.ranked, x, lambda arm: compare(arm, y), **details)
         steps.selectbox("Y, the baseline", scores.ranked, y, lambda arm: compare(x, arm), **details)
