@@ -80,10 +80,15 @@ def go_to(page, name, role="link"):
     settle(page)
 
 
+def wait_until_still(page):
+    """An expander that is still opening moves what is in it, and scrolls the page."""
+    page.wait_for_function("document.getAnimations().every((each) => each.playState !== 'running')")
+
+
 def choose(page, label, option):
     box = page.get_by_role("combobox", name=label)
-    # Scrolling closes an open list, and an expander that is still opening scrolls the page.
-    page.wait_for_function("document.getAnimations().every((each) => each.playState !== 'running')")
+    # Scrolling closes an open list.
+    wait_until_still(page)
     box.evaluate("box => box.scrollIntoView({block: 'center', behavior: 'instant'})")
     page.wait_for_timeout(100)
     for is_last_try in (False, False, True):
@@ -123,4 +128,7 @@ def rename_arms(page, *names):
         page.get_by_text("Rename or hide arms").click()
     for number, name in enumerate(names, start=1):
         page.get_by_label(f"Name of arm {number}").fill(name)
+    wait_until_still(page)
     go_to(page, "Apply", "button")
+    # On a busy machine, the script may not even have started yet.
+    page.locator(f'table .arm[title="{names[-1]}"]').wait_for()
