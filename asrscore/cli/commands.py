@@ -11,7 +11,7 @@ from asrscore.cli.options import paths_and_arms, reading_options, settings_given
 from asrscore.cli.output import chosen_format, emit, notice, show_progress
 from asrscore.corpus import Corpus
 from asrscore.corpus.build import chosen_set
-from asrscore.corpus.model import no_such_arm
+from asrscore.corpus.model import arms_of, no_such_arm
 from asrscore.errors import InputError, quoted
 from asrscore.present import sentences, verdicts
 from asrscore.present.coverage import about_facts, audit_messages, coverage, of_each_set, too_little_run
@@ -38,7 +38,7 @@ def _scored(options: Namespace, *, pair: bool = False) -> tuple[Standings, list[
     settings = settings_given(options)
     try:
         corpora = _sets(options, paths, settings.pop("set_by", None))
-        known = list(dict.fromkeys(arm for corpus in corpora for arm in corpus.arms))
+        known = arms_of(corpora)
         if unknown := [arm for arm in arms if arm not in known]:
             where = f"in the set {options.set!r}, " if options.set else ""
             raise InputError(f"{where}{no_such_arm(unknown[0], known)}")

@@ -9,6 +9,7 @@ from asrscore.cli.output import emit, notice, show_progress
 from asrscore.cli.selftest import run_controls
 from asrscore.corpus import Corpus, join
 from asrscore.corpus.audio import audio_entries, match_audio, with_audio_root
+from asrscore.corpus.model import arms_of
 from asrscore.errors import InputError, counted, quoted
 from asrscore.plan import account
 from asrscore.plan.options import Reading
@@ -59,7 +60,7 @@ def add(options: Namespace) -> int:
         project.look_for_audio_in(audio_root)
     state = project.state()
     corpora = project.scorer.sets(project.corpora(state), state.saved_settings) if state.sets else []
-    arms = list(dict.fromkeys(arm for corpus in corpora for arm in corpus.arms))
+    arms = arms_of(corpora)
     saved = f"Saved {path}: {_contents(corpora, arms)}" if corpora else f"Saved {path}"
     for message in (*audit_messages(corpora, arms), *messages, saved):
         notice(message)

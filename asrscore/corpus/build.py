@@ -4,12 +4,12 @@ from dataclasses import replace
 from typing import Any
 
 from asrscore.corpus.audit import grouped
-from asrscore.corpus.model import Corpus
+from asrscore.corpus.model import Corpus, arms_of
 from asrscore.corpus.outputs import RunRows, gather
 from asrscore.corpus.references import References
 from asrscore.errors import InputError, NoOutputsError, quoted
 from asrscore.plan import PlannedTable, Planning, account
-from asrscore.plan.model import WITHOUT_A_SET
+from asrscore.plan.model import SIDE_TABLES, WITHOUT_A_SET
 from asrscore.plan.side_tables import facts_in, terms_in
 from asrscore.read import names
 from asrscore.read.cells import labels
@@ -85,7 +85,7 @@ def join(planning: Planning, set_name: str = "") -> Corpus:
     # Only files named on this machine may point at audio on it.
     on_disk = all(planned.table.folders for planned in with_references)
     roots = with_references[0].table.folders if on_disk else ()
-    in_use = [*tables, *(each for each in planning.tables if each.plan.value("role") in ("facts", "terms"))]
+    in_use = [*tables, *(each for each in planning.tables if each.plan.value("role") in SIDE_TABLES)]
     return Corpus(
         name=utterances.name,
         ids=tuple(references.ids),
@@ -110,5 +110,5 @@ def join_all(planning: Planning) -> list[Corpus]:
     """The corpus of each set."""
     # With no set, joining says what is wrong.
     corpora = [join(planning, name) for name in planning.sets or [""]]
-    all_arms = tuple(dict.fromkeys(arm for corpus in corpora for arm in corpus.arms))
+    all_arms = tuple(arms_of(corpora))
     return [replace(corpus, all_arms=all_arms) for corpus in corpora]

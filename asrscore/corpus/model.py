@@ -161,5 +161,10 @@ class Corpus:
         raise no_such_arm(arm, self.arms)
 
 
+def arms_of(corpora: Sequence[Corpus]) -> list[str]:
+    """Each arm that any of the sets has, once."""
+    return list(dict.fromkeys(arm for corpus in corpora for arm in corpus.arms))
+
+
 def no_such_arm(arm: str, arms: Sequence[str]) -> InputError:
     return InputError(f"there is no arm {arm!r}; the arms are {quoted(arms, 40)}")

@@ -7,7 +7,7 @@ from dataclasses import replace
 from asrscore.errors import InputError, quoted
 from asrscore.plan import contents
 from asrscore.plan.hints import Hint, hint_of
-from asrscore.plan.model import Decision, PlannedTable
+from asrscore.plan.model import SIDE_TABLES, Decision, PlannedTable
 from asrscore.plan.resemblance import Likeness, letters, spread
 from asrscore.read import names
 from asrscore.read.table import Table
@@ -184,7 +184,7 @@ def by_names(planned: PlannedTable) -> PlannedTable:
         cause = f"only one column can hold the references, not {quoted(references)}"
         raise InputError.at(planned.table.name, None, cause)
     table, role = planned.table, planned.plan.value("role")
-    if role in ("facts", "terms"):
+    if role in SIDE_TABLES:
         return planned
     if role in ("metadata", "ignored"):
         return planned.without(planned.plan.having("reference", "output", "arm"))

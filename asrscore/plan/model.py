@@ -10,7 +10,8 @@ from asrscore.read.cells import labels
 from asrscore.read.table import Table
 
 # Facts about arms and key terms hold for every set.
-WITHOUT_A_SET = ("facts", "terms", "ignored")
+SIDE_TABLES = ("facts", "terms")
+WITHOUT_A_SET = (*SIDE_TABLES, "ignored")
 TABLE_ROLES = ("references", "outputs", "metadata", *WITHOUT_A_SET)
 COLUMN_ROLES = ("id", "reference", "output", "arm", "status", "measure", "audio", "metadata", "ignored")
 READ_AS = ("kaldi", "trn", "lines", "transcript", "table", "segments", "recordings")

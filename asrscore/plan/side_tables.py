@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from asrscore.errors import InputError
 from asrscore.plan import claims, contents
-from asrscore.plan.model import Decision, PlannedTable
+from asrscore.plan.model import SIDE_TABLES, Decision, PlannedTable
 from asrscore.read import names
 from asrscore.read.cells import labels
 from asrscore.read.lists import TermEntry, in_groups, parse_terms
@@ -73,7 +73,7 @@ def _as_terms(planned: PlannedTable) -> PlannedTable:
 def recognized(planned: PlannedTable) -> PlannedTable:
     """With its whole plan if it is such a table, and else as it was."""
     role = None if planned.is_settled else _role(planned)
-    if not role or role.value not in ("facts", "terms"):
+    if not role or role.value not in SIDE_TABLES:
         return planned
     if planned.table.faults:
         raise InputError.of_all(planned.table.faults)

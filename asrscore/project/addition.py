@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from asrscore.errors import InputError, counted, unused_name
 from asrscore.plan import Plan, PlannedTable
 from asrscore.plan.files import Given
+from asrscore.plan.model import SIDE_TABLES
 from asrscore.project import corrections
 from asrscore.project.file import ProjectFile, checksum, sha256, size_of
 from asrscore.project.reader import Reader
@@ -154,7 +155,7 @@ def _has_same_name(each: Input, planned: PlannedTable) -> bool:
 
 def _is_namesake(each: Input, planned: PlannedTable) -> bool:
     """A project has few tables of facts or terms, so their stems tell them apart."""
-    is_side_table = each.plan is not None and each.plan.value("role") in ("facts", "terms")
+    is_side_table = each.plan is not None and each.plan.value("role") in SIDE_TABLES
     return each.name == planned.table.name or (is_side_table and each.stem == planned.table.stem)
 
 

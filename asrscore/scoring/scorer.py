@@ -9,7 +9,7 @@ from asrscore import limits
 from asrscore.align import AlignedRun, Alignment
 from asrscore.cache import Cache
 from asrscore.corpus import Corpus, Run
-from asrscore.corpus.model import no_such_arm
+from asrscore.corpus.model import arms_of, no_such_arm
 from asrscore.corpus.splitting import split
 from asrscore.errors import InputError, quoted
 from asrscore.metrics import metric_named
@@ -74,8 +74,7 @@ class Scorer:
     ) -> Benchmark:
         """As `score`, on each set."""
         metric_named(settings.metric)
-        runs = [run for corpus in corpora for run in corpus.runs]
-        known, hidden = list(dict.fromkeys(run.name for run in runs)), {run.name for run in runs if run.hidden}
+        known, hidden = arms_of(corpora), {run.name for corpus in corpora for run in corpus.runs if run.hidden}
         if unknown := [arm for arm in arms if arm not in known]:
             raise no_such_arm(unknown[0], known)
         wanted = list(dict.fromkeys(arms)) or [arm for arm in known if arm not in hidden]
