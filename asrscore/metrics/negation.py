@@ -2,6 +2,7 @@
 
 import re
 import string
+from functools import cache, partial
 
 from asrscore.metrics.metric import Metric
 from asrscore.metrics.word_class import Test, WordClass
@@ -32,12 +33,27 @@ _NEGATIONS = {
 _PUNCTUATION = string.punctuation + "¿¡“”«»…"
 
 
+@cache
+def _pattern(language: str) -> re.Pattern[str]:
+    return re.compile("|".join(_NEGATIONS[language].split()))
+
+
+def bare(token: str) -> str:
+    """Without the case and punctuation that the verbatim normalizer keeps."""
+    return token.strip(_PUNCTUATION).lower()
+
+
+def is_negation(token: str, language: str) -> bool:
+    """False in a language whose negations are not known.
+
+    >>> is_negation("Don't,", "en"), is_negation("keine", "de"), is_negation("no", "ja")
+    (True, True, False)
+    """
+    return language in _NEGATIONS and _pattern(language).fullmatch(bare(token)) is not None
+
+
 def _test_for(language: str) -> Test | None:
-    if language not in _NEGATIONS:
-        return None
-    negation = re.compile("|".join(_NEGATIONS[language].split()))
-    # The verbatim normalizer keeps case and punctuation.
-    return lambda token: negation.fullmatch(token.strip(_PUNCTUATION).lower())
+    return partial(is_negation, language=language) if language in _NEGATIONS else None
 
 
 _WORDS = WordClass("negations", _test_for)

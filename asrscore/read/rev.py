@@ -1,6 +1,7 @@
 """Rev's .nlp: a token a line, with its punctuation in a column that also holds the spoken "%"."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,9 +9,11 @@ from typing import Any, overload
 
 from asrscore.read.source import Source
 from asrscore.read.table import Table
-from asrscore.read.transcript import Transcript
+from asrscore.read.transcript import LazyWords, Transcript
 
-_DETAIL_COLUMNS = frozenset({"speaker", "ts", "endts"})
+_DETAIL_COLUMNS = frozenset({"speaker", "ts", "endts", "tags"})
+# A cell of tags reads ['3:PERSON'], with the entity's number and its kind.
+_TAG = re.compile(r":([A-Z_]+)")
 
 
 def _seconds(cell: str) -> float | None:
@@ -23,7 +26,7 @@ def _seconds(cell: str) -> float | None:
 
 
 @dataclass(frozen=True)
-class _Words(Sequence[dict[str, Any]]):
+class _Words(LazyWords):
     """The rows under the header, each parsed when it is asked for: scoring needs only their text."""
 
     header: tuple[str, ...]
@@ -35,12 +38,21 @@ class _Words(Sequence[dict[str, Any]]):
 
     def _word(self, row: str) -> dict[str, Any]:
         cells = dict(zip(self.header, row.split("|"), strict=False))
-        return {
+        word = {
             "word": cells["token"] + cells["punctuation"],
             "start": _seconds(cells.get("ts", "")),
             "end": _seconds(cells.get("endts", "")),
             "speaker": cells.get("speaker", "").strip() or None,
         }
+        if tags := _TAG.findall(cells.get("tags", "")):
+            return word | {"tags": tags}
+        return word
+
+    def tagged(self, kinds: Sequence[str]) -> list[dict[str, Any]]:
+        # Most files have only tags for numbers, and are not split into rows.
+        if not (present := [kind for kind in kinds if f":{kind}" in self.body]):
+            return []
+        return list(map(self._word, filter(re.compile("|".join(present)).search, self._rows)))
 
     def __len__(self) -> int:
         return len(self._rows)

@@ -1,6 +1,8 @@
 """What was said or written for one utterance, with whatever detail its file holds."""
 
 import math
+import re
+from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -8,6 +10,21 @@ from typing import Any, NamedTuple
 
 # Each stretch of a text, with the readings that it may have.
 Alternatives = tuple[tuple[str, ...], ...]
+
+_TAG_KEYS = ("tags", "tag", "entity", "entities", "entity_type", "entity_group", "ent_type", "ner")
+# The kinds of entity in OntoNotes and CoNLL that are names, unlike dates and amounts. "B-PER" and "3:PERSON" match.
+_NAME_KINDS = (
+    "PER PERSON NAME ORG ORGANIZATION GPE LOC LOCATION FAC NORP PRODUCT EVENT WORK_OF_ART LAW LANGUAGE".split()
+)
+_NAME_TAG = re.compile(rf"(?<![A-Z])(?:{'|'.join(_NAME_KINDS)})(?![A-Z])")
+
+
+class LazyWords(Sequence[dict[str, Any]]):
+    """A word list whose entries are parsed when they are asked for."""
+
+    @abstractmethod
+    def tagged(self, kinds: Sequence[str]) -> Iterable[dict[str, Any]]:
+        """At least the entries with one of these tags, found without parsing all the others."""
 
 
 class Word(NamedTuple):
@@ -55,6 +72,12 @@ class Transcript:
         return [_word(entry) for entry in self.word_list if isinstance(entry, dict)]
 
     @property
+    def tagged_names(self) -> list[str]:
+        """The words that the file tags as part of the name of a person, a place, an organization or the like."""
+        entries = self.word_list.tagged(_NAME_KINDS) if isinstance(self.word_list, LazyWords) else self.word_list
+        return [_word(entry).text for entry in entries if isinstance(entry, dict) and _is_name(entry)]
+
+    @property
     def turns(self) -> list[Turn]:
         """Each run of one speaker's segments, or else words. Empty unless the file names speakers."""
         parts: Sequence[Turn | Word] = self.segments
@@ -64,6 +87,10 @@ class Transcript:
             return []
         runs = (list(run) for _, run in groupby(parts, lambda part: part.speaker))
         return [Turn(run[0].speaker, " ".join(part.text for part in run), run[0].start, run[-1].end) for run in runs]
+
+
+def _is_name(entry: Mapping[str, Any]) -> bool:
+    return any(_NAME_TAG.search(str(entry[key]).upper()) for key in _TAG_KEYS if key in entry)
 
 
 def _number(entry: Mapping[str, Any], *keys: str) -> float | None:
