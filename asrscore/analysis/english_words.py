@@ -15,6 +15,10 @@ NUMBER_WORDS = frozenset(
     eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion
     first second third fourth fifth sixth seventh eighth ninth tenth percent""".split()
 )
+# What a listener says to show that they follow. "Yes" and "no" are left out, since they are mostly answers.
+BACKCHANNELS = frozenset("ok okay yeah yep yup yah alright uhhuh mhm mmhmm aha right sure".split())
+FILLED_PAUSE = re.compile(r"u+m+|u+h+m*|er|erm+|a+h+|e+h+|o+h+|h+m+|mm+|m+h+m*|huh")
+_DIGIT = re.compile(r"\d")
 _IRREGULAR = {
     form: forms.split()[0]
     for forms in """man men, woman women, child children, foot feet, come came, become became, begin began begun, run
@@ -29,8 +33,14 @@ _ENDINGS = ("'s", "s", "es", "d", "ed", "ing", "ly", "er", "est", "ies", "ied", 
 _DOUBLED = re.compile(r"([^aeiou])\1$")
 
 
+def is_number(token: str) -> bool:
+    return token in NUMBER_WORDS or _DIGIT.search(token) is not None
+
+
 def _stems(word: str) -> set[str]:
-    stems = {word, _IRREGULAR.get(word, word), word.removesuffix("men") + "man" * word.endswith("men")}
+    stems = {word, _IRREGULAR.get(word, word)}
+    if word.endswith("men"):
+        stems.add(word.removesuffix("men") + "man")
     for ending in _ENDINGS:
         stem = word.removesuffix(ending)
         if stem != word and len(stem) > 1 and (ending != "d" or stem[-1] == "e"):
@@ -43,4 +53,7 @@ def _stems(word: str) -> set[str]:
 
 
 def same_stem(word: str, other: str) -> bool:
+    # Endings leave the first two letters alone.
+    if word[:2] != other[:2] and word not in _IRREGULAR and other not in _IRREGULAR:
+        return False
     return not _stems(word).isdisjoint(_stems(other))

@@ -6,9 +6,12 @@ from functools import cache, partial
 import numpy as np
 import pandas as pd
 
-from asrscore.align import AlignedRun, spans
+from asrscore.align import AlignedRun, Step, spans
 from asrscore.analysis.causes import ErrorRun, Output, output_causes, run_causes
+from asrscore.analysis.causes.disfluencies import disfluent_steps
+from asrscore.analysis.names import Names
 from asrscore.normalize.units import is_unspaced
+from asrscore.read.transcript import Transcripts
 from asrscore.scoring import Scores, cached
 from asrscore.scoring.standings import EVERY_ARM
 from asrscore.scoring.text import Tokenizers
@@ -35,13 +38,19 @@ def _is_amount(tokenizers: Tokenizers, language: str, token: str) -> bool:
     return reader.value(token) not in (None, "0", "1", "1.") or not token[0].isalnum()
 
 
+def _outputs(scores: Scores, own: AlignedRun) -> Transcripts:
+    """The run's texts as they were written, which its tokens no longer show."""
+    return next(scores.corpus.run(arm).transcripts for arm in scores.arms if scores[arm] is own)
+
+
 def _rows(scores: Scores, own: AlignedRun) -> list[tuple[object, ...]]:
     explain_run, is_amount = cache(run_causes), cache(partial(_is_amount, Tokenizers(scores.settings)))
     words = scores.settings.unit != "char"
     answered, with_terms = own.answered.tolist(), set(scores.terms.candidates(own))
+    references, outputs = scores.corpus.references, _outputs(scores, own)
     rows: list[tuple[object, ...]] = []
     for at in np.flatnonzero(own.edits.any(axis=0)).tolist():
-        alignment = own.alignment(at)
+        alignment, language = own.alignment(at), scores.languages[at]
         ref, hyp, script = alignment.ref, alignment.hyp, alignment.script
         claimed = {}
         if "D" in script or "I" in script:
@@ -49,22 +58,25 @@ def _rows(scores: Scores, own: AlignedRun) -> list[tuple[object, ...]]:
         ref_terms, hyp_terms = set(), set()
         if at in with_terms:
             ref_terms, hyp_terms = scores.terms.positions(at, ref), scores.terms.positions(at, hyp)
+        names = Names.of(references[at], outputs[at], language) if words else None
         for run in spans(script):
             said, heard, steps = tuple(ref[run.ref]), tuple(hyp[run.hyp]), alignment.steps_in(run)
-            numbers = range(run.steps.start, run.steps.stop)
+            ops, numbers = script[run.steps], range(run.steps.start, run.steps.stop)
             causes = [claimed.get(number, "") for number in numbers]
             if not all(causes):
-                on_term = tuple(
-                    [
-                        (op != "I" and ref_at in ref_terms) or (op != "D" and hyp_at in hyp_terms)
-                        for op, _, _, ref_at, hyp_at in steps
-                    ]
+                errors = ErrorRun(
+                    ops,
+                    said,
+                    heard,
+                    pairs=tuple([(step.ref, step.hyp) for step in steps]),
+                    language=language,
+                    words=words,
+                    numbers=frozenset([token for token in said + heard if is_amount(language, token)]),
+                    on_term=_on_terms(steps, ref_terms, hyp_terms) if at in with_terms else (),
+                    on_name=names.among(steps) if names else (),
+                    disfluent=disfluent_steps(ops, steps, ref, hyp, language) if words else (),
                 )
-                language = scores.languages[at]
-                amounts = frozenset(token for token in said + heard if is_amount(language, token))
-                by_run = explain_run(
-                    ErrorRun(script[run.steps], said, heard, on_term, language == "en", words, amounts)
-                )
+                by_run = explain_run(errors)
                 causes = [first or second for first, second in zip(causes, by_run, strict=True)] if claimed else by_run
             whole = (len(rows), " ".join(said), " ".join(heard))
             rows += [
@@ -72,6 +84,14 @@ def _rows(scores: Scores, own: AlignedRun) -> list[tuple[object, ...]]:
                 for number, step, cause in zip(numbers, steps, causes, strict=True)
             ]
     return rows
+
+
+def _on_terms(steps: Sequence[Step], ref_terms: set[int], hyp_terms: set[int]) -> tuple[int, ...]:
+    return tuple(
+        number
+        for number, (op, _, _, ref_at, hyp_at) in enumerate(steps)
+        if (op != "I" and ref_at in ref_terms) or (op != "D" and hyp_at in hyp_terms)
+    )
 
 
 def _tokens_per_word(token: str, *, words: bool) -> int:
