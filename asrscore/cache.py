@@ -2,7 +2,7 @@
 
 import copy
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import fields, is_dataclass
 from typing import Any, cast
 
@@ -33,6 +33,35 @@ class Cache:
             result = results.setdefault(key, result)
             while len(results) > keep:
                 del results[next(iter(results))]
+        return cast("Result", _lent(result))
+
+    def revised[Result](
+        self,
+        kind: Hashable,
+        key: Hashable,
+        corrections: Mapping[int, str],
+        compute: Callable[[], Result],
+        update: Callable[[Result, list[int]], Result],
+    ) -> Result:
+        """A result with a part for each utterance, under these corrections to the references.
+
+        If it is known under others, `update` is given that result and the positions at which the corrections differ.
+        The result under the latest corrections is kept, and so is the one under none.
+        """
+        is_corrected = bool(corrections)
+        with self._lock:
+            kept = self._kinds.get(kind, {})
+            nearest = kept.get((key, is_corrected)) or kept.get((key, not is_corrected))
+        if nearest is None:
+            result = compute()
+        else:
+            earlier, result = nearest
+            if differing := sorted({at for at, _ in earlier.items() ^ corrections.items()}):
+                result = update(result, differing)
+        _freeze(result)
+        with self._lock:
+            other = self._kinds.get(kind, {}).get((key, not is_corrected))
+            self._kinds[kind] = {(key, not is_corrected): other, (key, is_corrected): (corrections, result)}
         return cast("Result", _lent(result))
 
     def section(self, kind: Hashable, key: Hashable, *, keep: int) -> Cache:

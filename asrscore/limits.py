@@ -13,6 +13,9 @@ SETS = 200
 TRANSCRIPT_TOKENS = 100_000
 ALTERNATIVE_DEPTH = 5
 ALTERNATIVES = 1_000
+TAGS = 100
+TAG_LETTERS = 40
+NOTE_LETTERS = 10_000
 
 make_room: ContextVar[Callable[[int], None]] = ContextVar("make_room", default=lambda size: None)
 

@@ -114,14 +114,15 @@ class Alignment:
 
     def is_error(self) -> NDArray[np.bool_]:
         """By step."""
-        return ~self._is("=")
+        return ~self.has_op("=")
 
     def ref_positions(self) -> NDArray[np.intp]:
         """Each step's `ref_at`."""
-        has_ref = ~self._is("I")
+        has_ref = ~self.has_op("I")
         return np.cumsum(has_ref, dtype=np.intp) - has_ref
 
-    def _is(self, op: str) -> NDArray[np.bool_]:
+    def has_op(self, op: str) -> NDArray[np.bool_]:
+        """By step."""
         return np.asarray(np.frombuffer(self.script.encode(), dtype=np.uint8) == ord(op))
 
     def span(self, start: int, stop: int) -> Span:

@@ -4,6 +4,7 @@ Each written word is tokenized alone, and the result is aligned with the tokens 
 where a rule looked across a space: "twenty five" gives 20 and 5 alone, so the whole text's 25 comes from both words.
 """
 
+import string
 from collections.abc import Callable, Iterable, Sequence
 
 import regex
@@ -13,7 +14,11 @@ from asrscore.align.levenshtein import edit_script
 from asrscore.normalize.tokens import Tokens
 from asrscore.normalize.units import UNSPACED
 
-_WRITTEN_WORD = regex.compile(rf"[{UNSPACED}]\p{{M}}*|[^\s{UNSPACED}]+")
+WRITTEN_WORD = regex.compile(rf"[{UNSPACED}]\p{{M}}*|[^\s{UNSPACED}]+")
+# A word that ends a sentence, whatever quotes or brackets close after it.
+SENTENCE_END = regex.compile(r"(?<!\b(?:Mr|Mrs|Ms|Dr|St|Prof))[\p{Sentence_Terminal}…][\p{Pe}\p{Pf}\"']*$")
+
+_PUNCTUATION = string.punctuation + "¿¡“”«»…"
 
 
 def origins(tokens: Sequence[str], by_word: Iterable[Sequence[str]]) -> list[range]:
@@ -35,8 +40,36 @@ def origins(tokens: Sequence[str], by_word: Iterable[Sequence[str]]) -> list[ran
 
 def source_spans(text: str, tokens: Sequence[str], tokenize: Callable[[Sequence[str]], Tokens]) -> list[slice]:
     """For each of a text's tokens, the stretch of the text that it was made from."""
-    words = list(_WRITTEN_WORD.finditer(text))
+    words = list(WRITTEN_WORD.finditer(text))
     return [
         slice(words[own[0]].start(), words[own[-1]].end()) if own else slice(0, len(text))
         for own in origins(tokens, tokenize([word[0] for word in words]))
     ]
+
+
+def parts_of_words(words: Sequence[str], parts: Sequence[str]) -> list[int]:
+    """For each written word of a text, which of the text's parts holds it: which turn, segment or timed word.
+
+    The text may differ from its parts, as after a correction. A new word goes with the word before it, unless it
+    starts a sentence.
+
+    >>> parts_of_words(["Take", "two", "now.", "Oh,", "thanks"], ["take two", "Thanks!"])
+    [0, 0, 0, 1, 1]
+    """
+    own = [(word, number) for number, part in enumerate(parts) for word in WRITTEN_WORD.findall(part)]
+    if not own:
+        return [0] * len(words)
+    script = edit_script([_bare(word) for word, _ in own], list(map(_bare, words)))
+    found: list[int] = []
+    done = 0
+    for op in script:
+        if op == "I" and found and not (done < len(own) and SENTENCE_END.search(words[len(found) - 1])):
+            found.append(found[-1])
+        elif op != "D":
+            found.append(own[min(done, len(own) - 1)][1])
+        done += op != "I"
+    return found
+
+
+def _bare(word: str) -> str:
+    return word.strip(_PUNCTUATION).lower()

@@ -50,6 +50,20 @@ class AlignedRun:
         edits[2, list(overflow)] += np.array(list(overflow.values()), dtype=np.intp)
         return replace(self, edits=edits, overflow=overflow)
 
+    def with_utterances(self, positions: Sequence[int], part: AlignedRun, refs: Tokens) -> AlignedRun:
+        """With those at these positions taken from `part`. `refs` are all references, with theirs in place already."""
+        scripts, edits, replaced = list(self.scripts), self.edits.copy(), set(positions)
+        for at, script in zip(positions, part.scripts, strict=True):
+            scripts[at] = script
+        edits[:, positions] = part.edits
+        forgiven = {at: own for at, own in self.forgiven.items() if at not in replaced}
+        forgiven |= {positions[row]: own for row, own in part.forgiven.items()}
+        # Forgiving writes the reference's tokens into the output.
+        hyps = self.hyps.with_rows(positions, part.hyps)
+        return replace(
+            self, refs=refs, hyps=hyps, scripts=tuple(scripts), words=refs.lengths, edits=edits, forgiven=forgiven
+        )
+
     def in_characters(self, refs: Tokens, split: Callable[[str], Sequence[str]]) -> AlignedRun:
         """Aligned again, with each word split. `refs` are its references, split already."""
 

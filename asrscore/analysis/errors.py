@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from functools import cache, partial
+from itertools import compress
 
 import numpy as np
 import pandas as pd
 
-from asrscore.align import AlignedRun, Step, spans
+from asrscore.align import Step, spans
 from asrscore.analysis.causes import ErrorRun, Output, output_causes, run_causes
 from asrscore.analysis.causes.disfluencies import disfluent_steps
 from asrscore.analysis.names import Names
+from asrscore.analysis.revised import revised_table
 from asrscore.normalize.units import is_unspaced
-from asrscore.read.transcript import Transcripts
 from asrscore.scoring import Scores, cached
 from asrscore.scoring.standings import EVERY_ARM
 from asrscore.scoring.text import Tokenizers
@@ -38,18 +39,14 @@ def _is_amount(tokenizers: Tokenizers, language: str, token: str) -> bool:
     return reader.value(token) not in (None, "0", "1", "1.") or not token[0].isalnum()
 
 
-def _outputs(scores: Scores, own: AlignedRun) -> Transcripts:
-    """The run's texts as they were written, which its tokens no longer show."""
-    return next(scores.corpus.run(arm).transcripts for arm in scores.arms if scores[arm] is own)
-
-
-def _rows(scores: Scores, own: AlignedRun) -> list[tuple[object, ...]]:
+def _rows(scores: Scores, arm: str, positions: Sequence[int]) -> list[tuple[object, ...]]:
+    own = scores[arm]
     explain_run, is_amount = cache(run_causes), cache(partial(_is_amount, Tokenizers(scores.settings)))
     words = scores.settings.unit != "char"
     answered, with_terms = own.answered.tolist(), set(scores.terms.candidates(own))
-    references, outputs = scores.corpus.references, _outputs(scores, own)
+    references, outputs = scores.corpus.references, scores.corpus.run(arm).transcripts
     rows: list[tuple[object, ...]] = []
-    for at in np.flatnonzero(own.edits.any(axis=0)).tolist():
+    for at in compress(positions, own.edits.any(axis=0)[positions]):
         alignment, language = own.alignment(at), scores.languages[at]
         ref, hyp, script = alignment.ref, alignment.hyp, alignment.script
         claimed = {}
@@ -107,8 +104,10 @@ def _as_table(rows: Sequence[tuple[object, ...]]) -> pd.DataFrame:
     )
 
 
-def _word_errors(scores: Scores, own: AlignedRun) -> pd.DataFrame:
-    return _as_table(_rows(scores, own))
+def word_errors(scores: Scores, arm: str) -> pd.DataFrame:
+    """As `error_table` is for the word error rate, but on every utterance, scored or not."""
+    kept = scores.lasting_cache(arm)
+    return revised_table(scores, kept, word_errors, None, lambda positions: _as_table(_rows(scores, arm, positions)))
 
 
 @cached(EVERY_ARM)
@@ -117,7 +116,7 @@ def _errors_of_metric(scores: Scores, arm: str) -> pd.DataFrame:
     evidence, mark = scores.evidence(arm), scores.metric.mark
     marked = {at: mark(evidence, at) for at in np.flatnonzero(scores.errors(arm)).tolist() if mark}
     if not scores.metric.causes:
-        table = scores.of_run(arm, _word_errors)
+        table = word_errors(scores, arm)
         counted = {(at, step) for at, own in marked.items() for step in own.errors}
         places = zip(table["utterance"].tolist(), table["step"].tolist(), strict=True)
         return table[np.array([place in counted for place in places], dtype=bool)]
@@ -137,7 +136,7 @@ def error_table(scores: Scores, arm: str) -> pd.DataFrame:
     `utterance` is a position in the corpus, `step` one in the alignment and `ref_at` one in the reference. `ref` and
     `hyp` are the error's words; `said` and `heard` are those of its whole `run` of consecutive errors.
     """
-    table = scores.of_run(arm, _word_errors) if scores.metric.is_wer else _errors_of_metric(scores, arm)
+    table = word_errors(scores, arm) if scores.metric.is_wer else _errors_of_metric(scores, arm)
     scored = scores.scored(arm)
     return table if scored.all() else table[scored[table["utterance"]]]
 

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -12,10 +11,9 @@ from asrscore.align.run import Mask
 from asrscore.analysis.confidence import rated_words
 from asrscore.analysis.errors import error_table
 from asrscore.analysis.fields import fields
+from asrscore.analysis.search import Search, search
 from asrscore.analysis.words import with_confusions
-from asrscore.errors import InputError
 from asrscore.scoring import Scores, cached
-from asrscore.scoring.text import Tokenizers
 from asrscore.stats.spread import Indexes
 
 SHOW = (
@@ -29,6 +27,9 @@ SHOW = (
     "better",
     "correct",
     "forgiven",
+    "corrected",
+    "noted",
+    "excluded",
 )
 ORDERS = ("errors", "rate", "difference", "worst", "best", "file")
 EDITS = ("substitutions", "deletions", "insertions")
@@ -75,6 +76,9 @@ class Query:
     values: tuple[str, ...] = ()
     focus: Focus = Focus()
 
+    def searched(self, scores: Scores) -> Search | None:
+        return search(scores, self.arms, self.search.strip()) if self.search.strip() else None
+
 
 @dataclass(frozen=True, eq=False)
 class Selection:
@@ -82,6 +86,8 @@ class Selection:
 
     utterances: Indexes
     focused: Mapping[str, pd.DataFrame] = field(default_factory=dict)
+    # How many of those these utterances hold. A phrase that is heard as another counts once, as in `confusions`.
+    times: int | None = None
 
     def marks(self, utterances: Sequence[int]) -> Marks | None:
         """The steps in focus by arm and utterance; None with no focus."""
@@ -141,29 +147,31 @@ def _focused(scores: Scores, arm: str, others: Sequence[str], focus: Focus) -> p
     return errors if focus.term is None else _on_term(scores, arm, errors, focus)
 
 
-@cached(4)
-def _searched(scores: Scores, arms: tuple[str, ...], search: str) -> Mask:
-    """Part of an id, or whole words as they are scored."""
-    folded = search.lower()
-    found = np.array([folded in utterance.lower() for utterance in scores.corpus.ids], dtype=bool)
-    tokenizers = Tokenizers(scores.settings)
-    try:
-        phrases = {language: tokenizers[language]([search])[0] for language in scores.language_counts}
-    except InputError:
-        phrases = {}
-    for language, phrase in phrases.items():
-        key = cache(tokenizers[language].key)
-        for tokens in (scores.refs, *(scores[arm].hyps for arm in arms)) if phrase else ():
-            found |= tokens.holding(phrase, key)
-    return found
-
-
 def _with_forgiven(scores: Scores, arms: Sequence[str], reason: str | None) -> Mask:
     found = np.zeros(len(scores.refs), dtype=bool)
     for arm in arms:
         forgiven = scores[arm].forgiven
         found[[at for at, own in forgiven.items() if any(reason in (None, each.reason) for each in own)]] = True
     return found
+
+
+def _reviewed(scores: Scores, show: str) -> Mask | None:
+    """These lists hold excluded utterances too, which no other does."""
+    corpus = scores.corpus
+    noted = [at for at, review in corpus.reviews.items() if review.note or review.tags]
+    positions = {"corrected": list(corpus.corrections), "noted": noted, "excluded": list(corpus.exclusions)}
+    return np.isin(np.arange(len(corpus.ids)), positions[show]) if show in positions else None
+
+
+def _times(scores: Scores, query: Query, focused: Mapping[str, pd.DataFrame], kept: Mask) -> int | None:
+    if query.focus.forgiven:
+        stretches = (each for arm in query.arms for at, own in scores[arm].forgiven.items() if kept[at] for each in own)
+        return sum(each.errors for each in stretches if each.reason == query.focus.forgiven)
+    if query.focus.cause and (split := scores.metric.split):
+        by_arm = (split(scores.evidence(arm)).get(query.focus.cause) for arm in query.arms)
+        return int(sum(errors[kept].sum() for errors in by_arm if errors is not None))
+    tables = [table[kept[table["utterance"]]] for table in focused.values()]
+    return sum(int(table["first"].sum()) if "first" in table else len(table) for table in tables) if tables else None
 
 
 def _shown(scores: Scores, query: Query, errors: Indexes) -> Mask:
@@ -195,9 +203,10 @@ def _shown(scores: Scores, query: Query, errors: Indexes) -> Mask:
 def select(scores: Scores, query: Query) -> Selection:
     scores = in_own_metric(scores, query)
     errors = np.array([scores.errors(arm) * scores.scored(arm) for arm in query.arms])
-    kept = _shown(scores, query, errors) & np.any([scores.scored(arm) for arm in query.arms], axis=0)
-    if query.search.strip():
-        kept &= _searched(scores, query.arms, query.search.strip())
+    if (kept := _reviewed(scores, query.show)) is None:
+        kept = _shown(scores, query, errors) & np.any([scores.scored(arm) for arm in query.arms], axis=0)
+    if searched := query.searched(scores):
+        kept &= searched.utterances
     if query.field in fields(scores) and query.values:
         own = fields(scores)[query.field]
         kept &= np.isin(own.index, [at for at, value in enumerate(own.values) if value in query.values])
@@ -227,6 +236,6 @@ def select(scores: Scores, query: Query) -> Selection:
         "best": -lead,
     }
     found = kept.nonzero()[0]
-    return Selection(
-        found[np.argsort(-keys[query.order][found], kind="stable")] if query.order in keys else found, focused
-    )
+    if query.order in keys:
+        found = found[np.argsort(-keys[query.order][found], kind="stable")]
+    return Selection(found, focused, _times(scores, query, focused, kept))

@@ -7,16 +7,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from asrscore.cli import terminal
-from asrscore.cli.options import paths_and_arms, reading_options, settings_given
+from asrscore.cli.options import paths_and_arms, sets_named, settings_given
 from asrscore.cli.output import chosen_format, emit, notice, show_progress
-from asrscore.corpus import Corpus
-from asrscore.corpus.build import chosen_set
 from asrscore.corpus.model import arms_of, no_such_arm
 from asrscore.errors import InputError, quoted
 from asrscore.present import sentences, verdicts
 from asrscore.present.coverage import about_facts, audit_messages, coverage, of_each_set, too_little_run
 from asrscore.present.export import Row, records
-from asrscore.project.loading import is_project, load_sets
+from asrscore.project.loading import is_project
 from asrscore.scoring import Benchmark, Scores, Standings, score, score_sets
 from asrscore.scoring.rows import by_utterance
 
@@ -27,17 +25,12 @@ if TYPE_CHECKING:
 GATES = {"worse": ("worse",), "not-better": ("worse", "equivalent", "inconclusive")}
 
 
-def _sets(options: Namespace, paths: list[str], set_by: str | None) -> list[Corpus]:
-    sets = {corpus.name: corpus for corpus in load_sets(*paths, set_by=set_by, **reading_options(options))}
-    return [sets[chosen_set(list(sets), options.set)]] if options.set else list(sets.values())
-
-
 def _scored(options: Namespace, *, pair: bool = False) -> tuple[Standings, list[str]]:
     """The scores of the one set, or else of all."""
     paths, arms = paths_and_arms(options.arguments, pair=pair)
     settings = settings_given(options)
     try:
-        corpora = _sets(options, paths, settings.pop("set_by", None))
+        corpora = sets_named(options, paths, settings.pop("set_by", None))
         known = arms_of(corpora)
         if unknown := [arm for arm in arms if arm not in known]:
             where = f"in the set {options.set!r}, " if options.set else ""
@@ -158,6 +151,18 @@ def detail(options: Namespace) -> int:
     from asrscore import analysis
 
     return _emit_by_arm(options, analysis.detail)
+
+
+def suspects(options: Namespace) -> int:
+    """The places where the arms agree with each other against the reference."""
+    from asrscore import analysis
+
+    scores, _ = _scored(options)
+    tables = {own: records(analysis.suspect_references(own)) for own in scores.sets.values()}
+    rows = (row for own, table in tables.items() for row in _with_set(scores, own, table))
+    columns = {name: name for name in ("set", "id", "kind", "reference", "suggested", "agree", "arms")}
+    emit(rows, options.format, columns, [scores.signature])
+    return 0
 
 
 def explain(options: Namespace) -> int:

@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
 from typing import cast
 
-from asrscore.cli import commands, project_commands
+from asrscore.cli import commands, project_commands, review_commands
 from asrscore.cli.options import add_naming, add_reading, add_settings
 from asrscore.cli.output import FORMATS, notice
 from asrscore.errors import InputError
@@ -25,6 +25,10 @@ _ARGUMENTS = {
     "detail": "FILE ... [ARM ...] --metric NAME",
     "explain": "FILE ... X Y",
     "slices": "FILE ... X Y",
+    "suspects": "FILE ... [ARM ...]",
+    "corrections": "PROJECT",
+    "references": "FILE ...",
+    "notes": "PROJECT",
     "report": "FILE ... [ARM ...] -o OUT.html",
     "selftest": "",
 }
@@ -34,7 +38,8 @@ _BAD_INPUT = 2
 
 
 def _command(name: str) -> Callable[[Namespace], int]:
-    return cast("Callable[[Namespace], int]", getattr(commands, name, None) or getattr(project_commands, name))
+    module = next(each for each in (commands, project_commands, review_commands) if hasattr(each, name))
+    return cast("Callable[[Namespace], int]", getattr(module, name))
 
 
 def _command_parser(name: str) -> ArgumentParser:
@@ -46,6 +51,12 @@ def _command_parser(name: str) -> ArgumentParser:
     if name not in ("app", "add", "inspect", "selftest"):
         parser.add_argument(
             "--set", metavar="NAME", default="", help="The one test set to score. Default: all, and their average."
+        )
+    if name not in ("app", "inspect", "selftest"):
+        parser.add_argument(
+            "--corrections",
+            metavar="FILE",
+            help="A table of id,ref, and set where needed: references that replace the loaded ones.",
         )
     if name in ("app", "add", "inspect"):
         parser.add_argument(
@@ -61,7 +72,7 @@ def _command_parser(name: str) -> ArgumentParser:
         parser.add_argument("--format", choices=FORMATS, help="Default: table on a terminal, json when piped.")
     if name == "delta":
         parser.add_argument("--fail-if", choices=commands.GATES, help="Exit with status 1 on this verdict.")
-    if name != "inspect":
+    if name not in ("inspect", "corrections", "references", "notes"):
         add_settings(parser)
     return parser
 

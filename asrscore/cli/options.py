@@ -6,12 +6,14 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+from asrscore.corpus import Corpus
+from asrscore.corpus.build import chosen_set
 from asrscore.errors import InputError
 from asrscore.plan import Plan
 from asrscore.plan.files import Given, read_paths
 from asrscore.plan.options import Reading
 from asrscore.plan.side_tables import recognized, terms_in
-from asrscore.project.loading import is_project
+from asrscore.project.loading import is_project, load_sets
 from asrscore.read import excel
 from asrscore.read.disk import source_at
 from asrscore.read.lists import TermEntry, parse_equivalents, parse_terms
@@ -73,6 +75,13 @@ def reading_options(options: Namespace) -> dict[str, Any]:
     """As `Reading` and `load` take them."""
     values = {option.name: getattr(options, option.name) for option in fields(Reading)}
     return {name: value for name, value in values.items() if value is not None}
+
+
+def sets_named(options: Namespace, paths: list[str], set_by: str | None = None) -> list[Corpus]:
+    """The one that `--set` names, or else all."""
+    corpora = load_sets(*paths, set_by=set_by, corrections=options.corrections, **reading_options(options))
+    sets = {corpus.name: corpus for corpus in corpora}
+    return [sets[chosen_set(list(sets), options.set)]] if options.set else corpora
 
 
 def files_to_keep(options: Namespace, paths: list[str], arm: str | None = None, set_name: str | None = None) -> Given:

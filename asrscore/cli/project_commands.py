@@ -16,6 +16,7 @@ from asrscore.plan.options import Reading
 from asrscore.present.coverage import audit_messages
 from asrscore.project import Project
 from asrscore.project.loading import is_project, open_alone, planning_of
+from asrscore.read.disk import source_at
 from asrscore.read.source import PROJECT_SUFFIX
 from asrscore.settings import Settings
 
@@ -54,7 +55,10 @@ def add(options: Namespace) -> int:
     settings, audio_root = settings_given(options), audio_root_of(options)
     project = Project.open(Path(path), new=True)
     given = files_to_keep(options, files, options.arm, options.set)
-    messages = project.add(given, name=Path(path).stem, merge=options.merge, progress=show_progress, **settings)
+    corrections = source_at(options.corrections) if options.corrections else None
+    messages = project.add(
+        given, name=Path(path).stem, merge=options.merge, corrections=corrections, progress=show_progress, **settings
+    )
     show_progress(1, "")
     if audio_root:
         project.look_for_audio_in(audio_root)

@@ -41,7 +41,7 @@ def ranking(scores: Standings, arms: Sequence[str]) -> list[Row]:
     rows: list[Row] = []
     for row in (row for row in scores.summary_rows(arms) if row["set"] == scores.name):
         shown = dict(_of_all_sets(scores, row) if isinstance(scores, Benchmark) else _of_one_set(scores, row))
-        shown |= {key: row[key] for key in TIMING_KEYS if key in row}
+        shown |= {key: row[key] for key in ("uncorrected_rate", *TIMING_KEYS) if key in row}
         for name, facts in scores.facts.items():
             shown[unused_name(name, shown)] = facts[row["arm"]]
         rows.append(shown)

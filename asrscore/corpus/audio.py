@@ -145,12 +145,12 @@ def _paired_without_tags(wanted: Iterable[_Parts], present: Iterable[_Parts]) ->
     return {ours[own]: theirs[other] for own, other in _paired(ours, theirs).items()}
 
 
-def _stretches(corpus: Corpus) -> list[tuple[float, float | None]]:
-    """Each utterance's start and end in its audio file."""
+def stretches_of(corpus: Corpus, positions: Sequence[int]) -> list[tuple[float, float | None]]:
+    """These utterances' starts and ends in their recordings."""
 
     def times(wanted: Sequence[str]) -> list[float | None]:
         column = names.find(corpus.meta, wanted)
-        return [seconds(cell, column) for cell in corpus.meta[column]] if column else [None] * len(corpus.ids)
+        return [seconds(corpus.meta[column][at], column) if column else None for at in positions]
 
     stretches: list[tuple[float, float | None]] = []
     for start, end, duration in zip(times(names.START), times(names.END), times(names.DURATION), strict=True):
@@ -183,7 +183,7 @@ def _clips(corpus: Corpus, files: Mapping[Path | Upload, str]) -> dict[int, Clip
     by_id = _paired(ids, free)
     if corpus.ids_are_files and free and 2 * len(by_id) < min(len(ids), len(free)):
         by_id = _paired_without_tags(ids, free) | by_id
-    stretches = _stretches(corpus)
+    stretches = stretches_of(corpus, range(len(corpus.ids)))
     readings = Counter((path, stretch) for path, stretch, _ in set(zip(named, stretches, corpus.refs, strict=True)))
     clips = {}
     for at, (path, own_id, stretch) in enumerate(zip(paths, ids, stretches, strict=True)):

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asrscore.corpus.audit import ArmAudit, Audit
+from asrscore.corpus.review import Review
 from asrscore.errors import InputError, counted, quoted
 from asrscore.read.lists import TermEntry
 from asrscore.read.transcript import Transcript, Transcripts
@@ -118,6 +119,11 @@ class Corpus:
     # Those of the project that it was loaded from.
     project_name: str = ""
     is_demo: bool = False
+    # By position: what the user decided, and the texts in `references` that are corrected ones.
+    reviews: Mapping[int, Review] = field(default_factory=dict)
+    corrections: Mapping[int, str] = field(default_factory=dict)
+    # What it was before those, if it has any.
+    unreviewed: Corpus | None = None
 
     @classmethod
     def of(
@@ -143,6 +149,23 @@ class Corpus:
     @property
     def refs(self) -> tuple[str, ...]:
         return cast("tuple[str, ...]", self.references.texts)
+
+    @property
+    def as_loaded(self) -> Corpus:
+        """With no corrections, tags or exclusions."""
+        return self.unreviewed or self
+
+    @property
+    def exclusions(self) -> dict[int, str]:
+        """The reason for each, by position."""
+        return {at: review.excluded for at, review in self.reviews.items() if review.excluded}
+
+    def review(self, at: int) -> Review:
+        return self.reviews.get(at, Review())
+
+    def without_corrections(self) -> Corpus:
+        """With the same exclusions, so that the two can be compared."""
+        return replace(self, references=self.as_loaded.references, corrections={}) if self.corrections else self
 
     @property
     def outputs(self) -> dict[str, tuple[str | None, ...]]:

@@ -1,7 +1,7 @@
 """Splitting what was loaded as one set into several: by its files of references, and by a field."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from asrscore import limits
@@ -19,12 +19,16 @@ def _part(corpus: Corpus, name: str, positions: Sequence[int]) -> Corpus:
     def own[Item](column: Sequence[Item]) -> tuple[Item, ...]:
         return tuple(column[at] for at in positions) if column else ()
 
-    runs = (run.taking(positions, own(corpus.ids)) for run in corpus.runs)
-    return replace(
+    def renumbered[Item](by_position: Mapping[int, Item]) -> dict[int, Item]:
+        return {new: by_position[at] for new, at in enumerate(positions) if at in by_position} if by_position else {}
+
+    ids = own(corpus.ids)
+    runs = (run.taking(positions, ids) for run in corpus.runs)
+    part = replace(
         corpus,
         name=name,
-        ids=own(corpus.ids),
-        references=corpus.references.taking(positions),
+        ids=ids,
+        references=corpus.as_loaded.references.taking(positions),
         runs=tuple(run for run in runs if run.status.any()),
         meta={field: own(values) for field, values in corpus.meta.items()},
         terms=own(corpus.terms),
@@ -32,6 +36,18 @@ def _part(corpus: Corpus, name: str, positions: Sequence[int]) -> Corpus:
         all_arms=corpus.all_arms or corpus.arms,
         parts=(),
         part_of=corpus.part_of or corpus.name,
+        reviews={},
+        corrections={},
+        unreviewed=None,
+    )
+    if not corpus.unreviewed:
+        return part
+    return replace(
+        part,
+        references=corpus.references.taking(positions),
+        reviews=renumbered(corpus.reviews),
+        corrections=renumbered(corpus.corrections),
+        unreviewed=part,
     )
 
 

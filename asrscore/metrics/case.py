@@ -81,4 +81,5 @@ METRIC = Metric(
     _lacks,
     _remark,
     _CAUSES,
+    diff_tokens="written",
 )

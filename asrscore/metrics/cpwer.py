@@ -122,4 +122,5 @@ METRIC = Metric(
     _CAUSES,
     _split,
     _by_speaker,
+    diff_tokens="rearranged",
 )

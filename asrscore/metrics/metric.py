@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from asrscore.align import AlignedRun, Alignment
 from asrscore.align.run import Mask
@@ -98,6 +98,8 @@ class Metric:
     split: Callable[[Evidence], Mapping[str, Indexes]] | None = None
     # Rows that say more than the rate, over some of the utterances. A key `at` is an utterance's position.
     detail: Callable[[Evidence, Mask], list[dict[str, Any]]] | None = None
+    # The tokens of its diffs: the scored ones, those of `Pipeline.as_written`, or any in an order of its own.
+    diff_tokens: Literal["scored", "written", "rearranged"] = "scored"
 
     @property
     def is_wer(self) -> bool:

@@ -134,4 +134,5 @@ METRIC = Metric(
     _remark,
     _CAUSES,
     detail=_by_mark,
+    diff_tokens="written",
 )

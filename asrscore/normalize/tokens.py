@@ -23,6 +23,12 @@ class Vocabulary(dict[str, int]):
         self.words.append(word)
         return self[word]
 
+    def copy(self) -> Vocabulary:
+        copied = Vocabulary()
+        copied.words = self.words.copy()
+        copied.update(zip(copied.words, range(len(copied.words)), strict=True))
+        return copied
+
 
 def _starts(lengths: Indexes) -> Indexes:
     return np.concatenate([[0], np.cumsum(lengths)]).astype(np.intp)
@@ -95,6 +101,16 @@ class Tokens:
         order = np.arange(len(self))
         order[list(rows)] = len(self) + np.arange(len(rows))
         return Tokens.stacked([own, Tokens.of(list(rows.values()), vocabulary)], vocabulary).take(order)
+
+    def with_rows(self, positions: Sequence[int], rows: Tokens) -> Tokens:
+        """With the rows at these positions, which are in order, taken from another column."""
+        vocabulary = self.vocabulary.copy()
+        new = Tokens.of(list(rows), vocabulary)
+        kept = np.split(self.ids, np.column_stack([self.starts[:-1], self.starts[1:]])[positions].ravel())[::2]
+        pieces = zip(kept, [*np.split(new.ids, new.starts[1:-1]), new.ids[:0]], strict=True)
+        lengths = self.lengths
+        lengths[positions] = new.lengths
+        return Tokens(vocabulary, np.concatenate(list(chain.from_iterable(pieces))), _starts(lengths))
 
     def splicing(self, stretches: Indexes, replacements: Sequence[Sequence[str]]) -> Tokens:
         """With stretches of `ids` replaced. Each is a start and a stop within one row, and they are in order."""

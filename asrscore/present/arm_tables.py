@@ -62,7 +62,7 @@ def _columns_of_metric(scores: Scores) -> _Columns:
 
 
 def _coverage(scores: Scores, arm: str) -> object:
-    answered = scores[arm].answered[~scores.never_given]
+    answered = scores[arm].answered[~scores.left_out]
     return "100%" if answered.all() else markup.chip(percent(100 * answered.mean()), "worse")
 
 

@@ -1,192 +1,188 @@
-"""An utterance as a card: its id and counts, its diff, and the text as it was written."""
+"""An utterance as a card: its id and counts, the user's notes, its diff, and each text in full."""
 
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Sequence
 
-import numpy as np
 from markupsafe import Markup
 
-from asrscore.analysis.select import Marks
-from asrscore.errors import counted
-from asrscore.present import markup
-from asrscore.present.diff import Line, diff
-from asrscore.present.figures import TOKEN_NAMES, percent
+from asrscore.corpus.review import TAG_PREFIX, Review
+from asrscore.present import controls, markup, recording
+from asrscore.present.direction import direction_of
 from asrscore.present.markup import NOTHING, join, open_utterance
 from asrscore.present.palette import arm_color
-from asrscore.present.short_names import short_arms
+from asrscore.present.utterance import Showing, Utterance
 from asrscore.read import names
 from asrscore.scoring import Scores
-from asrscore.scoring.standings import LONG_WORDS
 
-_EXCERPT_WORDS, _WINDOW_WORDS, _LEAD_IN_WORDS = 40, 160, 6
-_STRIP_BINS = 80
-_ORIGINAL_LETTERS = 1_200
+_FULL_TEXT_LETTERS = 2_000
 _MAX_FACTS, _MAX_FORGIVEN = 6, 12
 
 
-def _line(scores: Scores, arm: str, at: int, marks: Marks | None) -> Line:
-    """With no errors in focus, those that the metric counts are marked, unless it counts all."""
-    marked, total = scores.marked(arm, at), scores.totals(arm)[at]
-    counted_steps = marked.errors if marked else None
-    return Line(
-        arm,
-        arm_color(scores, arm),
-        marked.alignment if marked else scores.alignment(arm, scores.corpus.ids[at]),
-        counted_steps if marks is None else marks.get((arm, at), ()),
-        short_arms(scores)[arm],
-        100 * scores.errors(arm)[at] / total if total else None,
-    )
-
-
-def _lines(scores: Scores, arms: Sequence[str], at: int, marks: Marks | None) -> list[Line]:
-    shown = [arm for arm in arms if scores.settings.missing != "skip" or scores[arm].answered[at]] or arms
-    return [_line(scores, arm, at, marks) for arm in shown]
-
-
-def play_button(utterance: str) -> Markup:
-    return Markup('<button class="play" data-play="{0}" aria-label="Play {0}">▶ Play</button>').format(utterance)
-
-
-def _header(scores: Scores, arms: Sequence[str], at: int, link: Markup, *, playable: bool) -> Markup:
-    corpus = scores.corpus
+def _facts(utterance: Utterance) -> Markup:
     facts = [
-        (name, values[at])
-        for name, values in corpus.meta.items()
-        if values[at] and names.canonical(name) not in names.AUDIO
+        (name, values[utterance.at])
+        for name, values in utterance.scores.corpus.meta.items()
+        if values[utterance.at] and names.canonical(name) not in names.AUDIO and not name.startswith(TAG_PREFIX)
     ]
-    shown_facts = (
-        Markup("<span><small>{}</small> {}</span>").format(name[:30], markup.text(value[:40]))
-        for name, value in facts[:_MAX_FACTS]
-    )
-    counts = (
+    fact = Markup("<span><small>{}</small> {}</span>")
+    return join(fact.format(name[:30], markup.text(value[:40])) for name, value in facts[:_MAX_FACTS])
+
+
+def _counts(utterance: Utterance) -> Markup:
+    scores, at = utterance.scores, utterance.at
+    return join(
         Markup('<span class="arm" style="--arm:{}" title="{}: {} S, {} D, {} I">{}</span>').format(
             arm_color(scores, arm),
             arm,
             *scores[arm].edits[:, at],
             f"{scores.errors(arm)[at]:,}" if scores[arm].answered[at] else "missing",
         )
-        for arm in arms
+        for arm in utterance.showing.query.arms
     )
+
+
+def _header(utterance: Utterance, link: Markup) -> Markup:
+    buttons = [controls.play_button(utterance.id)] if utterance.clip else []
+    if utterance.showing.is_editable:
+        if not (utterance.is_long and utterance.is_as_written):
+            buttons.append(controls.opener("Correct", "correct", "e", f"Correct the reference of {utterance.id}"))
+        buttons.append(controls.opener("Note", "note", "t", f"Note, tag or exclude {utterance.id}"))
     return Markup(
-        '<header><h3{}>{}</h3>{}<span class="facts">{}</span><span class="counts">'
+        '<header><h3{}{}>{}</h3><span class="buttons">{}</span><span class="facts">{}</span><span class="counts">'
         "<small>errors</small>{}</span></header>"
-    ).format(link, markup.text(corpus.ids[at]), play_button(corpus.ids[at]) * playable, join(shown_facts), join(counts))
+    ).format(
+        link,
+        controls.key("o" if link else ""),
+        markup.text(utterance.id),
+        join(buttons),
+        _facts(utterance),
+        _counts(utterance),
+    )
 
 
-def _around(text: str, share: float) -> Markup:
-    start = int(len(text) * share) if len(text) > _ORIGINAL_LETTERS else 0
-    stop = start + _ORIGINAL_LETTERS
-    return Markup('<div dir="auto">{}</div>').format("…" * (start > 0) + text[start:stop] + "…" * (stop < len(text)))
+def tag_chips(review: Review) -> Markup:
+    return join((Markup('<span class="chip">{}</span>').format(markup.text(tag)) for tag in review.tags), " ")
 
 
-def _forgiven(scores: Scores, arms: Sequence[str], at: int, share: float) -> Markup:
-    """The reasons, for those who cannot hover over the diff. In a long recording, from the place on show."""
-    lines = []
-    for arm in arms:
-        ref = scores[arm].refs[at] if at in scores[arm].forgiven else []
-        later = [each for each in scores[arm].forgiven.get(at, ()) if each.ref.stop >= share * len(ref)]
-        said = (
-            Markup("“{}”{} ({})").format(
-                markup.text(" ".join(written)),
-                Markup(" for “{}”").format(markup.text(" ".join(ref[own.start : own.stop]))) if own else "",
-                reason,
-            )
-            for own, written, reason, _ in later[:_MAX_FORGIVEN]
-        )
-        if later:
-            lines.append(Markup("Forgiven for {}: {}").format(markup.text(arm), join(said, ", ")))
-    return markup.bullets(lines)
+def _review(utterance: Utterance) -> Markup:
+    corpus, at = utterance.scores.corpus, utterance.at
+    review, said = corpus.review(at), []
+    if review.excluded:
+        said.append(Markup('<span class="chip warning">excluded</span> {}').format(markup.text(review.excluded)))
+    if at in corpus.corrections:
+        said.append(Markup('<span class="chip better">corrected</span>'))
+    if review.tags:
+        said.append(tag_chips(review))
+    if review.note:
+        said.append(markup.text(review.note))
+    shown = Markup('<p class="reviewed">{}</p>').format(join(said, " ")) if said else NOTHING
+    if not utterance.showing.is_editable:
+        return shown
+    if not (utterance.is_long and utterance.is_as_written):
+        shown += controls.correction_form(utterance.id, 0, corpus.refs[at])
+    return shown + controls.note_form(utterance.id, review)
 
 
-def _originals(scores: Scores, arms: Sequence[str], at: int, share: float) -> Markup:
-    rows: list[tuple[Sequence[object], Markup]] = [
-        (["reference", _around(scores.corpus.refs[at], share), _around(scores.refs.text(at), share)], NOTHING)
-    ]
-    for arm in arms:
+def _forgiven(utterance: Utterance, shown: Sequence[range]) -> Markup:
+    """The reasons, for those who cannot hover over the diff."""
+    by_arm = defaultdict(list)
+    for line, words, reason in utterance.forgiven_in(shown):
+        by_arm[line.name].append(f"{words} ({reason})")
+    return markup.bullets(f"Forgiven for {arm}: {', '.join(own[:_MAX_FORGIVEN])}" for arm, own in by_arm.items())
+
+
+def _full_texts(utterance: Utterance) -> Markup:
+    scores, at = utterance.scores, utterance.at
+    direction = direction_of(scores.corpus.refs[at]) or "auto"
+
+    def cell(text: str | None) -> Markup:
+        if text is None:
+            return markup.chip("missing")
+        cut = text if len(text) <= _FULL_TEXT_LETTERS else text[:_FULL_TEXT_LETTERS] + "…"
+        return Markup('<div dir="{}">{}</div>').format(direction, cut)
+
+    rows: list[Sequence[object]] = [["reference", cell(scores.corpus.refs[at]), cell(scores.refs.text(at))]]
+    if at in scores.corpus.corrections:
+        rows.append(["as loaded", cell(scores.corpus.as_loaded.refs[at]), ""])
+    for arm in utterance.showing.query.arms:
         output = scores.corpus.run(arm).transcripts.texts[at]
-        written = markup.chip("missing") if output is None else _around(output, share)
-        rows.append(([markup.arm_name(scores, arm), written, _around(scores[arm].hyps.text(at), share)], NOTHING))
-    table = markup.table(["", "As written", "As scored"], rows, text_columns=3, kind="originals")
-    return Markup("<details><summary>Original text</summary>{}{}</details>").format(
-        table, _forgiven(scores, arms, at, share)
+        rows.append([markup.arm_name(scores, arm), cell(output), cell(scores[arm].hyps.text(at))])
+    headers = ["", "As written", "As scored"]
+    return markup.table(headers, ((row, NOTHING) for row in rows), text_columns=3, kind="originals")
+
+
+def _details(utterance: Utterance, shown: Sequence[range]) -> Markup:
+    forgiven = _forgiven(utterance, shown)
+    if not utterance.is_long:
+        return markup.folded("Each text in full", _full_texts(utterance) + forgiven)
+    return markup.folded("What was forgiven here", forgiven) if forgiven else NOTHING
+
+
+def _article(utterance: Utterance, kind: str, link: Markup, body: Markup, shown: Sequence[range]) -> Markup:
+    return Markup('<article class="{}" tabindex="-1"{}>{}{}{}{}</article>').format(
+        kind,
+        controls.audio_of(utterance.id, utterance.clip),
+        _header(utterance, link),
+        _review(utterance),
+        body,
+        _details(utterance, shown),
     )
 
 
-def _strips(lines: Sequence[Line], utterance: str, window: range) -> Markup:
-    """Each arm's error density along the recording; a click opens that place."""
-    strips = []
-    for line in lines:
-        words = max(len(line.alignment.ref), 1)
-        counts = np.bincount(
-            np.minimum(line.error_places() * _STRIP_BINS // words, _STRIP_BINS - 1), minlength=_STRIP_BINS
-        )
-        is_sparse = line.marks is not None and len(line.marks) < _STRIP_BINS
-        heights = np.minimum(counts, 1) if is_sparse else np.sqrt(np.minimum(counts * _STRIP_BINS / words, 1))
-        bins = Markup("".join(f'<i style="--height:{height:.0%}"></i>' for height in heights))
-        strips.append(
-            Markup(
-                '{}<span class="strip" style="--arm:{};--from:{:.2%};--width:{:.2%}" '
-                'data-words="{}"{}>{}</span><span>{}</span>'
-            ).format(
-                markup.named(line.name, line.color, line.short_name),
-                line.color,
-                window.start / words,
-                len(window) / words,
-                words,
-                open_utterance(utterance),
-                bins,
-                percent(line.rate),
-            )
-        )
-    return Markup('<div class="strips">{}</div>').format(join(strips))
+def card(scores: Scores, at: int, showing: Showing, link: Markup | None = None) -> Markup:
+    """For a list. A long recording shows excerpts."""
+    utterance = Utterance(scores, at, showing)
+    link = link or open_utterance(utterance.id)
+    if utterance.is_long:
+        return _article(utterance, "card", link, recording.excerpts(utterance, link), recording.excerpted(utterance))
+    whole = range(len(utterance.ref))
+    return _article(utterance, "card", link, utterance.diff(whole), [whole])
 
 
-def _jumps(places: np.ndarray, utterance: str, place: int, window: range, words: int) -> Markup:
-    earlier, later = places[places < place], places[places > place]
-    targets: dict[str, list[int]] = {
-        "← Previous error": earlier[-1:].tolist(),
-        "Next error →": later[:1].tolist(),
-        "Read on ⇥": [window.stop] if window.stop < words else [],
-    }
+def _current(utterance: Utterance, place: int) -> int | None:
+    """The number of the stretch that starts at this token, or else that holds it."""
+    slots = 2 * int(utterance.ref.word_of(place))
+    numbered = list(enumerate(utterance.stretches))
+    starting = (number for number, each in numbered if utterance.token_at(each.start // 2) == place)
+    holding = (number for number, each in numbered if slots in each or slots + 1 in each)
+    return next(starting, next(holding, None))
+
+
+def _stepper(utterance: Utterance, place: int | None, current: int | None) -> Markup:
+    starts, sought = [utterance.token_at(each.start // 2) for each in utterance.stretches], utterance.sought
+    if current is not None:
+        place = starts[current]
+    earlier = [] if place is None else starts[: bisect_left(starts, place)]
+    later = starts if place is None else starts[bisect_right(starts, place) :]
     buttons = (
-        Markup("<button{}>{}</button>").format(open_utterance(utterance, to[0]) if to else Markup(" disabled"), label)
-        for label, to in targets.items()
+        Markup("<button{}{}>{}</button>").format(
+            open_utterance(utterance.id, to[0]) if to else Markup(" disabled"), controls.key(shortcut), label
+        )
+        for label, shortcut, to in ((f"← Previous {sought}", "p", earlier[-1:]), (f"Next {sought} →", "n", later[:1]))
     )
-    return Markup('<nav>{}<span class="note">{:,}–{:,} of {:,}</span></nav>').format(
-        join(buttons), window.start + 1, window.stop, words
-    )
+    count = f"{len(starts):,} in all" if current is None else f"{current + 1:,} of {len(starts):,}"
+    return Markup('<nav>{}<span class="note" role="status">{}</span></nav>').format(join(buttons), count)
 
 
-def card(
-    scores: Scores,
-    arms: Sequence[str],
-    at: int,
-    *,
-    marks: Marks | None = None,
-    playable: bool = False,
-    place: int | None = None,
-    link: Markup | None = None,
-) -> Markup:
-    """A long recording shows an excerpt; opened at a `place`, it shows more, with jumps between errors."""
-    lines, utterance = _lines(scores, arms, at, marks), scores.corpus.ids[at]
-    words = len(lines[0].alignment.ref)
-    link = link or (open_utterance(utterance) if place is None else NOTHING)
-    body, start = NOTHING, 0
-    if words <= LONG_WORDS:
-        body = diff(lines)
-    else:
-        places = np.unique(np.concatenate([line.error_places() for line in lines]))
-        centre = min(place or int(places[0] if len(places) else 0), words)
-        start = max(centre - _LEAD_IN_WORDS, 0)
-        window = range(words)[start : start + (_EXCERPT_WORDS if place is None else _WINDOW_WORDS)]
-        body = _strips(lines, utterance, window)
-        if place is not None:
-            body += _jumps(places, utterance, centre, window, words)
-        body += diff(lines, start, len(window))
-        if place is None:
-            body += Markup('<button class="more"{}>Read all {}</button>').format(
-                link, counted(words, TOKEN_NAMES[scores.rate_name])
-            )
-    header = _header(scores, arms, at, link, playable=playable)
-    return Markup('<article class="card">{}{}{}</article>').format(
-        header, body, _originals(scores, arms, at, start / max(words, 1))
-    )
+def opened_card(scores: Scores, at: int, showing: Showing, place: int | None = None) -> Markup:
+    """At a token of the reference. With none, at the first place that the filters ask for, or else at the start."""
+    utterance = Utterance(scores, at, showing)
+    ref, stretches = utterance.ref, utterance.stretches
+    if place is None and stretches and (utterance.is_narrowed or showing.query.show not in ("all", "errors")):
+        place = utterance.token_at(stretches[0].start // 2)
+    place = None if place is None else min(place, len(ref.tokens))
+    number = None if place is None else _current(utterance, place)
+    current = None if number is None else stretches[number]
+    here = None if place is None else int(ref.word_of(place))
+    if current:
+        here = current.start // 2
+    stepper = _stepper(utterance, place, number)
+    if not utterance.is_long:
+        whole = range(len(ref))
+        body = (stepper if stretches else NOTHING) + utterance.diff(whole, current, here, is_opened=True)
+        return _article(utterance, "card opened", NOTHING, body, [whole])
+    parts, part = recording.part_at(utterance, here or 0)
+    shown = range(parts[part][0].start, parts[part][-1].stop)
+    body = recording.strips(utterance, shown) + stepper + recording.conversation(utterance, parts, part, current, here)
+    return _article(utterance, "card opened", NOTHING, body, [shown])

@@ -9,7 +9,7 @@ from asrscore.corpus.audit import grouped
 from asrscore.corpus.facts import not_numbers
 from asrscore.corpus.model import Status
 from asrscore.errors import counted, quoted
-from asrscore.present.figures import listed
+from asrscore.present.figures import listed, percent
 from asrscore.read.table import Notice
 from asrscore.scoring import Benchmark, Scores, Standings
 
@@ -79,7 +79,18 @@ def coverage(scores: Standings) -> list[str]:
     """What is not scored alike for all arms, sets and utterances."""
     said = _not_averaged(scores) if isinstance(scores, Benchmark) else []
     sets = scores.averaged if isinstance(scores, Benchmark) else scores.sets.values()
-    return said + of_each_set({own.name: [*_remarks(own), *_coverage(own)] for own in sets})
+    return _corrections(scores) + said + of_each_set({own.name: [*_remarks(own), *_coverage(own)] for own in sets})
+
+
+def _corrections(scores: Standings) -> list[str]:
+    if not scores.is_corrected:
+        return []
+    corpora, before = [own.corpus for own in scores.sets.values()], scores.uncorrected()
+    references = sum(len(corpus.corrections) for corpus in corpora)
+    places = sum(len(corpus.review(at).edits) for corpus in corpora for at in corpus.corrections)
+    leader = before.ranked[0]
+    earlier = f"{leader} {'led with' if before.ranked[1:] else 'had'} {percent(before.rate(leader))}"
+    return [f"Corrected: {counted(places, 'place')} in {counted(references, 'reference')}. Before that, {earlier}."]
 
 
 def _coverage(scores: Scores) -> list[str]:
@@ -93,6 +104,9 @@ def _coverage(scores: Scores) -> list[str]:
             f"Left out for all arms: {counted(len(left_out), 'utterance')} that most were never given "
             f"({quoted(left_out)}).{failures} The missing policy “empty” scores every utterance."
         )
+    if exclusions := scores.corpus.exclusions:
+        which, reasons = quoted(ids[at] for at in exclusions), quoted(dict.fromkeys(exclusions.values()))
+        said.append(f"Excluded: {counted(len(exclusions), 'utterance')} ({which}), for {reasons}.")
     if scores.are_uneven:
         said.append(UNEVEN)
     for arm in scores.arms:

@@ -1,182 +1,189 @@
 """A reference and any number of outputs, word under word."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
+from asrscore import limits
 from asrscore.align import Alignment
-from asrscore.present.markup import join, named, stylesheet
+from asrscore.align.written import WrittenAlignment
+from asrscore.present.cells import Cell, Line, as_paragraph, cells, shortened
+from asrscore.present.direction import direction_of
+from asrscore.present.markup import NOTHING, join, named, stylesheet
 from asrscore.present.palette import NEUTRAL
-from asrscore.stats.spread import Indexes
+from asrscore.stats.student import Floats
 
 LEGEND = Markup(
     '<p class="legend"><span><i class="S">substituted</i></span><span><i class="D">deleted</i></span>'
     '<span><i class="I">inserted</i></span><span><i class="F">forgiven</i></span></p>'
 )
 
-_MAX_INSERTED, _MAX_LETTERS = 14, 60
-_FOLD_FROM, _FOLD_CONTEXT = 16, 4
-_LETTERS_PER_NARROW_LINE = 12
+# Of the words inserted in one gap: so many have columns, and so many more are there to unfold in a list.
+_IN_COLUMNS, _UNFOLDED_IN_A_LIST = 14, 1_000
+_UNFOLDED_AT_FIRST = 300
+_LETTERS_PER_NARROW_LINE, _WIDEST_COLUMN = 12, 60
 _NOTEBOOK_WORDS = 2_000
+_MOST_DOTS = 3
 
 
 @dataclass(frozen=True)
-class Line:
-    """One output. `marks` are the steps in focus, or None with no focus."""
+class Overlay:
+    """What is drawn on the reference's words, by their positions."""
 
-    name: str
-    color: str
-    alignment: Alignment
-    marks: Collection[int] | None = None
-    short_name: str = ""
-    rate: float | None = None
-
-    def error_places(self) -> Indexes:
-        """The reference position of each error in focus."""
-        places = self.alignment.ref_positions()
-        return places[self.alignment.is_error()] if self.marks is None else places[sorted(self.marks)]
+    found: Collection[int] = ()
+    # What each was before the user corrected it.
+    corrected: Mapping[int, str] = field(default_factory=dict)
+    seconds: Floats | None = None
+    # The first words of the stretches that the keys step through, the words of the current one, and the word in view.
+    stops: Collection[int] = ()
+    current: range = range(0)
+    here: int | None = None
 
 
-class _Cell(NamedTuple):
-    op: str
-    word: str
-    marked: bool = False
-    # Why it was forgiven.
-    reason: str = ""
+class _Row(NamedTuple):
+    """Arms that wrote the same, and the first one's cells by slot."""
+
+    lines: Sequence[Line]
+    cells: Mapping[int, Sequence[Cell]]
 
 
-_Column = tuple[str, list[_Cell | None]]
+class _Column(NamedTuple):
+    html: str
+    direction: str
+    letters: int
 
 
-def _cells(line: Line, window: range) -> tuple[dict[int, list[_Cell]], list[_Cell]]:
-    """The words inserted before each reference position, and the word facing each."""
-    alignment = line.alignment
-    first, last = 0, len(alignment.script)
-    if len(window) < len(alignment.ref):
-        ref_steps = alignment.ref_steps
-        first = ref_steps[window.start - 1] + 1 if window.start else 0
-        last = ref_steps[window.stop - 1] + 1 if window.stop < len(alignment.ref) else last
-    inserted: defaultdict[int, list[_Cell]] = defaultdict(list)
-    facing: list[_Cell] = []
-    for number, step in enumerate(alignment.steps_in(alignment.span(first, last)), start=first):
-        cell = _Cell(step.op, step.hyp or step.ref, line.marks is not None and number in line.marks)
-        (inserted[step.ref_at] if step.op == "I" else facing).append(cell)
-    for ref, written, reason, _ in alignment.forgiven:
-        if not ref and window.start <= ref.start <= window.stop:
-            inserted[ref.start].append(_Cell("F", " ".join(written), reason=reason))
-        # Where the two sides have different words, the output's stand together under the first.
-        words = written if len(written) == len(ref) else (" ".join(written), *[""] * len(ref))
-        for at, word in zip(ref, words, strict=False):
-            if at in window:
-                facing[at - window.start] = _Cell("F", word, reason=reason)
-    for at, cells in inserted.items():
-        if len(cells) > _MAX_INSERTED + 1:
-            inserted[at] = [*cells[:_MAX_INSERTED], cells[-1]._replace(word=f"{len(cells) - _MAX_INSERTED:,} more…")]
-    return inserted, facing
+def _name(row: _Row) -> Markup:
+    first, *others = row.lines
+    state = " (no output)" if first.is_missing else ""
+    if not others:
+        return named(first.name + state, first.color, (first.short_name or first.name) + state)
+    dots = (Markup('<i style="--arm:{}"></i>').format(line.color) for line in row.lines[:_MOST_DOTS])
+    names = ", ".join(line.name for line in row.lines)
+    return Markup('<span class="arms" title="{}">{}<bdi>{}</bdi><b>+{}</b></span>').format(
+        f"{names}{state or '. They score alike here, and the first one’s writing is shown.'}",
+        join(dots),
+        (first.short_name or first.name) + state,
+        len(others),
+    )
 
 
-def _columns(lines: Sequence[Line], window: range) -> list[_Column]:
-    ref = lines[0].alignment.ref
-    rows = [_cells(line, window) for line in lines]
-    with_insertions = {at for inserted, _ in rows for at in inserted}
-    columns: list[_Column] = []
-    for at in range(window.start, window.stop + 1):
-        if at in with_insertions:
-            runs = [inserted.get(at, []) for inserted, _ in rows]
-            columns += [
-                ("", [run[nth] if nth < len(run) else None for run in runs]) for nth in range(max(map(len, runs)))
-            ]
-        if at < window.stop:
-            columns.append((ref[at], [facing[at - window.start] for _, facing in rows]))
-    return columns
+def _reference_word(line: Line, word: int, overlay: Overlay) -> Cell:
+    ref = line.written.ref
+    text = ref.text[ref.span(range(word, word + 1))]
+    html = f"<mark>{shortened(text)}</mark>" if word in overlay.found else shortened(text)
+    if not ref.tokens_of(word):
+        html = f'<small title="Not scored">{html}</small>'
+    if word in overlay.corrected:
+        html = f'<ins title="{shortened(overlay.corrected[word])}">{html}</ins>'
+    return Cell(html, text, word in overlay.found)
 
 
-def _word(word: str) -> str:
-    return str(escape(word if len(word) <= _MAX_LETTERS else word[:_MAX_LETTERS] + "…"))
+def _column(word: int, head: Cell, below: Sequence[Cell | None], overlay: Overlay) -> _Column:
+    filled = [head, *filter(None, below)]
+    is_notable = any(cell.is_notable for cell in filled)
+    kinds = {"stop": is_notable and word in overlay.stops, "current": is_notable and word in overlay.current}
+    kinds["here"] = word == overlay.here
+    attributes = f' class="{" ".join(filter(kinds.get, kinds))}"' if any(kinds.values()) else ""
+    if overlay.seconds is not None and head.text:
+        attributes += f' data-t="{overlay.seconds[word]:.2f}"'
+    body = "".join(f"<span>{cell.html if cell else ''}</span>" for cell in below)
+    return _Column(
+        f"<div{attributes}><b>{head.html}</b>{body}</div>",
+        direction_of(next((cell.text for cell in filled if cell.text), "")),
+        1 + min(max(len(cell.text) for cell in filled), _WIDEST_COLUMN),
+    )
 
 
-def _is_correct(column: _Column) -> bool:
-    return all(cell and cell.op == "=" for cell in column[1])
+def _columns(rows: Sequence[_Row], slot: int, overlay: Overlay) -> Iterator[_Column]:
+    by_row = [row.cells.get(slot, ()) for row in rows]
+    if slot % 2:
+        head = _reference_word(rows[0].lines[0], slot // 2, overlay)
+        yield _column(slot // 2, head, [own[0] if own else None for own in by_row], overlay)
+        return
+    for nth in range(min(max(map(len, by_row)), _IN_COLUMNS)):
+        yield _column(slot // 2, Cell("", ""), [own[nth] if nth < len(own) else None for own in by_row], overlay)
 
 
-def _cell(cell: _Cell | None) -> str:
-    if cell is None:
-        return "<i></i>"
-    if cell.op == "=":
-        return f"<i>{_word(cell.word)}</i>"
-    if cell.op == "F":
-        return f'<i class="F" title="Forgiven: {cell.reason}">{_word(cell.word)}</i>'
-    kind = f"{cell.op} hit" if cell.marked else cell.op
-    return f'<i class="{kind}">{_word(cell.word)}</i>'
-
-
-def _column(column: _Column) -> str:
-    ref, cells = column
-    return f"<span><b>{_word(ref)}</b>{''.join(map(_cell, cells))}</span>"
-
-
-def _fold(words: int) -> str:
-    return f'<span class="fold"><b>{words:,} correct</b></span>'
-
-
-def _grid(lines: Sequence[Line], window: range, *, fold: bool) -> Markup:
-    columns = _columns(lines, window)
+def _in_reading_order(columns: Sequence[_Column], direction: str) -> str:
+    """A phrase in a script that runs the other way keeps its own order. A number goes with the word before it."""
+    directions = [direction]
+    for column in columns:
+        directions.append(column.direction or directions[-1])
     parts = []
-    for correct, group in groupby(columns, _is_correct):
-        run = list(group)
-        if fold and correct and len(run) >= _FOLD_FROM:
-            parts += [
-                *map(_column, run[:_FOLD_CONTEXT]),
-                _fold(len(run) - 2 * _FOLD_CONTEXT),
-                *map(_column, run[-_FOLD_CONTEXT:]),
-            ]
-        else:
-            parts += map(_column, run)
-    names = Markup("<span><b>reference</b>{}</span>").format(
-        join(named(line.name, line.color, line.short_name) for line in lines)
-    )
+    for own, run in groupby(zip(directions[1:], columns, strict=True), lambda pair: pair[0]):
+        html = "".join(column.html for _, column in run)
+        parts.append(html if own == direction else f'<span class="phrase" dir="{own}">{html}</span>')
+    return "".join(parts)
+
+
+def _grid(rows: Sequence[_Row], columns: Sequence[_Column], direction: str) -> Markup:
+    names = Markup("<span><b>reference</b>{}</span>").format(join(map(_name, rows)))
     # The browser wraps the words. The names repeat often enough for the narrowest screen, and the surplus is clipped.
-    letters = sum(
-        1 + min(_MAX_LETTERS, max(len(ref), *(len(cell.word) for cell in cells if cell))) for ref, cells in columns
-    )
-    repeats = min(len(parts), letters // _LETTERS_PER_NARROW_LINE)
+    repeats = min(len(columns), sum(column.letters for column in columns) // _LETTERS_PER_NARROW_LINE)
     return Markup(
         '<div class="diff{}" style="--rows:{}"><div class="names"><div>{}<div aria-hidden="true">{}</div>'
-        '</div></div><div class="words" dir="auto">{}</div></div>'
+        '</div></div><div class="words" dir="{}">{}</div></div>'
     ).format(
-        " focused" * any(line.marks is not None for line in lines),
-        len(lines) + 1,
+        " focused" if any(row.lines[0].marks is not None for row in rows) else "",
+        len(rows) + 1,
         names,
         names * repeats,
-        Markup("".join(parts) or '<span class="fold"><b>no words</b></span>'),
+        direction,
+        Markup(_in_reading_order(columns, direction) or "<div><b><small>no words</small></b></div>"),
     )
 
 
-def diff(lines: Sequence[Line], start: int = 0, words: int | None = None) -> Markup:
-    """`words` reference words from `start`, with long correct stretches folded; or else all, unfolded.
+def _surplus(row: _Row, slot: int, direction: str) -> Markup:
+    """The inserted words that have no columns. They are unfolded if they hold a few of what is looked for."""
+    line, rest = row.lines[0], list(row.cells.get(slot, ())[_IN_COLUMNS:])
+    if not rest:
+        return NOTHING
+    words = len(line.words_in(range(slot, slot + 1))) - _IN_COLUMNS
+    marked, is_found = sum(cell.marked for cell in rest), any("<mark>" in cell.html for cell in rest)
+    beyond = f"… Open the utterance for the other {words - len(rest):,}." if words > len(rest) else ""
+    return Markup(
+        '<details class="surplus{}"{}><summary>{} inserts {} more here</summary><p dir="{}">{}</p>{}</details>'
+    ).format(
+        "" if line.marks is None else " focused",
+        Markup(" open") if is_found or 0 < marked <= _UNFOLDED_AT_FIRST else "",
+        _name(row),
+        f"{words:,}",
+        direction,
+        Markup(as_paragraph(rest)),
+        beyond,
+    )
 
-    Outputs that chose different alternatives of the reference get a grid each.
-    """
-    by_reference = defaultdict(list)
+
+def diff(
+    lines: Sequence[Line], words: range | None = None, overlay: Overlay | None = None, *, is_opened: bool = False
+) -> Markup:
+    """These words of the reference that the lines share, or else all. Its main script decides the direction."""
+    ref, overlay = lines[0].written.ref, overlay or Overlay()
+    words = range(len(ref)) if words is None else words
+    slots = range(2 * words.start, 2 * words.stop + (words.stop == len(ref)))
+    alike = defaultdict(list)
     for line in lines:
-        by_reference[tuple(line.alignment.ref)].append(line)
-    return join(
-        _grid(
-            own,
-            range(len(ref))[start : start + words] if words and start < len(ref) else range(len(ref)),
-            fold=words is not None,
-        )
-        for ref, own in by_reference.items()
-    )
+        alike[line.likeness(slots)].append(line)
+    most = limits.TRANSCRIPT_TOKENS if is_opened else _IN_COLUMNS + _UNFOLDED_IN_A_LIST
+    rows = [_Row(own, cells(own[0], slots, most)) for own in alike.values()]
+    direction = direction_of(ref.text) or direction_of(lines[0].written.hyp.text) or "ltr"
+    blocks: list[Markup] = []
+    columns: list[_Column] = []
+    for slot in slots:
+        columns += _columns(rows, slot, overlay)
+        if any(len(row.cells.get(slot, ())) > _IN_COLUMNS for row in rows):
+            blocks += [_grid(rows, columns, direction), *(_surplus(row, slot, direction) for row in rows)]
+            columns = []
+    return join([*blocks, _grid(rows, columns, direction)] if columns or not blocks else blocks)
 
 
 def standalone(alignment: Alignment) -> str:
     """With its styles, for a notebook."""
-    shown = diff(
-        [Line("output", NEUTRAL, alignment)], words=_NOTEBOOK_WORDS if len(alignment.ref) > _NOTEBOOK_WORDS else None
-    )
+    words = range(min(len(alignment.ref), _NOTEBOOK_WORDS))
+    shown = diff([Line("output", NEUTRAL, WrittenAlignment.of_tokens(alignment))], words)
     return f'<style>{stylesheet()}</style><div class="asrscore">{shown}</div>'

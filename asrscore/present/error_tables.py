@@ -1,6 +1,6 @@
 """The tables of causes, words, terms and recordings. Each row links to the utterances behind it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import pandas as pd
 from markupsafe import Markup
@@ -9,12 +9,12 @@ from asrscore import analysis
 from asrscore.analysis.breakdown import meanings
 from asrscore.analysis.forgiveness import MEANINGS
 from asrscore.analysis.select import Focus
-from asrscore.present import markup
-from asrscore.present.cards import play_button
+from asrscore.present import controls, markup
 from asrscore.present.figures import TOKEN_NAMES, interval, number, percent, whole_percent
-from asrscore.present.markup import NOTHING, Cell, arm_name, go, go_to_utterances, join, text
+from asrscore.present.markup import NOTHING, Cell, arm_name, go_to_utterances, join, text
 from asrscore.present.palette import BETTER, EDIT_COLORS, WORSE, arm_color
-from asrscore.present.view import View, in_comparison
+from asrscore.present.view import in_comparison
+from asrscore.review.actions import AddEquivalent, AddTerm
 from asrscore.scoring import Scores
 
 _TOP, _MAX_ARMS_ACROSS = 15, 6
@@ -43,6 +43,21 @@ def causes(scores: Scores) -> Markup:
     return markup.table(header, ((row, NOTHING) for row in rows), kind="dense" if len(header) > 9 else "arms-across")
 
 
+def confusion_buttons(scores: Scores, said: str, heard: str, *, with_labels: bool = False) -> Markup:
+    """To make the two sides equivalent, and the reference's a key term. Letters and marks can be neither."""
+    if not said or scores.settings.unit == "char" or scores.metric.diff_tokens == "written":
+        return NOTHING
+    buttons = []
+    if heard:
+        about = f"Count “{heard}” and “{said}” as the same"
+        label = "= Count as the same" if with_labels else "="
+        buttons.append(controls.button(label, AddEquivalent(said, heard), about=about))
+    if said not in (term.text.lower() for term in scores.terms.terms):
+        label = "★ Make a key term" if with_labels else "★"
+        buttons.append(controls.button(label, AddTerm(said), about=f"Make “{said}” a key term"))
+    return Markup('<span class="buttons">{}</span>').format(join(buttons))
+
+
 def confusions(scores: Scores, arm: str) -> Markup:
     table, panels = analysis.confusions(scores, arm), []
     for title, color in EDIT_COLORS.items():
@@ -52,13 +67,15 @@ def confusions(scores: Scores, arm: str) -> Markup:
                 [
                     join([text(word) for word in (row["said"], row["heard"]) if word], " → "),
                     markup.bar(f"{row['count']:,}", row["count"] / top["count"].max(), color),
+                    confusion_buttons(scores, row["said"], row["heard"]),
                 ],
                 go_to_utterances(scores, [arm], focus=Focus(said=row["said"], heard=row["heard"])),
             )
             for row in top.to_dict("records")
         )
-        panels.append(markup.table([title, "Times"], rows, kind="wraps", empty=f"No {title.lower()}."))
-    return markup.side_by_side(*panels)
+        panels.append(markup.table([title, "Times", ""], rows, kind="wraps confusions", empty=f"No {title.lower()}."))
+    key = "A row opens its errors. = counts the two as the same from now on, and ★ makes a key term."
+    return markup.side_by_side(*panels) + (markup.note(key) if confusion_buttons(scores, "any", "other") else NOTHING)
 
 
 def fixed_and_broken(scores: Scores, x: str, y: str) -> Markup:
@@ -153,28 +170,6 @@ def confidence(scores: Scores, arm: str, bands: pd.DataFrame) -> Markup:
         ),
     ]
     return markup.table(headers, rows)
-
-
-def suspects(table: pd.DataFrame, playable: Callable[[str], bool]) -> Markup:
-    change = Markup('<span dir="auto"><small>{}</small> {} {} <small>{}</small></span>')
-    rows = (
-        (
-            [
-                change.format(
-                    row["before"],
-                    Markup('<i class="D">{}</i>').format(row["reference"]) * bool(row["reference"]),
-                    Markup('<i class="I">{}</i>').format(row["suggested"]) * bool(row["suggested"]),
-                    row["after"],
-                ),
-                text(row["id"]),
-                f"{row['agree']} of {row['arms']}",
-                play_button(row["id"]) * playable(row["id"]),
-            ],
-            go(View("utterances", utt=row["id"], at=row["ref_at"])),
-        )
-        for row in table.to_dict("records")
-    )
-    return markup.table(["Suggested change", "Utterance", "Arms", ""], rows, text_columns=2, kind="wraps")
 
 
 def slices(scores: Scores, arms: Sequence[str], field: str, table: pd.DataFrame, values: Sequence[str]) -> Markup:

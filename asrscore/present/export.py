@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from asrscore.errors import unused_name
 from asrscore.present.coverage import coverage
 from asrscore.scoring import Benchmark, Scores, Standings
 from asrscore.scoring.comparison import rounded
@@ -176,10 +177,13 @@ def transcript_rows(scores: Scores, arms: Sequence[str], utterances: Sequence[in
     sides = {tokens for arm in arms for tokens in (scores[arm].refs, scores[arm].hyps)}
     joined = {tokens: list(map(" ".join, tokens.take(rows))) for tokens in sides}
     scored_texts = {arm: (joined[scores[arm].refs], joined[scores[arm].hyps]) for arm in arms}
+    has_notes = any(review.note or review.excluded for review in corpus.reviews.values())
     for nth, at in enumerate(utterances):
-        meta = {name: values[at] for name, values in corpus.meta.items()}
+        review, meta = corpus.review(at), {name: values[at] for name, values in corpus.meta.items()}
+        if has_notes:
+            meta |= {unused_name("note", meta): review.note, unused_name("excluded", meta): review.excluded}
         for arm, (scored, words, edits) in columns.items():
-            if scored[at]:
+            if scored[at] or review.excluded:
                 scored_refs, scored_hyps = scored_texts[arm]
                 row = {
                     "id": corpus.ids[at],

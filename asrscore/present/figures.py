@@ -41,6 +41,15 @@ def interval(low: float | None, high: float | None, *, signed: bool = False) -> 
     return f"{points(low)} to {points(high)}" if signed else f"{number(low)}–{number(high)}"
 
 
+def clock(seconds: float) -> str:
+    """
+    >>> clock(62.7), clock(3725)
+    ('1:02', '1:02:05')
+    """
+    minutes, rest = divmod(int(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"
+
+
 def chance(p: float | None) -> str:
     return "–" if p is None else "< 0.001" if p < 0.001 else f"{p:.3f}"
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
+from asrscore.present.direction import isolated, prose
 from asrscore.present.figures import TOKEN_NAMES
 from asrscore.present.palette import EDIT_COLORS, arm_color
 from asrscore.present.short_names import short_arms
@@ -63,7 +64,7 @@ def go_to_utterances(scores: Standings, arms: Iterable[str], **filters: Any) -> 
     return go(utterances_of(scores, arms, **filters))
 
 
-def open_utterance(utterance: str, at: int = 0) -> Markup:
+def open_utterance(utterance: str, at: int | None = None) -> Markup:
     """As `go`, for an utterance of the list on screen, whose filters stay."""
     return go(View("utterances", utt=utterance, at=at)) + Markup(" data-stay")
 
@@ -73,9 +74,9 @@ def explained(term: str, meaning: str | None = None) -> Markup:
     return Markup('<abbr title="{}">{}</abbr>').format(meaning, term) if meaning else Markup("{}").format(term)
 
 
-def text(value: str, kind: str = "") -> Markup:
+def text(value: str) -> Markup:
     """A user's text, which may run right to left."""
-    return Markup('<bdi class="{}">{}</bdi>').format(kind, value)
+    return isolated(value)
 
 
 def named(name: str, color: str, short: str = "") -> Markup:
@@ -131,25 +132,27 @@ def role_chip(role: str) -> Markup:
 
 
 def bullets(items: Iterable[object]) -> Markup:
-    listed = join(Markup("<li>{}</li>").format(item) for item in items)
+    listed = join(Markup("<li>{}</li>").format(prose(item)) for item in items)
     return Markup('<ul class="note">{}</ul>').format(listed) if listed else NOTHING
 
 
 def finding(headline: str, detail: str = "") -> Markup:
-    return Markup('<header class="finding"><h1>{}</h1>{}</header>').format(headline, note(detail) if detail else "")
+    return Markup('<header class="finding"><h1>{}</h1>{}</header>').format(
+        prose(headline), note(detail) if detail else ""
+    )
 
 
 def heading(title: str, detail: object = "") -> Markup:
-    return Markup('<header class="heading"><h2>{}</h2>{}</header>').format(title, note(detail) if detail else "")
+    return Markup('<header class="heading"><h2>{}</h2>{}</header>').format(prose(title), note(detail) if detail else "")
 
 
 def note(content: object) -> Markup:
-    return Markup('<p class="note">{}</p>').format(content)
+    return Markup('<p class="note">{}</p>').format(prose(content))
 
 
 def callout(content: object, kind: str = "", link: Markup = NOTHING) -> Markup:
     return Markup('<p class="callout {}" role="{}"{}>{}</p>').format(
-        kind, "alert" if kind == "error" else "note", link, content
+        kind, "alert" if kind == "error" else "note", link, prose(content)
     )
 
 

@@ -20,6 +20,7 @@ from asrscore.present import (
     leaderboard,
     markup,
     metric_tables,
+    review_tables,
     sections,
     sentences,
     tradeoffs,
@@ -31,6 +32,7 @@ from asrscore.present.export import printable
 from asrscore.present.first_page import first_page
 from asrscore.present.short_names import in_short
 from asrscore.present.svg import svg
+from asrscore.present.utterance import Showing
 from asrscore.scoring import Benchmark, Scores, Standings
 from asrscore.version import __version__
 
@@ -102,9 +104,9 @@ def _comparison(scores: Standings, x: str, y: str) -> Markup:
 
 
 def _worst_utterances(scores: Scores) -> Markup:
-    arms = tuple(scores.ranked[:4])
-    worst = select(scores, Query(arms, show="errors")).utterances[:_DIFFS].tolist()
-    return sections.summary_line("") + markup.join(card(scores, arms, at) for at in worst) if worst else markup.NOTHING
+    showing = Showing(Query(tuple(scores.ranked[:4]), show="errors"))
+    cards = [card(scores, at, showing) for at in select(scores, showing.query).utterances[:_DIFFS].tolist()]
+    return markup.join([sections.summary_line(""), *cards]) if cards else markup.NOTHING
 
 
 def _one_of_several_sets(scores: Scores, pair: _Pair | None) -> Markup:
@@ -154,6 +156,7 @@ def _details(scores: Standings, pair: _Pair | None) -> Iterator[_Part]:
             yield "Behind the rate", metric_tables.behind_the_rate(scores)
         yield "Causes", markup.note("Points of each arm's rate.") + error_tables.causes(scores)
         yield "Utterances with the most errors", _worst_utterances(scores)
+    yield "Corrections and notes", review_tables.for_report(scores)
     yield "Inputs and audit", _inputs(scores)
 
 

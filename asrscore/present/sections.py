@@ -1,6 +1,6 @@
 """Parts of a comparison that the app and the report both show."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 
 import pandas as pd
 from markupsafe import Markup
@@ -8,11 +8,13 @@ from markupsafe import Markup
 from asrscore import analysis
 from asrscore.analysis.fields import passed_over
 from asrscore.analysis.select import Query, select
+from asrscore.corpus.audio import Clip
 from asrscore.present import arm_tables, markup, sentences
 from asrscore.present.cards import card
 from asrscore.present.coverage import UNEVEN
 from asrscore.present.diff import LEGEND
 from asrscore.present.short_names import in_short
+from asrscore.present.utterance import Showing
 from asrscore.scoring import Scores, Standings
 
 _SLICES_EACH_WAY = 8
@@ -23,24 +25,22 @@ def summary_line(content: object) -> Markup:
     return Markup('<div class="summary"><span>{}</span>{}</div>').format(content, LEGEND)
 
 
-def largest_changes(
-    scores: Scores, x: str, y: str, count: int, playable: Callable[[int], bool] = lambda at: False
-) -> Markup:
+def largest_changes(scores: Scores, x: str, y: str, count: int, clips: Mapping[int, Clip] | None = None) -> Markup:
     parts = []
     for title, amount, show, order in (
         ("regressions", "more", "worse", "worst"),
         ("gains", "fewer", "better", "best"),
     ):
-        found = select(scores, Query((x, y), show=show, order=order)).utterances[:count].tolist()
+        showing = Showing(Query((x, y), show=show, order=order), clips=clips or {})
+        found = select(scores, showing.query).utterances[:count].tolist()
         where = summary_line(markup.note(*in_short(scores, f"Where {x} makes {amount} errors than {y}.")))
         parts += [markup.heading(f"Largest {title}"), where if found else markup.note("None.")]
         parts += [
             card(
                 scores,
-                (x, y),
                 at,
-                playable=playable(at),
-                link=markup.go_to_utterances(scores, [x, y], utt=scores.corpus.ids[at]),
+                showing,
+                markup.go_to_utterances(scores, [x, y], utt=scores.corpus.ids[at], show=show, order=order),
             )
             for at in found
         ]

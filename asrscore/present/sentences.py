@@ -154,8 +154,16 @@ def forgiven(scores: Scores) -> Finding:
     )
 
 
-def focus(on: Focus) -> str:
-    """What the marked errors are, to follow a count of utterances."""
+def selection(utterances: int, times: int | None, on: Focus) -> Finding:
+    """What a list holds. It starts with the number that was clicked: that of the errors in focus, if any."""
+    among = counted(utterances, "utterance")
+    if times is None:
+        return among, _focus(on)
+    is_confusion = on.said or on.heard or on.word
+    return counted(times, "time" if is_confusion else "error"), f"in {among} {_focus(on)}"
+
+
+def _focus(on: Focus) -> str:
     if on.said and on.heard:
         return f"with “{on.heard}” for “{on.said}”"
     if on.said or on.heard:

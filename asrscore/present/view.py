@@ -11,13 +11,13 @@ from asrscore.errors import InputError
 from asrscore.scoring import Scores, Standings
 from asrscore.settings import SCALAR_SETTINGS, Settings
 
-PAGES = ("overview", "compare", "utterances", "errors", "slices", "data", "projects")
+PAGES = ("overview", "compare", "utterances", "errors", "slices", "review", "data", "projects")
 
 # The parameters that come along to another page.
 CARRIED = ("project", "set", *SCALAR_SETTINGS, "x", "y")
 
 _BEST_ARMS, _ALL_ARMS_UP_TO = 3, 5
-_TEXTS = ("project", "set", "x", "y", "tab", "search", "field", "utt", "ref", "hyp", "file", "sort", "against", "fact")
+_TEXTS = "project set x y tab search field utt text kind ref hyp file sort against fact".split()
 _Parameters = list[tuple[str, str]]
 
 
@@ -47,7 +47,11 @@ class View:
     focus: Focus = Focus()  # noqa: RUF009 (it is frozen)
     p: int = 1
     utt: str = ""
-    at: int = 0
+    at: int | None = None
+    # Diffs show the words as written, unless this is "scored".
+    text: str = ""
+    # Review: the kind of suspect on show.
+    kind: str = ""
     # Slices: the rate to reach.
     target: float | None = None
     # Overview: the leaderboard's order, what the metric is set against, the fact being typed in, and the two texts
@@ -75,7 +79,7 @@ class View:
             settings=tuple((name, given[name]) for name in SCALAR_SETTINGS if name in given),
             focus=Focus(**{key.name: given.get(key.name) for key in fields(Focus)}),
             p=max(int(number(given.get("p")) or 1), 1),
-            at=int(number(given.get("at")) or 0),
+            at=None if (at := number(given.get("at"))) is None else int(at),
             target=number(given.get("target")),
             **values,
         )

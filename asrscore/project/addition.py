@@ -10,7 +10,7 @@ from asrscore.errors import InputError, counted, unused_name
 from asrscore.plan import Plan, PlannedTable
 from asrscore.plan.files import Given
 from asrscore.plan.model import SIDE_TABLES
-from asrscore.project import corrections
+from asrscore.project import replanning
 from asrscore.project.file import ProjectFile, checksum, sha256, size_of
 from asrscore.project.reader import Reader
 from asrscore.project.state import AudioBatch, Input, Merge, State
@@ -52,12 +52,12 @@ class Addition:
             self._take_again(same, chosen)
             return
         if same and not same.arm_ids:
-            self.state = corrections.removed(self.state, same)
+            self.state = replanning.removed(self.state, same)
         added = self._input(planned, {each.name for each in self.state.having("used", "waiting") if each != old})
         self.tables[added.id] = planned
         state = replace(self.state, name=self.state.name or table.stem, problem="")
         if old:
-            self.state, self._has_replaced = corrections.replaced(state, old, added), True
+            self.state, self._has_replaced = replanning.replaced(state, old, added), True
             self.notices.append(f"{table.name} takes the place of the earlier file, which is among the removed ones")
         else:
             self.state = replace(state, inputs=(*state.inputs, added))

@@ -128,6 +128,16 @@ class ProjectFile:
             raise self._error(f"{_DAMAGED}: its copy of {name} is not as it was saved")
         return Source(name, row[1])
 
+    def audio_bytes(self, batch: str, name: str, start: int, most: int) -> tuple[bytes, int]:
+        """At most so many bytes of an audio file from `start`, and the file's size. The rest is not read."""
+        with self._transaction() as database:
+            row = database.execute("SELECT rowid FROM audio WHERE batch = ? AND name = ?", [batch, name]).fetchone()
+            if not row:
+                raise self._error(f"{_DAMAGED}: its copy of {name} is gone")
+            with database.blobopen("audio", "data", row[0], readonly=True) as blob:
+                blob.seek(min(start, len(blob)))
+                return blob.read(most), len(blob)
+
     def commit(self, before: State, after: State, sources: Mapping[str, Sequence[Source]]) -> bool:
         """Store `after`, with the sources of its new inputs and batches of audio, by their ids.
 

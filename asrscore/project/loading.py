@@ -13,8 +13,9 @@ from asrscore.errors import InputError
 from asrscore.plan import Planning, plan_tables
 from asrscore.plan.options import Reading
 from asrscore.project.project import Project
-from asrscore.read.disk import StrPath
+from asrscore.read.disk import StrPath, source_at
 from asrscore.read.source import PROJECT_SUFFIX
+from asrscore.review.table import with_corrections
 
 
 def is_project(path: StrPath) -> bool:
@@ -39,7 +40,11 @@ def planning_of(paths: Sequence[StrPath], reading: Reading) -> Planning:
 
 
 def load_sets(
-    *paths: StrPath, set_by: str | None = None, audio_root: StrPath | None = None, **reading: Any
+    *paths: StrPath,
+    set_by: str | None = None,
+    audio_root: StrPath | None = None,
+    corrections: StrPath | None = None,
+    **reading: Any,
 ) -> list[Corpus]:
     """Read every test set of one project, or of files and folders. The arguments are those of `load`."""
     if not paths:
@@ -52,12 +57,19 @@ def load_sets(
     else:
         corpora, settings = join_all(planning_of(paths, Reading(**reading))), {}
     settings = settings | ({"set_by": set_by} if set_by else {})
-    loaded = [with_audio_root(replace(corpus, saved_settings=settings), audio_root) for corpus in corpora]
-    return split(loaded, settings.get("set_by", "auto"))
+    field = settings.get("set_by", "auto")
+    if corrections:
+        corpora = with_corrections(corpora, source_at(corrections), split(corpora, field))
+    return split([with_audio_root(replace(corpus, saved_settings=settings), audio_root) for corpus in corpora], field)
 
 
 def load(
-    *paths: StrPath, set: str = "", set_by: str | None = None, audio_root: StrPath | None = None, **reading: Any
+    *paths: StrPath,
+    set: str = "",
+    set_by: str | None = None,
+    audio_root: StrPath | None = None,
+    corrections: StrPath | None = None,
+    **reading: Any,
 ) -> Corpus:
     """Read one project, or files and folders. Their names say which holds the references, or else the first does.
 
@@ -66,6 +78,7 @@ def load(
         set: The test set to take, where the files hold several. `load_sets` takes all.
         set_by: A field whose values are the sets.
         audio_root: Where the references' audio lies, if not beside them.
+        corrections: A table of `id,ref`, and `set` where needed, whose references replace the loaded ones.
         reading: The command line's reading options, for what the names and contents do not tell: `ref_files` (a list),
             `meta`, `read_as`, `sheet`, `header_row`, `id_column`, `match`, `ref_column`, `hyp_columns` (a list),
             `arm_column` and `keep_labels`.
@@ -73,5 +86,6 @@ def load(
     Raises:
         InputError: With a line for each problem, naming the file, the line and the cause.
     """
-    sets = {corpus.name: corpus for corpus in load_sets(*paths, set_by=set_by, audio_root=audio_root, **reading)}
+    corpora = load_sets(*paths, set_by=set_by, audio_root=audio_root, corrections=corrections, **reading)
+    sets = {corpus.name: corpus for corpus in corpora}
     return sets[chosen_set(list(sets), set)]

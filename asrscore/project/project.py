@@ -6,19 +6,19 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
 from asrscore.corpus import Corpus
-from asrscore.corpus.audio import Audio, Clip
-from asrscore.errors import InputError, NoOutputsError, root_causes
+from asrscore.corpus.audio import Audio
+from asrscore.errors import InputError, NoOutputsError, counted, root_causes
 from asrscore.plan import Plan
 from asrscore.plan.files import Given
-from asrscore.project import corrections, replacements, settling
+from asrscore.project import replacements, replanning, reviewing, settling
 from asrscore.project.addition import Addition
 from asrscore.project.file import ProjectFile
 from asrscore.project.reader import Reader
-from asrscore.project.state import Input, Merge, State
+from asrscore.project.state import Input, Merge, ReviewStep, State
 from asrscore.read.source import Source
+from asrscore.review import changes
+from asrscore.review.table import read_corrections
 from asrscore.scoring import Progress, Scorer
 from asrscore.scoring.blocks import blocks_of
 from asrscore.scoring.scorer import with_its_metric
@@ -63,18 +63,16 @@ class Project:
     def audio(self, state: State, set_name: str = "") -> Audio:
         return self.reader.audio(self.corpus(state, set_name), state.audio_in_use(set_name or state.sets[0]))
 
-    def sound(self, clip: Clip) -> bytes:
-        """The whole file that holds the clip."""
-        if isinstance(clip.file, Path):
-            return clip.file.read_bytes()
-        return self.file.audio(clip.file.batch, clip.file.name).data
-
     def copy_from(self, other: Project, *, keep_folders: bool = True, keep_removed: bool = True) -> None:
-        """Fill this empty project. Without `keep_folders`, it names no path on any machine."""
+        """Fill this empty project. Without `keep_folders`, it names no path on any machine.
+
+        Without `keep_removed`, it holds no removed file, and no step to undo, since one may hold a deleted note.
+        """
         state = other.state()
         if not keep_removed:
-            state = corrections.erased(
-                state, {each.id for each in state.having("removed")} | {each.id for each in state.audio}
+            state = replanning.erased(
+                replace(state, history=()),
+                {each.id for each in state.having("removed")} | {each.id for each in state.audio},
             )
         inputs = []
         for each in state.inputs:
@@ -96,6 +94,7 @@ class Project:
         name: str = "",
         merge: Merge = "undecided",
         needs_outputs: bool = False,
+        corrections: Source | None = None,
         progress: Progress | None = None,
         **settings: Any,
     ) -> list[str]:
@@ -108,7 +107,7 @@ class Project:
             before, state = addition.before, addition.state
             if not state.inputs:
                 raise InputError("name at least one file")
-            state = _with_settings(replace(state, name=before.name or name or state.name), settings)
+            state = replace(state, name=before.name or name or state.name).with_settings(settings)
             state, problems = settling.settled(state, self.reader, partial(self._checked, before, progress, settings))
             # What was already waiting need not stop the rest.
             waited = {each.id for each in before.having("waiting")} if state.sets else set()
@@ -117,7 +116,8 @@ class Project:
             if not is_early or (needs_outputs and not state.sets):
                 raise InputError.of_all(errors)
             addition.notices += (f"{error.problem} yet" for error in errors)
-            return addition.with_later_runs(state, merge) if state.sets else state
+            state = addition.with_later_runs(state, merge) if state.sets else state
+            return self._with_corrections(state, corrections, addition.notices) if corrections else state
 
         return self._take(given, finish, replaces_namesakes=merge == "replace")
 
@@ -142,18 +142,18 @@ class Project:
         self._edit(lambda state: state, progress)
 
     def remove(self, input_id: str) -> None:
-        self._edit(lambda state: corrections.removed(state, _input(state, input_id)))
+        self._edit(lambda state: replanning.removed(state, _input(state, input_id)))
 
     def restore(self, input_id: str) -> None:
-        self._edit(lambda state: corrections.restored(state, _input(state, input_id)))
+        self._edit(lambda state: replanning.restored(state, _input(state, input_id)))
 
     def correct(self, input_id: str, chosen: Plan) -> None:
         """Say how a file is to be read, in place of all that was said of it before."""
-        self._edit(lambda state: corrections.corrected(state, _input(state, input_id), chosen))
+        self._edit(lambda state: replanning.corrected(state, _input(state, input_id), chosen))
 
     def erase(self, ids: Collection[str]) -> None:
         """Delete inputs and batches of audio that are not in use, for good."""
-        self._edit(lambda state: corrections.erased(state, ids))
+        self._edit(lambda state: replanning.erased(state, ids))
         self.scorer.cache.clear()
 
     def remove_audio(self, batch_id: str) -> None:
@@ -213,7 +213,7 @@ class Project:
         self._change(lambda state: replace(state, is_demo=True))
 
     def save_settings(self, **settings: Any) -> None:
-        self._change(lambda state: _with_settings(state, settings))
+        self._change(lambda state: state.with_settings(settings))
 
     def edit_list(self, setting: str, shown: Sequence[object], edited: Sequence[object]) -> None:
         """Save the edit of a list as it was `shown`, keeping what was added to it elsewhere since."""
@@ -221,9 +221,56 @@ class Project:
         def merged(state: State) -> State:
             known = {*shown, *edited}
             added_since = [entry for entry in getattr(state.saved_settings, setting) if entry not in known]
-            return _with_settings(state, {setting: (*edited, *added_since)})
+            return state.with_settings({setting: (*edited, *added_since)})
 
         self._change(merged)
+
+    def review(self, set_name: str, change: Callable[[Corpus], tuple[str, changes.Reviews]]) -> None:
+        """Correct or annotate utterances of a set. `change` gives the step's label and the new reviews."""
+
+        def reviewed(state: State) -> State:
+            corpus = self.corpus(state, set_name)
+            label, reviews = change(corpus)
+            by_id = {corpus.ids[at]: review for at, review in reviews.items()}
+            return self._still_scored(reviewing.with_step(state, label, {set_name: by_id}), [set_name])
+
+        self._change(reviewed)
+
+    def import_corrections(self, source: Source) -> list[str]:
+        """Take the references in a table of `id,ref`, as one step that can be undone. Returns notices."""
+        notices: list[str] = []
+        self._change(lambda state: self._with_corrections(state, source, notices))
+        return list(dict.fromkeys(notices))
+
+    def add_to_lists(self, step: ReviewStep) -> None:
+        """Add the step's key terms and equivalents to the settings."""
+        self._change(lambda state: reviewing.with_entries(state, step))
+
+    def undo(self, label: str) -> None:
+        """Take back the latest step of reviewing, which must have this label: another tab may have taken one since."""
+        self._change(lambda state: reviewing.undone(state, label))
+
+    def _with_corrections(self, state: State, source: Source, notices: list[str]) -> State:
+        # A project with nothing to score says why when it is asked for a corpus.
+        corpora = self.corpora(state) or [self.corpus(state)]
+        texts, said = read_corrections(source, corpora, self.scorer.sets(corpora, state.saved_settings))
+        by_set = {
+            name: {corpus.ids[at]: review for at, review in changes.corrected(corpus, own).items()}
+            for name, corpus, own in zip(state.sets, corpora, texts, strict=True)
+        }
+        changed = sum(corpus.refs[at] != own[at] for corpus, own in zip(corpora, texts, strict=True) for at in own)
+        label = f"Corrected {counted(changed, 'reference')} from {source.path.name}"
+        notices += [*said, label]
+        touched = [name for name, own in by_set.items() if own]
+        return self._still_scored(reviewing.with_step(state, label, by_set), touched)
+
+    def _still_scored(self, state: State, set_names: Sequence[str]) -> State:
+        """Raises `InputError` if a reference is too long, or if every utterance of a set is excluded."""
+        loaded = {self.corpus(state, name).name for name in set_names}
+        for corpus in self.scorer.sets(self.corpora(state), state.saved_settings):
+            if (corpus.part_of or corpus.name) in loaded:
+                self.scorer.score(corpus, state.saved_settings)
+        return state
 
     def look_for_audio_in(self, folder: Path) -> None:
         def changed(state: State) -> State:
@@ -264,13 +311,13 @@ class Project:
                     blocks_of(corpus, state.saved_settings.block)
             except InputError:
                 # Its field went with a file, or a new set lacks it.
-                state = _with_settings(state, {"block": "auto"})
+                state = state.with_settings({"block": "auto"})
         try:
             sets = self.scorer.sets(corpora, state.saved_settings)
         except InputError:
             if "set_by" in asked:
                 raise
-            state, sets = _with_settings(state, {"set_by": "auto"}), corpora
+            state, sets = state.with_settings({"set_by": "auto"}), corpora
         if "metric" in asked:
             with_its_metric(self.scorer.score_sets(sets, state.saved_settings, progress=progress))
         loaded_as = {corpus.name: name for name, corpus in zip(state.sets, corpora, strict=True)}
@@ -301,8 +348,3 @@ def _input(state: State, input_id: str) -> Input:
         if each.id == input_id:
             return each
     raise InputError("that file has been erased from the project")
-
-
-def _with_settings(state: State, settings: Mapping[str, Any]) -> State:
-    changed = replace(state.saved_settings, **settings).changed()
-    return replace(state, settings=msgspec.json.decode(msgspec.json.encode(changed)))

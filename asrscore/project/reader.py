@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +15,13 @@ from asrscore.cache import Cache
 from asrscore.corpus import Corpus, Run, join
 from asrscore.corpus.audio import Audio, Upload, match_audio
 from asrscore.corpus.build import chosen_set
-from asrscore.errors import InputError, quoted, unused_name
+from asrscore.corpus.review import Review
+from asrscore.errors import InputError, counted, quoted, unused_name
 from asrscore.plan import Plan, PlannedTable, Planning, plan_tables
 from asrscore.plan.layout import LAYOUT, layout_of, read_files
 from asrscore.project.file import ProjectFile
 from asrscore.project.state import Arm, AudioBatch, Input, State
+from asrscore.review.applying import with_reviews
 
 _TABLES = 10_000
 # The state on file, and the change being tried.
@@ -121,14 +124,28 @@ class Reader:
             )
 
         key = msgspec.json.encode([used, set_name, state.arms, waiting, state.name, state.is_demo])
-        return self._cache.get("corpus", key, named, keep=keep)
+        loaded, reviews = self._cache.get("corpus", key, named, keep=keep), state.reviews_of(set_name)
+        if not reviews:
+            return loaded
+        reviewed = partial(_reviewed, loaded, reviews)
+        return self._cache.get("reviewed", (loaded, msgspec.json.encode(reviews)), reviewed, keep=keep)
 
     def audio(self, corpus: Corpus, batches: Sequence[AudioBatch]) -> Audio:
         def matched() -> Audio:
             uploads = [[Upload(batch.id, name) for name in self._file.audio_index(batch.id)] for batch in batches]
-            return match_audio(corpus, *uploads)
+            return match_audio(corpus.as_loaded, *uploads)
 
-        return self._cache.get("audio", (corpus, *(batch.id for batch in batches)), matched, keep=limits.SETS)
+        key = (corpus.as_loaded, *(batch.id for batch in batches))
+        return self._cache.get("audio", key, matched, keep=limits.SETS)
+
+
+def _reviewed(loaded: Corpus, by_id: Mapping[str, Review]) -> Corpus:
+    reviews = {at: by_id[utterance] for at, utterance in enumerate(loaded.ids) if utterance in by_id}
+    if len(reviews) == len(by_id):
+        return with_reviews(loaded, reviews)
+    gone = sorted(by_id.keys() - set(loaded.ids))
+    unused = f"the corrections and notes of {counted(len(gone), 'utterance')} that the references now lack"
+    return with_reviews(loaded, reviews, f"left out {unused} ({quoted(gone)})")
 
 
 def _as_arm(run: Run, arm: Arm, name: str) -> Run:

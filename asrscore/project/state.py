@@ -1,13 +1,15 @@
 """A project apart from its files' bytes, as plain data. It is stored as JSON, so these fields are the file format."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import msgspec
 
+from asrscore.corpus.review import Review
 from asrscore.plan import Plan, PlannedTable
 from asrscore.plan.families import ONE_OF_MANY
+from asrscore.read.lists import TermEntry
 from asrscore.settings import Settings
 
 # What a run does to the earlier arm whose name it came with. While it is undecided, it stands apart.
@@ -89,6 +91,26 @@ class Arm:
 
 
 @dataclass(frozen=True)
+class Reviewed:
+    """An utterance's review. It is of the set that the input `references` holds or, once that is gone, of `set`."""
+
+    references: str
+    set: str
+    id: str
+    review: Review
+
+
+@dataclass(frozen=True)
+class ReviewStep:
+    """What it takes to undo one step: the reviews as they were before it, and the entries that it added to lists."""
+
+    label: str
+    before: tuple[Reviewed, ...] = ()
+    terms: tuple[TermEntry, ...] = ()
+    equivalents: tuple[tuple[str, ...], ...] = ()
+
+
+@dataclass(frozen=True)
 class State:
     name: str = ""
     is_demo: bool = False
@@ -99,6 +121,9 @@ class State:
     # Why the waiting inputs cannot be scored, a line for each cause. It is empty until that has been tried.
     problem: str = ""
     audio: tuple[AudioBatch, ...] = ()
+    reviews: tuple[Reviewed, ...] = ()
+    # The latest steps of reviewing, oldest first.
+    history: tuple[ReviewStep, ...] = ()
 
     def having(self, *statuses: str) -> list[Input]:
         return [each for each in self.inputs if each.status in statuses]
@@ -113,6 +138,16 @@ class State:
         owners = {each.id: each.set_name for each in self.having("used", "waiting")} | {"": ""}
         in_use = [batch for batch in self.audio if not batch.is_removed and batch.references in owners]
         return [batch for batch in in_use if set_name in (None, owners[batch.references])]
+
+    def sets_of(self, reviews: Iterable[Reviewed]) -> list[str]:
+        """The name that each one's set has now."""
+        owners = {each.id: each.set_name for each in self.having("used") if each.holds_references}
+        return [owners.get(each.references, each.set) for each in reviews]
+
+    def reviews_of(self, set_name: str) -> dict[str, Review]:
+        """By the utterance's id."""
+        pairs = zip(self.reviews, self.sets_of(self.reviews), strict=True)
+        return {each.id: each.review for each, name in pairs if name == set_name}
 
     @property
     def live_arms(self) -> list[Arm]:
@@ -141,6 +176,10 @@ class State:
     @property
     def saved_settings(self) -> Settings:
         return msgspec.convert(self.settings, Settings)
+
+    def with_settings(self, settings: Mapping[str, Any]) -> State:
+        changed = replace(self.saved_settings, **settings).changed()
+        return replace(self, settings=msgspec.json.decode(msgspec.json.encode(changed)))
 
     def with_inputs(self, changed: Iterable[Input]) -> State:
         by_id = {each.id: each for each in changed}

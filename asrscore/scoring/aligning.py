@@ -38,6 +38,7 @@ def _alternatives(transcripts: Transcripts, at: int) -> Alternatives:
 class Aligner:
     def __init__(self, corpus: Corpus, settings: Settings, languages: Sequence[str], tokenizers: Tokenizers) -> None:
         self._corpus, self._settings, self._languages, self._tokenizers = corpus, settings, languages, tokenizers
+        self._parts: dict[tuple[int, ...], tuple[Aligner, References]] = {}
 
     @property
     def _any_tokenizer(self) -> Tokenizer:
@@ -73,10 +74,37 @@ class Aligner:
             aligned = aligned.in_characters(units, self._any_tokenizer.characters)
         return aligned.with_overflow(overflow)
 
+    def _part(self, positions: Sequence[int]) -> tuple[Aligner, References]:
+        """For these utterances alone. All runs share it."""
+        if (key := tuple(positions)) not in self._parts:
+            ids = tuple(self._corpus.ids[at] for at in positions)
+            corpus = Corpus(self._corpus.name, ids, self._corpus.references.taking(positions), ())
+            aligner = Aligner(corpus, self._settings, [self._languages[at] for at in positions], self._tokenizers)
+            self._parts[key] = aligner, aligner.references()
+        return self._parts[key]
+
+    def revised_references(self, earlier: References, positions: Sequence[int]) -> References:
+        """From those of a corpus whose references differ at these positions only."""
+        _, part = self._part(positions)
+        words = earlier.words.with_rows(positions, part.words)
+        is_by_word = earlier.units is earlier.words
+        return References(words, words if is_by_word else earlier.units.with_rows(positions, part.units))
+
+    def realigned(self, run: Run, refs: References, earlier: AlignedRun, positions: Sequence[int]) -> AlignedRun:
+        """From the run's alignments with references that differ at these positions only."""
+        aligner, own_refs = self._part(positions)
+        part = aligner.aligned(run.taking(positions, ()), own_refs)
+        all_refs = earlier.refs.with_rows(positions, part.refs) if self._with_alternatives(run) else refs.units
+        return earlier.with_utterances(positions, part, all_refs)
+
+    def _with_alternatives(self, run: Run) -> set[int]:
+        sides = (self._corpus.references, run.transcripts)
+        return {at for side in sides for at, transcript in side.detailed.items() if transcript.alternatives}
+
     def _with_closest_readings(self, run: Run, refs: Tokens, hyps: Tokens) -> tuple[Tokens, Tokens]:
         sides = (self._corpus.references, run.transcripts)
         ref_readings, hyp_readings = {}, {}
-        for at in {at for side in sides for at, transcript in side.detailed.items() if transcript.alternatives}:
+        for at in self._with_alternatives(run):
             said, heard = (_alternatives(side, at) for side in sides)
             ref_readings[at], hyp_readings[at] = closest_readings(
                 said, heard, self._tokenizers[self._languages[at]].words

@@ -49,6 +49,10 @@ class Benchmark(Standings):
         corpora = [own.corpus for own in self._sets.values()]
         return self._scorer.score_sets(corpora, settings, arms, progress)
 
+    def uncorrected(self) -> Benchmark:
+        corpora = [own.uncorrected().corpus for own in self._sets.values()]
+        return self._scorer.score_sets(corpora, self.settings, self.arms)
+
     def lacks(self, metric: str) -> str:
         if not all(own.lacks(metric) for own in self._sets.values()):
             return ""

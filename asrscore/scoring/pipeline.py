@@ -1,7 +1,7 @@
 """The steps of scoring, lent to the metrics that need tokens of their own."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from asrscore.align import AlignedRun
 from asrscore.corpus import Corpus
@@ -25,6 +25,11 @@ class Pipeline:
     def as_written(self, texts: Sequence[str], languages: Sequence[str]) -> Tokens:
         with self._lock:
             return self._tokenizers.as_written(texts, languages)
+
+    def tokenizer(self, language: str, *, as_written: bool = False) -> Callable[[Sequence[str]], Tokens]:
+        """`tokens`, or else `as_written`, for texts in one language."""
+        tokenize = self.as_written if as_written else self.tokens
+        return lambda texts: tokenize(texts, [language] * len(texts))
 
     def aligned(self, refs: Sequence[str], hyps: Sequence[str], languages: Sequence[str]) -> AlignedRun:
         corpus = Corpus.of("pairs", [""] * len(refs), refs, {"": hyps})

@@ -16,12 +16,13 @@ if TYPE_CHECKING:
 Row = dict[str, Any]
 
 _SUMMED = ("utts", "missing", "ref_words", "S", "D", "I", "errors", "total", "empty_outputs", "forgiven")
-_OPTIONAL = ("term_wer", *TIMING_KEYS)
+_OPTIONAL = ("term_wer", "uncorrected_rate", *TIMING_KEYS)
 
 
 def _in_common(scores: Standings, arm: str) -> Row:
     return {
         **({"term_wer": scores.by("terms").rate(arm)} if scores.term_groups else {}),
+        **({"uncorrected_rate": scores.uncorrected().rate(arm)} if scores.is_corrected else {}),
         **scores.timing(arm).figures(),
         "metric": scores.label,
         "signature": scores.signature,
@@ -34,7 +35,7 @@ def of_set(scores: Scores, arm: str) -> Row:
         "arm": arm,
         "set": scores.name,
         "utts": int(among.sum()),
-        "missing": int((~own.answered & ~scores.never_given).sum()),
+        "missing": int((~own.answered & ~scores.left_out).sum()),
         "ref_words": int(own.words[among].sum()),
         **dict(zip("SDI", own.edits[:, among].sum(axis=1).tolist(), strict=True)),
         "wer": scores.wer(arm),

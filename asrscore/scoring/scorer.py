@@ -10,6 +10,7 @@ from asrscore.align import AlignedRun, Alignment
 from asrscore.cache import Cache
 from asrscore.corpus import Corpus, Run
 from asrscore.corpus.model import arms_of, no_such_arm
+from asrscore.corpus.review import TAG_PREFIX
 from asrscore.corpus.splitting import split
 from asrscore.errors import InputError, quoted
 from asrscore.metrics import metric_named
@@ -19,7 +20,7 @@ from asrscore.read.lists import TermEntry
 from asrscore.scoring.aligning import Aligner
 from asrscore.scoring.benchmark import Benchmark
 from asrscore.scoring.blocks import blocks_of
-from asrscore.scoring.scores import Scored, Scores
+from asrscore.scoring.scores import Caches, Scored, Scores
 from asrscore.scoring.standings import Standings
 from asrscore.scoring.text import Tokenizers, languages_of_corpus
 from asrscore.settings import Settings
@@ -30,10 +31,15 @@ Progress = Callable[[float, str], object]
 # The settings in use, the raw text, and the variations that "Does it hold?" tries.
 _TOKENIZATIONS, _SETTINGS = 5, 8
 _RUNS = 10_000
+# A set as it is, without its corrections, and with the change that is being tried.
+_REVISIONS = 3
 
 
 class Scorer:
-    """Owns the one cache. A run is aligned again only if its texts, the references or the tokens' settings changed."""
+    """Owns the one cache. A run is aligned again only if its texts, the references or the tokens' settings changed.
+
+    After a correction, only the corrected utterance is.
+    """
 
     def __init__(self, cache: Cache | None = None) -> None:
         self.cache = cache or Cache()
@@ -60,9 +66,12 @@ class Scorer:
         metric_named(settings.metric)
         runs = tuple(dict.fromkeys(map(corpus.run, arms) if arms else (run for run in corpus.runs if not run.hidden)))
         # Every metric starts from the same alignments.
-        key = (corpus, replace(settings, metric="wer"), runs)
-        scored = self._of_set("scores", corpus).get("scores", key, partial(self._score, *key, progress), keep=_SETTINGS)
+        key = (replace(settings, metric="wer"), runs)
+        own = self._of_set("scores", corpus).section("corpus", corpus, keep=_REVISIONS)
+        scored = own.get("scores", key, partial(self._score, corpus, *key, progress), keep=_SETTINGS)
         scores = Scores(self, scored, settings)
+        if scores.left_out.all() and corpus.exclusions:
+            raise InputError("every utterance of the set would be excluded, which leaves nothing to score")
         if not scores.scored().any():
             raise InputError(
                 "no utterance was answered by every arm, so the missing policy 'shared' leaves nothing to score"
@@ -92,18 +101,20 @@ class Scorer:
         return self.cache.section(kind, corpus.name, keep=2 * limits.SETS)
 
     def _score(self, corpus: Corpus, settings: Settings, runs: Sequence[Run], progress: Progress | None) -> Scored:
-        own = self._of_set("scores", corpus)
-        blocks = own.get("blocks", (corpus, settings.block), partial(blocks_of, corpus, settings.block))
+        own, loaded, corrections = self._of_set("scores", corpus), corpus.as_loaded, corpus.corrections
+        blocked = corpus if settings.block.startswith(TAG_PREFIX) else loaded
+        blocks = own.get("blocks", (blocked, settings.block), partial(blocks_of, blocked, settings.block))
         languages = own.get(
-            "languages", (corpus, settings.language), partial(languages_of_corpus, corpus, settings.language)
+            "languages", (loaded, settings.language), partial(languages_of_corpus, loaded, settings.language)
         )
-        key = (_token_settings(settings, languages), corpus.references, languages)
-        tokenization = self._of_set("tokenization", corpus).section("tokenization", key, keep=_TOKENIZATIONS)
+        key = (_token_settings(settings, languages), loaded.references, languages)
+        lasting = self._of_set("tokenization", corpus).section("tokenization", key, keep=_TOKENIZATIONS)
+        revision = lasting.section("revision", tuple(corrections.items()), keep=_REVISIONS)
         tokenizers = Tokenizers(settings)
         aligner = Aligner(corpus, settings, languages, tokenizers)
-        refs = tokenization.get("references", None, aligner.references)
+        refs = lasting.revised("references", None, corrections, aligner.references, aligner.revised_references)
         listed = (*settings.terms, *corpus.listed_terms)
-        terms = tokenization.get(
+        terms = lasting.get(
             "terms", (listed, corpus.terms), partial(_term_finder, listed, corpus, languages, tokenizers)
         )
 
@@ -114,9 +125,14 @@ class Scorer:
 
         aligned, run_caches = {}, {}
         for done, run in enumerate(runs):
-            run_caches[run.name] = tokenization.section("run", run.transcripts, keep=_RUNS)
-            aligned[run.name] = run_caches[run.name].get("aligned", None, partial(align, done, run))
-        return Scored(corpus, languages, refs.units, aligned, blocks, terms, Cache(), tokenization, run_caches)
+            run_caches[run.name] = Caches(
+                *(each.section("run", run.transcripts, keep=_RUNS) for each in (revision, lasting))
+            )
+            aligned[run.name] = run_caches[run.name].lasting.revised(
+                "aligned", None, corrections, partial(align, done, run), partial(aligner.realigned, run, refs)
+            )
+        set_caches = Caches(revision, lasting)
+        return Scored(corpus, languages, refs.units, aligned, blocks, terms, Cache(), set_caches, run_caches)
 
 
 def _within_sets(progress: Progress, sets_done: int, sets: int, done: float, arm: str) -> None:

@@ -1,17 +1,19 @@
 """The scored arms of one set, with their intervals and comparisons."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from asrscore.align import AlignedRun, Alignment
 from asrscore.align.origins import source_spans
 from asrscore.align.run import Mask
+from asrscore.align.written import WrittenAlignment
+from asrscore.align.written_text import WrittenText
 from asrscore.cache import Cache
 from asrscore.corpus import Corpus
 from asrscore.corpus.model import no_such_arm
@@ -27,7 +29,6 @@ from asrscore.scoring.comparison import Comparison, Paired
 from asrscore.scoring.coverage import head_to_head, never_given
 from asrscore.scoring.pipeline import Pipeline
 from asrscore.scoring.standings import EVERY_ARM, Standings, cached
-from asrscore.scoring.text import Tokenizers
 from asrscore.settings import Settings
 from asrscore.stats import Bootstrap, Estimate, Resampled, rate_estimate
 from asrscore.stats.spread import MIN_BLOCKS
@@ -39,6 +40,15 @@ if TYPE_CHECKING:
 
 _FEW_BLOCKS = 20
 _METRICS = 200
+# Utterances, which is two pages of them.
+_WRITTEN = 40
+
+
+class Caches(NamedTuple):
+    """Two sections of the cache: one for the references as they are now, and one that outlasts their corrections."""
+
+    current: Cache
+    lasting: Cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,8 +64,8 @@ class Scored:
     # The cache's sections: for these scores, for the references' tokens, and for each run. The last two outlive a
     # change of the other runs.
     cache: Cache
-    set_cache: Cache
-    run_caches: Mapping[str, Cache]
+    set_caches: Caches
+    run_caches: Mapping[str, Caches]
 
 
 class Scores(Standings):
@@ -87,6 +97,18 @@ class Scores(Standings):
             arms = self.arms
         return self._scorer.score(self.corpus, settings, arms, progress)
 
+    def uncorrected(self) -> Scores:
+        corpus = self.cache.get("uncorrected", None, self.corpus.without_corrections)
+        return self._scorer.score(corpus, self.settings, self.arms)
+
+    def lasting_cache(self, arm: str | None = None) -> Cache:
+        """For results about one arm, or about the set, that are to outlast a correction or a change of arms."""
+        return (self._scored.set_caches if arm is None else self._scored.run_caches[arm]).lasting
+
+    @property
+    def pipeline(self) -> Pipeline:
+        return self.lasting_cache().get(Pipeline, None, partial(Pipeline, self.settings))
+
     def evidence(self, arm: str) -> Evidence:
         """What a metric is given."""
         scored = self._scored
@@ -96,9 +118,9 @@ class Scores(Standings):
             outputs=self.corpus.run(arm).transcripts,
             languages=self.languages,
             terms=self.terms,
-            pipeline=scored.set_cache.get(Pipeline, None, partial(Pipeline, self.settings)),
-            run_cache=scored.run_caches[arm],
-            set_cache=scored.set_cache,
+            pipeline=self.pipeline,
+            run_cache=scored.run_caches[arm].current,
+            set_cache=scored.set_caches.current,
         )
 
     def lacks(self, metric: str) -> str:
@@ -111,11 +133,6 @@ class Scores(Standings):
     def remark(self, arm: str) -> str:
         """What to know of the arm's rate, such as that it writes no punctuation, or ""."""
         return self.metric.remark(self.evidence(arm))
-
-    def of_run[Result](self, arm: str, compute: Callable[[Scores, AlignedRun], Result]) -> Result:
-        """A result that depends on one arm's alignments and the key terms alone, and is kept while those last."""
-        run = self[arm]
-        return self._scored.run_caches[arm].get(compute, self.terms, partial(compute, self, run))
 
     @property
     @cached()
@@ -139,13 +156,21 @@ class Scores(Standings):
 
     @cached(50)
     def _answered_by(self, *needed: str) -> Mask:
-        return np.asarray(np.logical_and.reduce([~self.never_given, *(self[arm].answered for arm in needed)]))
+        return np.asarray(np.logical_and.reduce([~self.left_out, *(self[arm].answered for arm in needed)]))
 
     @property
     @cached()
     def never_given(self) -> Mask:
         """Under `auto`, the utterances for which more than half of the loaded arms, and at least two, have no row."""
         return never_given(self.corpus.runs) & (self.settings.missing == "auto")
+
+    @property
+    @cached()
+    def left_out(self) -> Mask:
+        """The utterances that no arm is scored on: those never given, and those that the user excluded."""
+        left_out = self.never_given.copy()
+        left_out[list(self.corpus.exclusions)] = True
+        return left_out
 
     @property
     def missing_policy(self) -> str:
@@ -227,9 +252,26 @@ class Scores(Standings):
     def source_spans(self, arm: str, utterance: str) -> tuple[list[slice], list[slice]]:
         """Where each token of `alignment` stands in the reference as written, and in the output as written."""
         at, run = self._position(utterance), self[arm]
-        tokenize = Tokenizers(self.settings)[self.languages[at]]
+        tokenize = self.pipeline.tokenizer(self.languages[at])
         output = self.corpus.run(arm).transcripts.texts[at] or ""
         return source_spans(self.corpus.refs[at], run.refs[at], tokenize), source_spans(output, run.hyps[at], tokenize)
+
+    def written(self, arm: str, at: int) -> WrittenAlignment:
+        """The metric's diff of the utterance at this position, on the words as they were written."""
+
+        def placed() -> WrittenAlignment:
+            marked = self.marked(arm, at) if self.metric.causes else None
+            alignment = marked.alignment if marked else self.alignment(arm, self.corpus.ids[at])
+            if self.metric.diff_tokens == "rearranged":
+                return WrittenAlignment.of_tokens(alignment)
+            tokenize = self.pipeline.tokenizer(self.languages[at], as_written=self.metric.diff_tokens == "written")
+            key = (self.corpus.refs[at], tuple(alignment.ref), self.languages[at], self.metric.diff_tokens)
+            place = partial(WrittenText.of, self.corpus.refs[at], alignment.ref, tokenize)
+            ref = self.lasting_cache().get(WrittenText, key, place, keep=_WRITTEN)
+            return WrittenAlignment.of(alignment, ref, self.corpus.run(arm).transcripts.texts[at] or "", tokenize)
+
+        key = (at, self.corpus.refs[at], self.metric.name if self.metric.causes else "")
+        return self.lasting_cache(arm).get(WrittenAlignment, key, placed, keep=_WRITTEN)
 
     @cached(8)
     def _bootstrap_of(self, arms: tuple[str, ...]) -> Bootstrap:

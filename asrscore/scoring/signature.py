@@ -1,9 +1,10 @@
 """The line that says what a score depends on. It names every setting, since it is built from their declarations."""
 
 import hashlib
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import fields
 
+from asrscore.corpus import Corpus
 from asrscore.normalize import NORMALIZERS, annotations_for, merges_compounds, normalizers_for
 from asrscore.settings import Settings
 from asrscore.version import __version__
@@ -15,7 +16,9 @@ def _spelled(value: object) -> str:
     return "yes" if value is True else str(value)
 
 
-def signature(settings: Settings, languages: Collection[str], block: str, missing: str) -> str:
+def signature(
+    settings: Settings, languages: Collection[str], block: str, missing: str, corpora: Sequence[Corpus]
+) -> str:
     """`auto` is spelled as what it stood for, a list as its hash, and what is off or empty not at all.
 
     Nor are the word error rate and sets that were not split.
@@ -30,6 +33,10 @@ def signature(settings: Settings, languages: Collection[str], block: str, missin
         "merge_compounds": merges_compounds(settings.merge_compounds, settings.normalizer),
         "metric": settings.metric != "wer" and settings.metric,
         "set_by": settings.set_by != "auto" and settings.set_by,
+        "corrections": tuple(
+            sorted((own.ids[at], *text.split()) for own in corpora for at, text in own.corrections.items())
+        ),
+        "excluded": tuple(sorted(own.ids[at] for own in corpora for at in own.exclusions)),
     }
     parts = [f"{name}:{_spelled(value)}" for name, value in values.items() if value is not False and value != ()]
     return "|".join([f"asrscore:{__version__}", *parts])

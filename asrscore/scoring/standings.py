@@ -73,6 +73,10 @@ class Standings(ABC):
         """The same data under other settings, for `arms` at least."""
 
     @abstractmethod
+    def uncorrected(self) -> Standings:
+        """The same arms against the references as they were loaded. Excluded utterances stay excluded."""
+
+    @abstractmethod
     def lacks(self, metric: str) -> str:
         """Why the data cannot be scored by that metric, or "" if it can."""
 
@@ -152,10 +156,15 @@ class Standings(ABC):
     @property
     @cached()
     def signature(self) -> str:
-        """One line that names the version and every setting."""
+        """One line that names the version, every setting, and the corrections and exclusions."""
         listed = dict.fromkeys(term for own in self.sets.values() for term in own.corpus.listed_terms)
         settings = replace(self.settings, terms=(*self.settings.terms, *listed))
-        return signature(settings, self.language_counts, self.resampled_by, self.missing_policy)
+        corpora = [own.corpus for own in self.sets.values()]
+        return signature(settings, self.language_counts, self.resampled_by, self.missing_policy, corpora)
+
+    @property
+    def is_corrected(self) -> bool:
+        return any(own.corpus.corrections for own in self.sets.values())
 
     @property
     def has_long_recordings(self) -> bool:

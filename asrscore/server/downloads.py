@@ -8,7 +8,7 @@ from dataclasses import asdict
 
 from asrscore import analysis
 from asrscore.analysis.select import select
-from asrscore.present import export
+from asrscore.present import export, review_rows
 from asrscore.present.report import report
 from asrscore.project import Project
 from asrscore.read.source import PROJECT_SUFFIX
@@ -61,6 +61,10 @@ DOWNLOADS: dict[str, Callable[[Visit], str | bytes]] = {
     "utterances.jsonl": lambda visit: export.to_json_lines(_selection(visit)),
     "key-terms.csv": _key_terms,
     "suspect-references.csv": _suspects,
+    "corrections.csv": lambda visit: export.for_spreadsheet(review_rows.corrections(visit.sets)),
+    "references.csv": lambda visit: export.for_spreadsheet(review_rows.references([visit.corpus])),
+    "references.jsonl": lambda visit: export.to_json_lines(review_rows.references([visit.corpus])),
+    "notes.csv": lambda visit: export.for_spreadsheet(review_rows.notes(visit.sets)),
     "forgiven.csv": _forgiven,
     "asrscore-example.zip": _examples,
     f"project{PROJECT_SUFFIX}": _project,

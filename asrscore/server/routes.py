@@ -1,4 +1,4 @@
-"""Uploads, downloads and audio. Each request carries a page's address, and is answered for its visitor alone."""
+"""Uploads, reviews, downloads and audio. A request carries a page's address, and is answered for its visitor alone."""
 
 import sys
 from collections.abc import AsyncGenerator, Awaitable, Callable
@@ -17,16 +17,25 @@ from asrscore.errors import InputError, NoRoomError
 from asrscore.plan.files import Given, read_uploads, unpacked_uploads
 from asrscore.present.view import View
 from asrscore.project.loading import is_project
+from asrscore.read.source import Source
+from asrscore.review.actions import Undo
+from asrscore.server.audio import audio_response
 from asrscore.server.downloads import DOWNLOADS, file_name
+from asrscore.server.reviewing import action_in, perform
 from asrscore.server.site import LockedError, NoSuchProjectError, Site
 from asrscore.server.visit import Visit, adopt
 
 # Another site's page cannot set a header of its own, so this one shows that the app's page is asking.
 APP_HEADER = "x-asrscore"
 
-_PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+_PRIVATE = {
+    "Cache-Control": "no-store",
+    "X-Content-Type-Options": "nosniff",
+    "Cross-Origin-Resource-Policy": "same-origin",
+}
 _STATUS: dict[type, int] = {NoSuchProjectError: 404, LockedError: 403, NoRoomError: 507}
 _BYTES = "application/octet-stream"
+_MOST_ACTION_BYTES = 8 * 2**20
 
 
 class _InMemoryParser(MultiPartParser):
@@ -37,12 +46,18 @@ def routes(site: Site, prefix: str = "") -> list[Route]:
     def route(path: str, method: str, handle: Callable[[Site, Request], Awaitable[Response]]) -> Route:
         return Route(f"{prefix}/api/{path}", partial(_answer, site, handle), methods=[method], name=path)
 
-    return [route("upload", "POST", _upload), route("download/{name}", "GET", _download), route("audio", "GET", _audio)]
+    return [
+        route("upload", "POST", _upload),
+        route("review", "POST", _review),
+        route("download/{name}", "GET", _download),
+        route("audio", "GET", _audio),
+    ]
 
 
 async def _answer(site: Site, handle: Callable[[Site, Request], Awaitable[Response]], request: Request) -> Response:
     try:
-        if APP_HEADER not in request.headers:
+        # A player cannot set a header either. The resource policy keeps its audio from other sites' pages.
+        if APP_HEADER not in request.headers and handle is not _audio:
             raise LockedError("only the app's own pages may ask for this")
         response = await handle(site, request)
     except InputError as error:
@@ -89,6 +104,12 @@ def _read(site: Site, request: Request, files: list[tuple[str, bytes]]) -> Given
     return read_uploads(files)
 
 
+def _import_corrections(visit: Visit, source: Source) -> Response:
+    notices: list[str] = []
+    view, step = visit.review(lambda project: notices.extend(project.import_corrections(source)))
+    return JSONResponse({"address": view.address(), "notices": notices, "undo": step})
+
+
 async def _upload(site: Site, request: Request) -> Response:
     """It is answered once the files are saved. Their scoring goes on after that."""
     visitor = site.visitor(request.headers)
@@ -101,6 +122,8 @@ async def _upload(site: Site, request: Request) -> Response:
             if len(files) == 1 and is_project(files[0][0]):
                 view = await run_in_threadpool(adopt, site, visitor, *files[0])
                 return JSONResponse({"address": view.address(), "notices": []})
+            if "corrections" in request.query_params:
+                return await run_in_threadpool(_import_corrections, _visit(site, request), Source(*files[0]))
             given = await run_in_threadpool(_read, site, request, files)
     view, notices = await run_in_threadpool(lambda: _visit(site, request).receive(given))
     return JSONResponse({"address": view.address(), "notices": notices})
@@ -116,16 +139,23 @@ async def _download(site: Site, request: Request) -> Response:
     return Response(content, media_type=_BYTES, headers={"Content-Disposition": disposition})
 
 
-async def _audio(site: Site, request: Request) -> Response:
-    """The file that holds the utterance `utt`, with the stretch to play as a media fragment."""
+async def _review(site: Site, request: Request) -> Response:
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > _MOST_ACTION_BYTES:
+            raise InputError("the text is too long")
+    action = action_in(bytes(body))
 
-    def find() -> Response:
+    def answer() -> Response:
         visit = _visit(site, request)
-        ids = visit.corpus.ids
-        clip = visit.audio.clips.get(ids.index(visit.view.utt)) if visit.view.utt in ids else None
-        if clip is None:
-            raise NoSuchProjectError("this utterance has no audio")
-        fragment = f"t={clip.start},{clip.end}" if clip.end else f"t={clip.start}"
-        return Response(visit.project.sound(clip), media_type=_BYTES, headers={"X-Media-Fragment": fragment})
+        view, step = visit.review(lambda project: perform(action, project, visit.loaded_set))
+        if isinstance(action, Undo):
+            return JSONResponse({"address": view.address(), "notices": [f"Undone: {action.label}"]})
+        return JSONResponse({"address": view.address(), "notices": [step or "Nothing changed"], "undo": step})
 
-    return await run_in_threadpool(find)
+    return await run_in_threadpool(answer)
+
+
+async def _audio(site: Site, request: Request) -> Response:
+    return await run_in_threadpool(lambda: audio_response(_visit(site, request), request.headers.get("range", "")))

@@ -11,10 +11,9 @@ import altair as alt
 import streamlit as st
 from markupsafe import Markup
 
-from asrscore.present import markup
+from asrscore.present import controls, markup
 from asrscore.present.chart_parts import PICK
 from asrscore.scoring import Progress, Standings, cached
-from asrscore.server.visit import Visit
 from asrscore.ui import steps
 
 ASSETS = Path(__file__).parent / "assets"
@@ -29,7 +28,7 @@ def _joined(*names: str) -> str:
 # A component is one module, so the files that it needs are joined.
 _SCRIPTS = {
     "html": _joined("html"),
-    "shell": _joined("address", "transfers", "player", "shell"),
+    "shell": _joined("address", "transfers", "player", "review", "keys", "shell"),
     "spell_out": _joined("address", "spell_out"),
 }
 
@@ -54,8 +53,9 @@ def icon(name: str) -> Markup:
     return Markup('<span class="icon" aria-hidden="true">{}</span>').format(name)
 
 
-def link(label: str, address: str, symbol: str) -> Markup:
-    return Markup('<a class="action" href="{0}" data-go="{0}">{1}{2}</a>').format(address, icon(symbol), label)
+def link(label: str, address: str, symbol: str, shortcut: str = "") -> Markup:
+    template = Markup('<a class="action" href="{0}" data-go="{0}"{1}>{2}{3}</a>')
+    return template.format(address, controls.key(shortcut), icon(symbol), label)
 
 
 def download(label: str, name: str, about: str = "") -> Markup:
@@ -108,7 +108,3 @@ def chart(description: str, draw: Callable[..., alt.LayerChart], scores: Standin
     st.vega_lite_chart(
         spec, width="stretch", key=key, on_select=clicked if "params" in spec else "ignore", alt=description
     )
-
-
-def playable(visit: Visit) -> Callable[[int], bool]:
-    return visit.audio.clips.__contains__

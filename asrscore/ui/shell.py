@@ -21,7 +21,7 @@ from asrscore.server.site import Site
 from asrscore.server.visit import Visit
 from asrscore.server.visitors import Visitor
 from asrscore.ui import display, sessions, settings_panel, steps
-from asrscore.ui.pages import compare, data, errors, overview, projects, slices, utterances
+from asrscore.ui.pages import compare, data, errors, overview, projects, review, slices, utterances
 
 _ICONS = {
     "overview": "leaderboard",
@@ -29,6 +29,7 @@ _ICONS = {
     "utterances": "notes",
     "errors": "troubleshoot",
     "slices": "filter_alt",
+    "review": "rule",
     "data": "upload_file",
     "projects": "folder_open",
 }
@@ -37,6 +38,7 @@ _PAGES_OF_ONE_SET = {
     "utterances": utterances.draw,
     "errors": errors.draw,
     "slices": slices.draw,
+    "review": review.draw,
     "data": data.draw,
 }
 _STYLES = f"<style>{markup.stylesheet()}{(display.ASSETS / 'shell.css').read_text(encoding='utf-8')}</style>"

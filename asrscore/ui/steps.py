@@ -1,11 +1,12 @@
 """Widgets that hold no state. Each shows a part of the view, and changing it is one step to another address."""
 
+import math
 import secrets
 import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -162,9 +163,23 @@ def multiselect(label: str, options: Sequence[str], values: Iterable[str], on_ch
     st.multiselect(label, options, default, **arguments, **details)
 
 
-def pagination(view: View, pages: int) -> None:
-    default, arguments = _controlled("pagination", view.p, to("p"), [pages])
-    st.pagination(pages, default=default, **arguments)
+class Page(NamedTuple):
+    number: int
+    of: int
+    rows: slice
+
+
+def page_of(view: View, rows: int, size: int) -> Page:
+    """The address's page of a list, or the last if the list has become shorter."""
+    pages = max(math.ceil(rows / size), 1)
+    number = min(view.p, pages)
+    return Page(number, pages, slice((number - 1) * size, number * size))
+
+
+def pagination(page: Page) -> None:
+    if page.of > 1:
+        default, arguments = _controlled("pagination", page.number, to("p"), [page.of])
+        st.container(horizontal_alignment="center").pagination(page.of, default=default, **arguments)
 
 
 def expander(label: str, name: str, is_open: bool, on_change: OnChange) -> DeltaGenerator:
@@ -202,6 +217,6 @@ def tabs(view: View, drawn: Mapping[str, tuple[str, Callable[[], None]]]) -> Non
     """`drawn` has each tab's label and contents, by its name in the address. Only the open tab is computed."""
     names = {label: name for name, (label, _) in drawn.items()}
     label, draw = drawn.get(view.tab) or next(iter(drawn.values()))
-    default, arguments = _controlled("tabs", label, lambda new: step(tab=names[new]), names)
+    default, arguments = _controlled("tabs", label, lambda new: step(tab=names[new], p=1), names)
     with st.tabs(list(names), default=default, **arguments)[list(names).index(label)]:
         draw()

@@ -117,7 +117,7 @@ def morphology(run: ErrorRun) -> Sequence[int]:
     return _pairs_if(same_stem, run) if run.english else ()
 
 
-def _spelled_alike(ref: str, hyp: str) -> bool:
+def spelled_alike(ref: str, hyp: str) -> bool:
     longer = max(len(ref), len(hyp))
     if longer > 100 or is_unspaced(ref) or {ref, hyp} <= FUNCTION_WORDS:
         return False
@@ -130,9 +130,9 @@ def _spelled_alike(ref: str, hyp: str) -> bool:
 
 def near_spelling(run: ErrorRun) -> Sequence[int]:
     # A word heard as two, or two as one, is compared without the space.
-    if run.is_split and _spelled_alike("".join(run.ref), "".join(run.hyp)) and _cost_of_joining(run) <= 0:
+    if run.is_split and spelled_alike("".join(run.ref), "".join(run.hyp)) and _cost_of_joining(run) <= 0:
         return range(len(run.ops))
-    return _pairs_if(_spelled_alike, run) if run.words else ()
+    return _pairs_if(spelled_alike, run) if run.words else ()
 
 
 def same_sound(run: ErrorRun) -> Sequence[int]:

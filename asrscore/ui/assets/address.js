@@ -1,5 +1,5 @@
 // Moving between views. Streamlit reads the address again on "popstate", so each move is exactly one history entry.
-const PAGE_IN_PATH = /\/(compare|utterances|errors|slices|data|projects)?\/?$/;
+const PAGE_IN_PATH = /\/(compare|utterances|errors|slices|review|data|projects)?\/?$/;
 
 function currentPage() {
   return location.pathname.match(PAGE_IN_PATH)?.[1] ?? "overview";

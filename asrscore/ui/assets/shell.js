@@ -16,21 +16,27 @@ function isCarried(name) {
 
 function destination(link, event) {
   const url = completed(link.dataset.go, "stay" in link.dataset ? (name) => name !== "at" : isCarried);
-  if (link.dataset.words && event.clientX) {
-    const box = link.getBoundingClientRect();
-    url.searchParams.set("at", Math.floor(((event.clientX - box.left) / box.width) * link.dataset.words));
+  if (link.matches(".strip") && event?.clientX) {
+    const [box, places] = [link.getBoundingClientRect(), JSON.parse(link.parentElement.dataset.places)];
+    url.searchParams.set("at", places[Math.floor(((event.clientX - box.left) / box.width) * places.length)] ?? 0);
   }
   return url;
 }
 
 async function onActivate(event) {
-  const target = event.target.closest?.(".asrscore.app :is([data-go], [data-play], [data-download])");
+  const target = event.target.closest?.(
+    ".asrscore.app :is([data-go], [data-play], [data-t], [data-download], [data-opens], button[data-act])",
+  );
   if (!target) return;
-  if ("play" in target.dataset) return play(target.dataset.play);
+  if ("play" in target.dataset) return playFrom(target);
+  if ("t" in target.dataset) return playWord(target);
+  if ("opens" in target.dataset) return openForm(target);
+  if ("act" in target.dataset) return press(target);
   // Selecting a row's text is no click on the row.
-  if (!target.matches("a, button") && !getSelection().isCollapsed) return;
+  if (event.detail && !target.matches("a, button, .strip") && getSelection().containsNode(target, true) && !getSelection().isCollapsed) return;
   event.preventDefault();
-  if (!target.closest(".card nav") && "go" in target.dataset) scrollToTop();
+  const staysInPlace = target.closest(".opened") || target.dataset.key === "w";
+  if (!staysInPlace && "go" in target.dataset) scrollToTop();
   await typedTextIsIn;
   if ("download" in target.dataset) download(target.dataset.download);
   else if (event.ctrlKey || event.metaKey) open(destination(target, event));
@@ -38,7 +44,8 @@ async function onActivate(event) {
 }
 
 function onKey(event) {
-  if (event.key === "Enter" && !event.target.matches("a, button")) onActivate(event);
+  if (event.key === "Enter" && event.target.matches("[data-go]:not([href], button)")) onActivate(event);
+  onShortcut(event);
   // Escape closes the settings before their box has handed in what was typed, which it does on losing the focus.
   if (event.key === "Escape" && event.target.matches('[data-testid="stPopoverBody"] :is(textarea, input:not([role]))'))
     event.target.blur();
@@ -81,6 +88,9 @@ function listen() {
   document.addEventListener("click", onActivate);
   addEventListener("keydown", onKey, { capture: true });
   document.addEventListener("input", onTyping);
+  document.addEventListener("submit", onSubmit);
+  document.addEventListener("reset", onReset);
+  document.addEventListener("click", ({ target }) => target.closest?.('[data-testid="stPagination"] button') && scrollToTop());
   for (const type of ["dragover", "dragleave", "drop"]) document.addEventListener(type, onDrag);
   document.addEventListener("change", onChosen);
   document.addEventListener("click", dismissNotice);

@@ -24,7 +24,7 @@ function say(text, { isError = false, lasting = true } = {}) {
 // What was said of one step is not about the next.
 function dismissNotice({ target }) {
   const notice = document.querySelector(".bars .status:not(.error):has(button)");
-  if (notice && target.closest?.("button, a") && !notice.contains(target)) notice.remove();
+  if (notice && target.closest?.("button, a") && !target.closest("[data-play], [data-opens]") && !notice.contains(target)) notice.remove();
 }
 
 async function request(url, options = {}) {
@@ -59,11 +59,12 @@ function askBeforeLeaving(event) {
   event.preventDefault();
 }
 
-// With `replaces`, the files take the place of the input that has this id.
-function upload(files, maxMegabytes, replaces) {
+// With `replaces`, the files take the place of the input that has this id. With `corrections`, the file is a table of those.
+function upload(files, maxMegabytes, { replaces, corrections } = {}) {
   if (!files.length) return;
   const target = api("upload");
   if (replaces) target.searchParams.set("replaces", replaces);
+  if (corrections !== undefined) target.searchParams.set("corrections", "");
   const from = target.searchParams.get("project");
   const earlier = unfinished++ ? uploads : Promise.resolve();
   addEventListener("beforeunload", askBeforeLeaving);
@@ -86,7 +87,9 @@ async function send(files, target, maxMegabytes) {
         throw new Error(`${name}: the file is larger than the limit of ${maxMegabytes} MB`);
       body.append("file", file, name);
     }
-    const { address, notices } = await (await request(target, { method: "POST", body })).json();
+    const answer = await (await request(target, { method: "POST", body })).json();
+    if (target.searchParams.has("corrections")) return showChanged(answer);
+    const { address, notices } = answer;
     say(notices.map((notice) => `${notice}.`).join(" "));
     const result = completed(address);
     const project = result.searchParams.get("project");
@@ -118,6 +121,6 @@ async function uploadDropped(transfer, maxMegabytes) {
 
 function uploadChosen(input, maxMegabytes) {
   const files = [...input.files].map((file) => ({ name: file.webkitRelativePath || file.name, file }));
-  upload(files, maxMegabytes, input.dataset.replaces);
+  upload(files, maxMegabytes, input.dataset);
   input.value = "";
 }

@@ -54,7 +54,7 @@ def _evidence(visit: Visit, scores: Scores, x: str, y: str) -> None:
             markup.heading("Errors per utterance", "Below the line, X is better. A larger point is more utterances.")
         )
         display.chart("X's errors against Y's on each utterance", charts.scatter, scores, x, y)
-    display.show(sections.largest_changes(scores, x, y, 3, display.playable(visit)), key="changes")
+    display.show(sections.largest_changes(scores, x, y, 3, visit.audio.clips), key="changes")
 
 
 def _why(scores: Scores, x: str, y: str) -> None:

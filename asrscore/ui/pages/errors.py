@@ -1,10 +1,9 @@
-"""What goes wrong: causes, words, key terms, confidence, and the references themselves."""
+"""What goes wrong: causes, words, key terms, confidence, and what was forgiven."""
 
 from functools import partial
 
 from asrscore import analysis
 from asrscore.analysis.confidence import arms_with_confidences
-from asrscore.errors import counted
 from asrscore.present import charts, error_tables, markup, metric_tables, sections, sentences
 from asrscore.present.view import View
 from asrscore.scoring import Scores
@@ -14,7 +13,7 @@ from asrscore.ui import display, steps
 _ROWS = 40
 
 
-def _find_causes(scores: Scores) -> None:
+def find_causes(scores: Scores) -> None:
     with display.progress_bar("Finding causes") as progress:
         for done, arm in enumerate(scores.arms):
             progress(done / len(scores.arms), arm)
@@ -23,7 +22,7 @@ def _find_causes(scores: Scores) -> None:
 
 def _causes(scores: Scores) -> None:
     if not scores.metric.split:
-        _find_causes(scores)
+        find_causes(scores)
     finding = markup.finding(*sentences.causes(scores, analysis.causes(scores)))
     display.show(finding, sections.uneven(scores), error_tables.causes(scores), key="causes")
 
@@ -80,22 +79,6 @@ def _forgiven(scores: Scores) -> None:
         display.show(display.download("Download all as CSV", "forgiven.csv"), key="download")
 
 
-def _suspects(visit: Visit, scores: Scores) -> None:
-    if len(scores.arms) < 2:
-        display.show(markup.finding("Finding suspect references needs two arms or more."))
-        return
-    _find_causes(scores.by("wer"))
-    table, playable = analysis.suspect_references(scores), display.playable(visit)
-    headline = f"In {counted(len(table), 'place')} the arms agree with each other against the reference."
-    detail = "Arms also share mistakes, so listen before you correct."
-    if len(table) > _ROWS:
-        detail += f" The first {_ROWS} are listed."
-    rows = error_tables.suspects(table.head(_ROWS), lambda utterance: playable(scores.positions[utterance]))
-    display.show(markup.finding(headline, detail), rows, key="suspects")
-    if len(table):
-        display.show(display.download("Download all as CSV", "suspect-references.csv"), key="download")
-
-
 def draw(visit: Visit, scores: Scores) -> None:
     tabs = {
         "causes": ("Causes", partial(_causes, scores)),
@@ -103,6 +86,5 @@ def draw(visit: Visit, scores: Scores) -> None:
         "terms": ("Key terms", partial(_key_terms, scores)),
         "confidence": ("Confidence", partial(_confidence, visit.view, scores)),
         "forgiven": ("Forgiven", partial(_forgiven, scores)),
-        "suspects": ("Suspect references", partial(_suspects, visit, scores)),
     }
     steps.tabs(visit.view, tabs)

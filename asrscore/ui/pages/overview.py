@@ -4,10 +4,12 @@ from functools import partial
 
 import streamlit as st
 
+from asrscore.align.written import WrittenAlignment
 from asrscore.analysis.ranking import ranking_by_normalizer
 from asrscore.errors import InputError
 from asrscore.present import arm_tables, charts, export, leaderboard, markup, metric_tables, sections, verdicts
-from asrscore.present.diff import Line, diff
+from asrscore.present.cells import Line
+from asrscore.present.diff import diff
 from asrscore.present.palette import NEUTRAL
 from asrscore.present.short_names import in_short
 from asrscore.present.view import View
@@ -47,7 +49,8 @@ def _try_a_pair(view: View, scores: Standings) -> None:
         display.show(markup.callout(error.problem, "error"))
         return
     counts = "{} substituted, {} deleted and {} inserted, under the current settings.".format(*alignment.counts)
-    display.show(sections.summary_line(markup.note(counts)), diff([Line("output", NEUTRAL, alignment)]))
+    scored = Line("output", NEUTRAL, WrittenAlignment.of_tokens(alignment))
+    display.show(sections.summary_line(markup.note(counts)), diff([scored]))
 
 
 def _copy(scores: Standings) -> None:

@@ -1,6 +1,5 @@
 """Error rates by speaker, accent, length or any other field."""
 
-import math
 from dataclasses import replace
 
 import streamlit as st
@@ -21,22 +20,19 @@ def _slices(view: View, scores: Scores, arms: tuple[str, ...]) -> None:
     table, field = analysis.slices(scores, view.field), fields(scores)[view.field]
     table = table[table["arm"].isin(arms)]
     values, size = field.values if field.binned else worst_first(table, arms), max(_SLICES_PER_PAGE, len(arms))
-    pages = math.ceil(len(values) / size)
-    view = replace(view, p=max(min(view.p, pages), 1))
-    shown = tuple(values[(view.p - 1) * size : view.p * size])
+    page = steps.page_of(view, len(values), size)
+    shown = tuple(values[page.rows])
     headline, detail = sentences.slices(view.field, arms[0], table, view.target)
     if not field.binned:
         detail += " Each arm's worst come first."
-    if pages > 1:
-        detail += f" The {len(values):,} slices are on {pages:,} pages."
+    if page.of > 1:
+        detail += f" The {len(values):,} slices are on {page.of:,} pages."
     display.show(markup.finding(headline, detail), sections.uneven(scores), markup.arm_key(scores, arms))
     display.chart(
         "Error rates with intervals in each slice", charts.slices, scores, view.field, arms, view.target, shown
     )
     display.show(error_tables.slices(scores, arms, view.field, table, shown), key="slice_table")
-    if pages > 1:
-        with st.container(horizontal_alignment="center"):
-            steps.pagination(view, pages)
+    steps.pagination(page)
 
 
 def draw(visit: Visit, scores: Scores) -> None:

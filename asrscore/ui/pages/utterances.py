@@ -1,16 +1,18 @@
 """The diffs: a filtered, sorted, paged list, or one utterance opened."""
 
-import math
 from dataclasses import replace
 
+import numpy as np
 import streamlit as st
 from markupsafe import Markup
 
 from asrscore.analysis.fields import fields
-from asrscore.analysis.select import Focus, Query, in_own_metric, select
-from asrscore.errors import counted, quoted
-from asrscore.present import markup, sections, sentences
-from asrscore.present.cards import card
+from asrscore.analysis.select import Focus, Marks, Query, Selection, in_own_metric, select
+from asrscore.errors import quoted
+from asrscore.present import controls, error_tables, markup, sections, sentences
+from asrscore.present.cards import card, opened_card
+from asrscore.present.direction import prose
+from asrscore.present.utterance import Showing
 from asrscore.present.view import View
 from asrscore.scoring import Scores
 from asrscore.server.visit import Visit
@@ -18,7 +20,7 @@ from asrscore.ui import display, steps
 
 _LINES_PER_PAGE = 80
 # A filter that changes leads to the top of the list.
-_TOP = {"p": 1, "utt": "", "at": 0}
+_TOP = {"p": 1, "utt": "", "at": None}
 _SHOW = {
     "all": "All utterances",
     "errors": "With errors",
@@ -30,6 +32,9 @@ _SHOW = {
     "better": "First arm better",
     "correct": "No errors",
     "forgiven": "Something forgiven",
+    "corrected": "Corrected",
+    "noted": "With a note or tag",
+    "excluded": "Excluded",
 }
 _ORDERS = {
     "errors": "Most errors",
@@ -48,7 +53,7 @@ def _filters(view: View, scores: Scores) -> None:
         "Search",
         view.search,
         steps.to("search", **_TOP),
-        placeholder="A word or an id",
+        placeholder="Words or an id",
         type="search",
     )
     with second:
@@ -77,44 +82,70 @@ def _filters(view: View, scores: Scores) -> None:
         )
 
 
-def _one_utterance(visit: Visit, scores: Scores, query: Query, at: int) -> None:
-    back = display.link("Back to the list", replace(visit.view, utt="", at=0).address(), "arrow_back")
-    marks = select(scores, query).marks([at])
-    opened = card(scores, query.arms, at, marks=marks, playable=display.playable(visit)(at), place=visit.view.at)
-    display.show(sections.summary_line(back), opened, key="diffs")
+def _showing(visit: Visit, query: Query, marks: Marks | None) -> Showing:
+    return Showing(query, marks, visit.view.text == "scored", visit.audio.clips, is_editable=True)
 
 
-def _summary(view: View, scores: Scores, query: Query, found: int) -> None:
-    count = Markup("<strong>{}</strong> {}").format(
-        counted(found, "utterance"), markup.text(sentences.focus(query.focus))
+def _text_switch(view: View) -> Markup:
+    if view.text == "scored":
+        return display.link("Words as written", replace(view, text="").address(), "match_case", "w")
+    return display.link("Scored tokens", replace(view, text="scored").address(), "match_word", "w")
+
+
+def _toolbar(content: Markup, *actions: Markup) -> Markup:
+    return Markup('<div class="toolbar">{}{}</div>').format(
+        sections.summary_line(content), display.actions(*actions, controls.key_list())
     )
-    if query.focus.cause and scores.metric.split:
+
+
+def _one_utterance(visit: Visit, scores: Scores, query: Query, at: int) -> None:
+    view, selection = replace(visit.view, at=None), select(scores, query)
+    links = [display.link("Back to the list", replace(view, utt="").address(), "arrow_back", "o")]
+    for rank in np.flatnonzero(selection.utterances == at).tolist():
+        for label, other, symbol, key in (
+            ("Previous", rank - 1, "expand_less", "k"),
+            ("Next", rank + 1, "expand_more", "j"),
+        ):
+            if 0 <= other < len(selection.utterances):
+                utterance, page = scores.corpus.ids[selection.utterances[other]], other // _page_size(query) + 1
+                links.append(display.link(label, replace(view, utt=utterance, p=page).address(), symbol, key))
+    opened = opened_card(scores, at, _showing(visit, query, selection.marks([at])), visit.view.at)
+    display.show(_toolbar(display.actions(*links), _text_switch(visit.view)), opened, key="diffs")
+
+
+def _summary(view: View, scores: Scores, query: Query, selection: Selection) -> None:
+    found, focus, search = len(selection.utterances), query.focus, query.searched(scores)
+    headline, detail = sentences.selection(found, selection.times, focus)
+    count = Markup("<strong>{}</strong> {}").format(headline, prose(detail))
+    if focus.cause and scores.metric.split:
         count += Markup(" <small>That cause is not known of single errors, so all are outlined.</small>")
-    actions = []
-    if query.focus:
+    if search and search.is_by_id and found:
+        count += Markup(" <small>No transcript has that, but these ids do.</small>")
+    actions = [error_tables.confusion_buttons(scores, focus.said or "", focus.heard or "", with_labels=True)]
+    if focus:
         actions.append(display.link("Clear", replace(view, focus=Focus(), p=1).address(), "close"))
     if found:
+        actions.append(_text_switch(view))
         for label, name in (("CSV", "utterances.csv"), ("JSON lines", "utterances.jsonl")):
             actions.append(display.download(label, name, "Download the whole selection."))
-    line = Markup('<div class="toolbar">{}{}</div>').format(sections.summary_line(count), display.actions(*actions))
-    display.show(line, key="summary")
+    display.show(_toolbar(count, *actions), key="summary")
+
+
+def _page_size(query: Query) -> int:
+    return max(5, min(20, _LINES_PER_PAGE // (len(query.arms) + 1)))
 
 
 def _page_of_utterances(visit: Visit, scores: Scores, query: Query) -> None:
-    selection = select(scores, query)
-    found, size = len(selection.utterances), max(3, min(20, _LINES_PER_PAGE // (len(query.arms) + 1)))
-    _summary(visit.view, scores, query, found)
-    if not found:
+    selection, size = select(scores, query), _page_size(query)
+    _summary(visit.view, scores, query, selection)
+    if not len(selection.utterances):
         display.show(markup.callout("Nothing matches. Clear the search or loosen a filter."))
         return
-    pages = math.ceil(found / size)
-    view = replace(visit.view, p=min(visit.view.p, pages))
-    shown = selection.utterances[(view.p - 1) * size : view.p * size].tolist()
-    marks, playable = selection.marks(shown), display.playable(visit)
-    display.show(*(card(scores, query.arms, at, marks=marks, playable=playable(at)) for at in shown), key="diffs")
-    if pages > 1:
-        with st.container(horizontal_alignment="center"):
-            steps.pagination(view, pages)
+    page = steps.page_of(visit.view, len(selection.utterances), size)
+    shown = selection.utterances[page.rows].tolist()
+    showing = _showing(visit, query, selection.marks(shown))
+    display.show(*(card(scores, at, showing) for at in shown), key="diffs")
+    steps.pagination(page)
 
 
 def draw(visit: Visit, scores: Scores) -> None:
@@ -125,5 +156,7 @@ def draw(visit: Visit, scores: Scores) -> None:
         _one_utterance(visit, scores, view.query(scores), scores.positions[view.utt])
         return
     if view.utt:
-        display.show(markup.callout(f"This project has no utterance {quoted([view.utt])}.", "warning"))
+        holders = [corpus.name for corpus in visit.sets if view.utt in corpus.ids]
+        elsewhere = f" It is in {quoted(holders)}; choose that set above." if holders else ""
+        display.show(markup.callout(f"This set has no utterance {quoted([view.utt])}.{elsewhere}", "warning"))
     _page_of_utterances(visit, scores, view.query(scores))

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from asrscore.plan import Decision, Plan
+from asrscore.project.reviewing import without_erased
 from asrscore.project.state import Input, State
 
 
@@ -57,6 +58,8 @@ def restored(state: State, each: Input) -> State:
 
 def _handed_over(state: State, old: Input, new: Input) -> State:
     state = _unsettled(state, old).with_inputs([replace(old, status="removed", plan=None, replaced_by=new.id)])
+    reviews = (replace(each, references=new.id) if each.references == old.id else each for each in state.reviews)
+    state = replace(state, reviews=tuple(reviews))
     return state.with_audio(replace(batch, references=new.id) for batch in state.audio if batch.references == old.id)
 
 
@@ -80,10 +83,13 @@ def replaced(state: State, old: Input, new: Input) -> State:
 
 
 def erased(state: State, ids: Collection[str]) -> State:
-    """Without those of these inputs and batches of audio that are not in use. Audio goes with its references."""
+    """Without those of these inputs and batches of audio that are not in use.
+
+    Audio and reviews go with their references.
+    """
     inputs = [each for each in state.inputs if each.status == "used" or each.id not in ids]
     kept, in_use = {"", *(each.id for each in inputs)}, state.audio_in_use()
     audio = [batch for batch in state.audio if batch.references in kept and (batch in in_use or batch.id not in ids)]
     held = {arm for each in inputs for arm in each.arm_ids.values()}
     arms = tuple(arm for arm in state.arms if arm.id in held)
-    return replace(state, inputs=tuple(inputs), audio=tuple(audio), arms=arms)
+    return without_erased(replace(state, inputs=tuple(inputs), audio=tuple(audio), arms=arms))

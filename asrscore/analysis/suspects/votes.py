@@ -1,0 +1,104 @@
+"""The changes to a reference that most arms make, word by word."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from asrscore.analysis.causes.runs import spelled_alike
+from asrscore.analysis.causes.sounds import sound_alike
+from asrscore.analysis.errors import word_errors
+from asrscore.normalize.tokens import Indexes
+from asrscore.scoring import Scores
+
+AGREEMENT = 0.75
+
+_CHANGE = ["utterance", "ref_at", "op", "hyp", "nth"]
+
+
+class Place(NamedTuple):
+    """Neighbouring changes on which the same arms agree. `steps` are its first in each of those arms, by name."""
+
+    utterance: int
+    ref_at: int
+    said: str
+    heard: str
+    causes: frozenset[str]
+    agree: int
+    arms: int
+    steps: dict[str, int]
+    length: int
+    # Whether it is one word for another that is spelled like it, or sounds like it.
+    is_alike: bool
+
+
+class _Change(NamedTuple):
+    ref_at: int
+    said: str
+    heard: str
+    cause: str
+    # By arm.
+    steps: dict[str, int]
+
+
+def _agreed_errors(scores: Scores, positions: Sequence[int], answering: Indexes) -> pd.DataFrame:
+    """The arms' errors that enough of them share.
+
+    Where no arm has the reference's word, a plain majority will do, and so will two that have a key term in its place.
+    """
+    tables = []
+    for arm in scores.arms:
+        errors = word_errors(scores, arm)
+        errors = errors[errors["utterance"].isin(positions) & (errors["cause"] != "missing")]
+        # An arm that inserts a word twice in one gap has one vote for each.
+        tables.append(errors.assign(arm=arm, nth=errors.groupby(_CHANGE[:-1], sort=False).cumcount()))
+    errors = pd.concat(tables, ignore_index=True)
+    agree, arms = errors.groupby(_CHANGE, sort=False)["arm"].transform("size"), answering[errors["utterance"]]
+    missing_it = (errors["op"] != "I").groupby([errors["utterance"], errors["ref_at"]]).transform("sum")
+    terms = {term.text.lower() for term in scores.terms.terms}
+    restores_term = errors["hyp"].isin(terms) & ~errors["ref"].isin(terms)
+    is_unheard = (errors["op"] == "S") & (missing_it == arms) & ((agree > arms / 2) | restores_term)
+    agreed: pd.DataFrame = errors[(agree >= 2) & ((agree >= AGREEMENT * arms) | is_unheard)]
+    return agreed.assign(faces=agreed["op"] != "I").sort_values(["utterance", "ref_at", "faces", "step"], kind="stable")
+
+
+def _runs(changes: Sequence[_Change], arms: int) -> Iterator[tuple[list[_Change], dict[str, int]]]:
+    """Changes that follow each other in most arms, with the step at which they start in each of those."""
+    run: list[_Change] = []
+    firsts: dict[str, int] = {}
+    for change in changes:
+        going_on = {arm: step for arm, step in firsts.items() if change.steps.get(arm) == step + len(run)}
+        if len(going_on) <= arms / 2:
+            if run:
+                yield run, firsts
+            run, going_on = [], change.steps
+        run, firsts = [*run, change], going_on
+    yield run, firsts
+
+
+def _are_alike(said: str, heard: str) -> bool:
+    return bool(said and heard) and (spelled_alike(said, heard) or sound_alike(said, heard))
+
+
+def agreed_places(scores: Scores, positions: Sequence[int]) -> pd.DataFrame:
+    """A `Place` a row, for the utterances at these positions."""
+    answering = np.sum([scores[arm].answered for arm in scores.arms], axis=0)
+    agreed = _agreed_errors(scores, positions, answering)
+    rows = zip(*(agreed[name].tolist() for name in (*_CHANGE, "ref", "cause", "arm", "step")), strict=True)
+    places = []
+    for at, own in groupby(rows, lambda row: row[0]):
+        changes: dict[tuple[object, ...], _Change] = {}
+        for _, ref_at, op, heard, nth, said, cause, arm, step in own:
+            changes.setdefault((ref_at, op, heard, nth), _Change(ref_at, said, heard, cause, {})).steps[arm] = step
+        for run, firsts in _runs(list(changes.values()), answering[at]):
+            said, heard = (
+                " ".join(filter(None, words)) for words in zip(*((c.said, c.heard) for c in run), strict=True)
+            )
+            causes = frozenset(change.cause for change in run)
+            is_alike = len(run) == 1 and _are_alike(said, heard)
+            votes = (len(firsts), answering[at], firsts)
+            places.append(Place(at, run[0].ref_at, said, heard, causes, *votes, len(run), is_alike))
+    kinds = {"utterance": int, "ref_at": int, "agree": int, "arms": int, "length": int, "is_alike": bool}
+    return pd.DataFrame(places, columns=Place._fields).astype(kinds)

@@ -1,0 +1,65 @@
+"""Steps of reviewing in a project's state, and undoing them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from asrscore.corpus.review import Review
+from asrscore.errors import InputError
+from asrscore.project.state import Reviewed, ReviewStep, State
+
+STEPS_KEPT = 50
+
+_LISTS = ("terms", "equivalents")
+
+
+def _with_reviews(state: State, changed: Sequence[Reviewed]) -> State:
+    both = (*state.reviews, *changed)
+    latest = {(name, each.id): each for each, name in zip(both, state.sets_of(both), strict=True)}
+    return replace(state, reviews=tuple(each for each in latest.values() if each.review))
+
+
+def _after(state: State, step: ReviewStep) -> State:
+    return replace(state, history=(*state.history, step)[-STEPS_KEPT:])
+
+
+def with_step(state: State, label: str, by_set: Mapping[str, Mapping[str, Review]]) -> State:
+    """With these reviews, which are by set and id. A step that changes nothing is none."""
+    before, after = [], []
+    for name, reviews in by_set.items():
+        owner = next(each.id for each in state.having("used") if each.holds_references and each.set_name == name)
+        known = state.reviews_of(name)
+        for utterance, review in reviews.items():
+            if (earlier := known.get(utterance, Review())) != (review or Review()):
+                before.append(Reviewed(owner, name, utterance, earlier))
+                after.append(Reviewed(owner, name, utterance, review))
+    return _after(_with_reviews(state, after), ReviewStep(label, tuple(before))) if after else state
+
+
+def with_entries(state: State, step: ReviewStep) -> State:
+    """With the step's key terms and equivalents added to the settings."""
+    saved = state.saved_settings
+    if any(entry in getattr(saved, name) for name in _LISTS for entry in getattr(step, name)):
+        return state
+    return _after(state.with_settings({name: (*getattr(saved, name), *getattr(step, name)) for name in _LISTS}), step)
+
+
+def undone(state: State, label: str) -> State:
+    if not state.history:
+        raise InputError("there is nothing to undo")
+    *earlier, step = state.history
+    if step.label != label:
+        raise InputError(f"the latest step is now another one ({step.label})")
+    saved = state.saved_settings
+    lists = {name: [each for each in getattr(saved, name) if each not in getattr(step, name)] for name in _LISTS}
+    return replace(_with_reviews(state, step.before).with_settings(lists), history=tuple(earlier))
+
+
+def without_erased(state: State) -> State:
+    """Without the reviews of sets whose references have been erased, and without the steps that hold any."""
+    inputs, sets = {each.id for each in state.inputs}, state.sets
+
+    def remains(each: Reviewed) -> bool:
+        return each.references in inputs or each.set in sets
+
+    history = tuple(step for step in state.history if all(map(remains, step.before)))
+    return replace(state, reviews=tuple(filter(remains, state.reviews)), history=history)
