@@ -5,6 +5,7 @@ import json
 import random
 import zipfile
 from csv import writer
+from pathlib import Path
 
 import openpyxl
 
@@ -127,3 +128,11 @@ def workbook(formats=(), **sheets):
         sheet[cell].number_format = number_format
     book.save(data := io.BytesIO())
     return data.getvalue()
+
+
+def sound(project, set_name=""):
+    """The bytes of the first utterance's audio file, if it has one."""
+    clip = project.audio(project.state(), set_name).clips.get(0)
+    if clip and isinstance(clip.file, Path):
+        return clip.file.read_bytes()
+    return clip and project.file.audio(clip.file.batch, clip.file.name).data

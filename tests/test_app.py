@@ -18,7 +18,8 @@ from asrscore.server.visitors import Visitor, new_secret
 VIEWS = [
     *(("overview", {"tab": tab}) for tab in ("metrics", "cost", "normalizers", "try", "copy")),
     *(("compare", {"tab": tab}) for tab in ("evidence", "why", "where", "robustness")),
-    *(("errors", {"tab": tab}) for tab in ("causes", "words", "terms", "confidence", "suspects")),
+    *(("errors", {"tab": tab}) for tab in ("causes", "words", "terms", "confidence", "forgiven")),
+    *(("review", {"tab": tab}) for tab in ("suspects", "corrections", "notes")),
     ("utterances", {}),
     ("slices", {}),
     ("data", {}),

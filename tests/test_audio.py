@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from samples import MANIFEST, RESULTS, csv, jsonl, uploaded
+from samples import MANIFEST, RESULTS, csv, jsonl, sound, uploaded
 
 from asrscore import load
 from asrscore.corpus.audio import Upload, match_audio
@@ -96,11 +96,6 @@ def project(write):
 def upload(project, files):
     project.receive(read_uploads(files.items()))
     project.settle()
-
-
-def sound(project, set_name=""):
-    clip = project.audio(project.state(), set_name).clips.get(0)
-    return clip and project.sound(clip)
 
 
 def test_uploaded_audio_is_removed_restored_and_erased(project):

@@ -20,8 +20,8 @@ def test_upload_overview_compare_diff(browser, app, write):
     expect(page.locator(".card")).to_have_count(11)
     first = page.locator(".card").first
     assert [first.locator(f"i.{op}").all_inner_texts() for op in "SD"] == [["pencil"], ["please"]]
-    first.get_by_text("Original text").click()
-    expect(first.get_by_text("Please send the red parcel.", exact=True)).to_be_visible()
+    first.get_by_text("Each text in full").click()
+    expect(first.get_by_role("cell", name="Please send the red parcel.", exact=True)).to_be_visible()
     assert len(download(page, "JSON lines").splitlines()) == 22
 
 
@@ -51,7 +51,7 @@ def test_the_keyboard_moves_through_a_card(browser, app):
     page.locator(".card h3").first.focus()
     for key in ("Tab", "Tab", "Space"):
         page.keyboard.press(key)
-    expect(page.get_by_text("As written").first).to_be_visible()
+    expect(page.get_by_label("The reference, as it should be").first).to_be_focused()
 
 
 def test_a_bar_opens_its_errors(browser, app):
@@ -107,9 +107,9 @@ def test_users_text_stays_text(browser, app, write):
         check(file_name.removesuffix(".jsonl"))
     go_to(page, "Return to the demo")
     go_to(page, "Return to <img")
-    for name in ("Overview", "Compare", "Errors", "Slices"):
+    for name in ("Overview", "Compare", "Errors", "Slices", "Review"):
         go_to(page, name)
-        check(HOSTILE[1])
+        check(HOSTILE[1] if name != "Review" else HOSTILE[0])
         for tab in page.get_by_role("tab").all_inner_texts():
             go_to(page, tab, "tab")
             check()

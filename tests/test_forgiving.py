@@ -13,6 +13,7 @@ from asrscore.analysis.select import Focus, Query, select
 from asrscore.normalize import Tokenizer
 from asrscore.present import sentences
 from asrscore.present.cards import card
+from asrscore.present.utterance import Showing
 
 LANGUAGES = [code for code in RbnfEngine.get_supported_languages() if "_" not in code]
 # Some of their larger numbers stay several tokens, mostly since "thousand" comes before its count.
@@ -82,7 +83,7 @@ def test_what_was_forgiven_is_listed_counted_and_shown():
     ]
     assert [scores.summary_row("a")[key] for key in ("S", "forgiven", "forgiven_pct")] == [1, 5, 83.333]
     assert sentences.forgiven(scores)[0].startswith("83% of the differences of a")
-    assert '<i class="F" title="Forgiven: spacing">cashflow</i>' in card(scores, ["a"], 0)
+    assert '<i class="F" title="Forgiven: spacing">cashflow</i>' in card(scores, 0, Showing(Query(("a",))))
     assert select(scores, Query(("a",), focus=Focus(forgiven="caption"))).utterances.tolist() == [1]
 
 

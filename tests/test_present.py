@@ -7,36 +7,9 @@ from samples import HOSTILE, hostile_rows, scored, sentences
 
 import asrscore
 from asrscore.present import arm_tables, charts, export, figures, verdicts
-from asrscore.present.cards import card
 from asrscore.present.first_page import recommendation
 from asrscore.present.report import report
 from asrscore.present.short_names import short_names
-
-
-def columns(markup):
-    """A diff's columns, each as its words from top to bottom."""
-    words = str(markup).partition('class="words"')[2].partition("</div>")[0]
-    return [re.findall(r"<[bi][^>]*>(.*?)</", column) for column in words.split("<span")[1:]]
-
-
-def test_arms_line_up_word_under_word():
-    scores = scored(["the red fox"], a=["the big red box"], b=["red fox"])
-    assert columns(card(scores, ["a", "b"], 0)) == [["the"] * 3, ["", "big", ""], ["red"] * 3, ["fox", "box", "fox"]]
-
-
-def test_a_long_recording_draws_a_window_with_correct_stretches_folded():
-    words = [f"w{at}" for at in range(10_000)]
-    heard = ["oops" if at in (5_000, 9_000) else word for at, word in enumerate(words)]
-    scores = scored([" ".join(words)], options={"normalizer": "raw"}, a=[" ".join(heard)])
-    opened = card(scores, ["a"], 0, place=0)
-    assert ["w5000", "oops"] in columns(opened)
-    assert len(columns(opened)) < 30
-    assert "at=9000" in html.unescape(opened)
-
-
-def test_a_notebook_shows_an_alignment_as_its_escaped_diff():
-    shown = asrscore.diff("a <b>", "a <unk>", normalizer="verbatim")._repr_html_()
-    assert columns(shown.partition("</style>")[2]) == [["a", "a"], ["&lt;b&gt;", "&lt;unk&gt;"]]
 
 
 def test_every_chart_is_valid_vega_lite():

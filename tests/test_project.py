@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from samples import MANIFEST, RESULTS, arm_rows, jsonl
+from samples import MANIFEST, RESULTS, arm_rows, jsonl, sound
 from test_read_transcripts import TRANSCRIPTS
 
 import asrscore
@@ -310,7 +310,7 @@ def test_audio_is_referred_to_and_moves_with_the_project(run, write):
     assert b"RIFF" not in Path("work/p.asrscore").read_bytes()
     shutil.move("work", "moved")
     project = Project.open(Path("moved/p.asrscore"))
-    assert project.sound(project.audio(project.state()).clips[0]) == b"RIFF sound"
+    assert sound(project) == b"RIFF sound"
     shutil.move("moved/clips", "elsewhere")
     run("add", "moved/p.asrscore", "--audio-root", "elsewhere")
-    assert project.sound(project.audio(project.state()).clips[0]) == b"RIFF sound"
+    assert sound(project) == b"RIFF sound"

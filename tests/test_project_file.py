@@ -13,7 +13,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from samples import MANIFEST, RESULTS, arm_rows
+from samples import MANIFEST, RESULTS, arm_rows, sound
 
 import asrscore
 from asrscore import InputError
@@ -154,7 +154,7 @@ def test_the_version_1_file_opens_whole(tmp_path):
         ("removed.jsonl", "removed"),
         ("elsewhere.jsonl", "waiting"),
     ]
-    assert project.sound(project.audio(state).clips[0]) == b"RIFF"
+    assert sound(project) == b"RIFF"
     project.restore(state.having("removed")[0].id)
     assert "removed" in asrscore.load(path, set="manifest").arms
     assert asrscore.load(path, set="second").outputs == {"new": ("a quick brown box",)}

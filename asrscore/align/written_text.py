@@ -14,8 +14,8 @@ from asrscore.normalize.tokens import Indexes, Tokens
 Tokenize = Callable[[Sequence[str]], Tokens]
 
 _CLOSING_MARKS = regex.compile(r"[\p{P}--[\p{Ps}\p{Pi}¿¡]]+", regex.V1)
-# Without the spaces and punctuation around it. A sign such as % is spoken.
-_CORE = regex.compile(r"(?s)[^\s\p{P}](?:.*[^\s\p{P}])?[%‰]?|[%‰&#@]")
+# Without the spaces and punctuation around it. A sign such as % is spoken, and so is the apostrophe of 's.
+_CORE = regex.compile(r"(?s)(?:(?<=\p{L})['’])?[^\s\p{P}](?:.*[^\s\p{P}])?[%‰]?|[%‰&#@]")
 _SENTENCE_MARKS = regex.compile(r"[\p{Terminal_Punctuation}\p{Pi}\p{Pf}\"…]+$")
 
 

@@ -37,21 +37,22 @@ def in_words_of(ref: WrittenText, written: WrittenAlignment, slots: Indexes) -> 
     return np.asarray(2 * np.searchsorted(ref.stops, characters, side="right") + slots % 2)
 
 
-def stretches(slots: Sequence[Indexes]) -> list[range]:
-    """The runs of these slots with no word between them that is in none.
+def stretches(ref: WrittenText, slots: Sequence[Indexes]) -> list[range]:
+    """The runs of these slots that no scored word of the reference interrupts.
 
-    >>> stretches([np.array([1, 3, 9]), np.array([4])])
+    >>> stretches(WrittenText.of_tokens(list("abcde")), [np.array([1, 3, 9]), np.array([4])])
     [range(1, 5), range(9, 10)]
     """
     every = np.unique(np.concatenate([*slots, np.empty(0, dtype=np.intp)]))
-    runs = np.split(every, np.flatnonzero(np.diff(every) > 2) + 1) if len(every) else []
+    starts, stops = ref.first_tokens[every // 2], ref.first_tokens[(every + 1) // 2]
+    runs = np.split(every, np.flatnonzero(starts[1:] > stops[:-1]) + 1) if len(every) else []
     return [range(run.item(0), run.item(-1) + 1) for run in runs]
 
 
 def where_arms_differ(lines: Sequence[WrittenAlignment], slots: Sequence[Indexes], show: str) -> list[range]:
     """The stretches in which the arms "disagree", or in which the first is "worse" or "better" than each other."""
     ordered, found = list(map(np.sort, slots)), []
-    for stretch in stretches(slots):
+    for stretch in stretches(lines[0].ref, slots):
         bounds = [stretch.start, stretch.stop]
         first, *others = (int(np.diff(np.searchsorted(own, bounds))[0]) for own in ordered)
         if show == "disagree":

@@ -27,6 +27,15 @@ class Given:
     # The ids of the project's inputs whose places the tables take, one each.
     replaces: Sequence[str] = ()
 
+    @property
+    def name(self) -> str:
+        """That of the folder that holds the tables, if they are folders too or lie in several; or else the first's."""
+        tables = [each.table for each in self.tables]
+        first, *others = (PurePosixPath(table.name) for table in tables)
+        shared = next((own.name for own in first.parents if all(own in other.parents for other in others)), "")
+        is_tree = any(other.parent != first.parent for other in others) or any(table.files for table in tables)
+        return shared if others and is_tree and shared else tables[0].stem
+
     def with_audio_in(self, *folders: Path) -> Given:
         def looking_there(table: Table) -> Table:
             return replace(table, folders=(*folders, *table.folders))

@@ -46,7 +46,7 @@ def _header(utterance: Utterance, link: Markup) -> Markup:
     buttons = [controls.play_button(utterance.id)] if utterance.clip else []
     if utterance.showing.is_editable:
         if not (utterance.is_long and utterance.is_as_written):
-            buttons.append(controls.opener("Correct", "correct", "e", f"Correct the reference of {utterance.id}"))
+            buttons.append(controls.opener("Edit", "correct", "e", f"Correct the reference of {utterance.id}"))
         buttons.append(controls.opener("Note", "note", "t", f"Note, tag or exclude {utterance.id}"))
     return Markup(
         '<header><h3{}{}>{}</h3><span class="buttons">{}</span><span class="facts">{}</span><span class="counts">'

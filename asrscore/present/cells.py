@@ -4,7 +4,7 @@ The HTML here is plain strings with the users' text escaped, since a page has th
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from html import escape
 from itertools import groupby
@@ -92,6 +92,17 @@ def _token(line: Line, token: int, span: slice) -> _Piece:
     return _Piece(step, text, written.alignment.script[step], line.is_marked(step), title)
 
 
+def _joined(pieces: Iterable[_Piece]) -> list[_Piece]:
+    """Neighbours with one mark share it, as the halves of an inserted "what's" do. Each in focus has its own."""
+    joined: list[_Piece] = []
+    for piece in (piece for piece in pieces if piece.text):
+        if joined and piece.op == joined[-1].op != "=" and not (piece.is_marked or joined[-1].is_marked):
+            joined[-1] = joined[-1]._replace(text=joined[-1].text + piece.text, title="")
+        else:
+            joined.append(piece)
+    return joined
+
+
 def _word(line: Line, word: int) -> Iterator[_Piece]:
     written, hyp = line.written, line.written.hyp
     whole, tokens = hyp.span(range(word, word + 1)), hyp.tokens_of(word)
@@ -130,7 +141,7 @@ def _deletions(line: Line, slots: range) -> Iterator[tuple[int, _Piece]]:
 
 
 def _cell(pieces: list[_Piece]) -> Cell:
-    pieces = [piece for piece in sorted(pieces, key=lambda piece: piece.order) if piece.text]
+    pieces = sorted(pieces, key=lambda piece: piece.order)
     return Cell(
         "".join(map(_html, pieces)),
         "".join(piece.text for piece in pieces),
@@ -147,14 +158,18 @@ def cells(line: Line, slots: range, most_inserted: int) -> dict[int, list[Cell]]
         own = by_slot[slot := line.written.word_slots.item(word)]
         if len(own) >= most_inserted:
             continue
-        pieces = [piece._replace(is_found=True) if word in line.found else piece for piece in _word(line, word)]
+        pieces = [
+            piece._replace(is_found=True) if word in line.found else piece for piece in _joined(_word(line, word))
+        ]
         if own and slot % 2:
             own[0] += [_Piece(pieces[0].order, " " if hyp.starts[word] > hyp.stops[word - 1] else ""), *pieces]
         else:
             own.append(pieces)
     for slot, piece in _deletions(line, slots):
         if by_slot[slot]:
-            by_slot[slot][0].append(piece)
+            # A lost letter stays within its word, and a lost word stands apart.
+            space = piece._replace(text=" " if len(piece.text) > 1 else "", op="=", is_marked=False)
+            by_slot[slot][0] += [space, piece, space]
         else:
             by_slot[slot].append([piece])
     return {slot: list(map(_cell, own)) for slot, own in by_slot.items()}

@@ -22,9 +22,10 @@ LEGEND = Markup(
     '<span><i class="I">inserted</i></span><span><i class="F">forgiven</i></span></p>'
 )
 
-# Of the words inserted in one gap: so many have columns, and so many more are there to unfold in a list.
-_IN_COLUMNS, _UNFOLDED_IN_A_LIST = 14, 1_000
-_UNFOLDED_AT_FIRST = 300
+# Of the words inserted in one gap: the most that have columns, and how many do if there are more.
+_MOST_IN_COLUMNS, _BEFORE_A_FOLD = 14, 4
+# Of those in a fold: the most that a list holds, and the most in focus for which it starts open.
+_FOLDED_IN_A_LIST, _UNFOLDED_AT_FIRST = 1_000, 300
 _LETTERS_PER_NARROW_LINE, _WIDEST_COLUMN = 12, 60
 _NOTEBOOK_WORDS = 2_000
 _MOST_DOTS = 3
@@ -105,7 +106,8 @@ def _columns(rows: Sequence[_Row], slot: int, overlay: Overlay) -> Iterator[_Col
         head = _reference_word(rows[0].lines[0], slot // 2, overlay)
         yield _column(slot // 2, head, [own[0] if own else None for own in by_row], overlay)
         return
-    for nth in range(min(max(map(len, by_row)), _IN_COLUMNS)):
+    longest = max(map(len, by_row))
+    for nth in range(longest if longest <= _MOST_IN_COLUMNS else _BEFORE_A_FOLD):
         yield _column(slot // 2, Cell("", ""), [own[nth] if nth < len(own) else None for own in by_row], overlay)
 
 
@@ -140,10 +142,10 @@ def _grid(rows: Sequence[_Row], columns: Sequence[_Column], direction: str) -> M
 
 def _surplus(row: _Row, slot: int, direction: str) -> Markup:
     """The inserted words that have no columns. They are unfolded if they hold a few of what is looked for."""
-    line, rest = row.lines[0], list(row.cells.get(slot, ())[_IN_COLUMNS:])
+    line, rest = row.lines[0], list(row.cells.get(slot, ())[_BEFORE_A_FOLD:])
     if not rest:
         return NOTHING
-    words = len(line.words_in(range(slot, slot + 1))) - _IN_COLUMNS
+    words = len(line.words_in(range(slot, slot + 1))) - _BEFORE_A_FOLD
     marked, is_found = sum(cell.marked for cell in rest), any("<mark>" in cell.html for cell in rest)
     beyond = f"… Open the utterance for the other {words - len(rest):,}." if words > len(rest) else ""
     return Markup(
@@ -169,14 +171,14 @@ def diff(
     alike = defaultdict(list)
     for line in lines:
         alike[line.likeness(slots)].append(line)
-    most = limits.TRANSCRIPT_TOKENS if is_opened else _IN_COLUMNS + _UNFOLDED_IN_A_LIST
+    most = limits.TRANSCRIPT_TOKENS if is_opened else _BEFORE_A_FOLD + _FOLDED_IN_A_LIST
     rows = [_Row(own, cells(own[0], slots, most)) for own in alike.values()]
     direction = direction_of(ref.text) or direction_of(lines[0].written.hyp.text) or "ltr"
     blocks: list[Markup] = []
     columns: list[_Column] = []
     for slot in slots:
         columns += _columns(rows, slot, overlay)
-        if any(len(row.cells.get(slot, ())) > _IN_COLUMNS for row in rows):
+        if any(len(row.cells.get(slot, ())) > _MOST_IN_COLUMNS for row in rows):
             blocks += [_grid(rows, columns, direction), *(_surplus(row, slot, direction) for row in rows)]
             columns = []
     return join([*blocks, _grid(rows, columns, direction)] if columns or not blocks else blocks)

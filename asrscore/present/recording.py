@@ -122,7 +122,7 @@ def _passage(utterance: Utterance, words: range, current: range | None, here: in
     elif seconds is not None:
         head.append(Markup("<span>{}</span>").format(clock(seconds)))
     if utterance.showing.is_editable and utterance.is_as_written:
-        head.append(controls.opener("Correct", "correct", "e", "Correct this passage of the reference"))
+        head.append(controls.opener("Edit", "correct", "e", "Correct this passage of the reference"))
         form = controls.correction_form(utterance.id, span.start, utterance.ref.text[span])
     return Markup('<section class="passage"><header>{}</header>{}{}</section>').format(
         join(head), form, utterance.diff(words, current, here, is_opened=True)

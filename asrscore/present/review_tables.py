@@ -12,13 +12,12 @@ from asrscore.present.cards import tag_chips
 from asrscore.present.figures import Finding, percent, points
 from asrscore.present.markup import NOTHING, go, join
 from asrscore.present.short_names import in_short
-from asrscore.present.suspects import change
+from asrscore.present.suspects import change, in_context
 from asrscore.present.view import View
 from asrscore.review.actions import Revert
 from asrscore.review.applying import is_outdated
 from asrscore.scoring import Scores, Standings
 
-_CONTEXT_LETTERS = 40
 _ROWS_IN_REPORT = 500
 
 
@@ -75,12 +74,7 @@ def edits_of(corpus: Corpus) -> list[tuple[int, Edit]]:
 def _in_context(corpus: Corpus, at: int, edit: Edit) -> Markup:
     if at not in corpus.corrections:
         return change("", edit.old, edit.new, "") + markup.note("Not in effect: the reference has changed since.")
-    loaded = corpus.as_loaded.refs[at]
-    before, after = loaded[: edit.start], loaded[edit.stop :]
-    if len(before) > _CONTEXT_LETTERS:
-        before = "…" + before[-_CONTEXT_LETTERS:].split(" ", 1)[-1]
-    if len(after) > _CONTEXT_LETTERS:
-        after = after[:_CONTEXT_LETTERS].rsplit(" ", 1)[0] + "…"
+    before, _, after = in_context(corpus.as_loaded.refs[at], edit.start, edit.stop)
     return change(before, edit.old, edit.new, after)
 
 

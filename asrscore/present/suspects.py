@@ -1,10 +1,11 @@
 """The queue of suspect references: a card for each, to listen to and then accept, reject or edit."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import regex
 from markupsafe import Markup
 
 from asrscore.analysis.suspects import KINDS, open_suspects
@@ -20,11 +21,13 @@ from asrscore.present.figures import Finding
 from asrscore.present.markup import NOTHING, go_to_utterances, join
 from asrscore.present.view import View
 from asrscore.review.actions import Correct, Reject, Respell
+from asrscore.review.changes import in_case_of
 from asrscore.scoring import Scores
 
 _SECONDS_BEFORE, _SECONDS_AFTER = 2.0, 2.0
 _QUOTED_LETTERS = 400
 _ARMS_SHOWN = 4
+_OTHER_PLACES, _CONTEXT_LETTERS = 20, 40
 
 
 def queue(scores: Scores, kind: str = "") -> pd.DataFrame:
@@ -59,6 +62,16 @@ def kinds(scores: Scores, view: View) -> Markup:
     return Markup('<p class="kinds">{}</p>').format(join(links))
 
 
+def in_context(text: str, start: int, stop: int) -> tuple[str, str, str]:
+    """A few words before these characters, the characters, and a few words after."""
+    before, after = text[:start], text[stop:]
+    if len(before) > _CONTEXT_LETTERS:
+        before = "…" + before[-_CONTEXT_LETTERS:].split(" ", 1)[-1]
+    if len(after) > _CONTEXT_LETTERS:
+        after = after[:_CONTEXT_LETTERS].rsplit(" ", 1)[0] + "…"
+    return before, text[start:stop], after
+
+
 def change(before: str, old: str, new: str, after: str) -> Markup:
     """A stretch of a reference, with what goes struck through and what comes marked."""
 
@@ -85,38 +98,47 @@ def _play(scores: Scores, row: Row, own: Suggestion) -> Markup:
     return controls.play_button(utterance, max(start - _SECONDS_BEFORE, 0), max(start, stop) + _SECONDS_AFTER)
 
 
-def _buttons(scores: Scores, row: Row, own: Suggestion) -> Markup:
-    utterance = scores.corpus.ids[row["utterance"]]
-    places = sum(map(len, occurrences(scores.corpus.refs, own.old).values())) if row["is_misspelling"] else 0
-    is_spelling = places > 1 and bool(own.new.strip())
+def _everywhere(scores: Scores, row: Row, own: Suggestion) -> list[tuple[int, regex.Match[str]]]:
+    """Each place in the set's references that has the misspelt word, if it is one and has several."""
+    found = occurrences(scores.corpus.refs, own.old) if row["is_misspelling"] and own.new.strip() else {}
+    places = [(at, each) for at, matches in found.items() for each in matches]
+    return places if len(places) > 1 else []
+
+
+def _other_places(scores: Scores, at: int, own: Suggestion, places: Sequence[tuple[int, regex.Match[str]]]) -> Markup:
+    """So that nobody accepts a change everywhere unseen."""
+    others = [(other, found) for other, found in places if (other, found.start()) != (at, own.place)]
+    quotes = (
+        Markup("{} <small>{}</small>").format(
+            markup.text("".join(in_context(found.string, found.start(), found.end()))),
+            markup.text(scores.corpus.ids[other]),
+        )
+        for other, found in others[:_OTHER_PLACES]
+    )
+    rest = [f"and {len(others) - _OTHER_PLACES:,} more"] if len(others) > _OTHER_PLACES else []
+    return (
+        markup.folded(f"Also in {counted(len(others), 'other place')}", markup.bullets([*quotes, *rest]))
+        if others
+        else NOTHING
+    )
+
+
+def _buttons(utterance: str, own: Suggestion, places: int) -> Markup:
     accept = Correct(utterance, own.start, own.passage, own.corrected)
-    buttons = [
-        controls.button(
-            "Accept here" if is_spelling else "Accept", accept, "a", "decides" if is_spelling else "decides primary"
-        )
-    ]
-    if is_spelling:
-        # Each place keeps its own capital.
-        new = (
-            own.new.lower()
-            if own.old[:1].isupper() and own.new[1:] in (own.new[1:].lower(), own.new[1:].upper())
-            else own.new
-        )
-        buttons.append(
-            controls.button(f"Accept in all {places:,} places", Respell(own.old, new), "Shift+A", "decides primary")
-        )
-    reject = Reject(utterance, own.start, own.passage, len(own.before), own.old if is_spelling else "")
-    buttons += [
-        controls.button("Reject all" if is_spelling else "Reject", reject, "x", "decides"),
-        controls.opener("Edit", "correct", "e"),
-    ]
-    return join(buttons)
+    reject = Reject(utterance, own.start, own.passage, len(own.before), own.old if places else "")
+    buttons = [controls.button("Accept here" if places else "Accept", accept, "a", "decides primary")]
+    if places:
+        # Each place keeps its own capitals, so those that the suggestion has from this one are dropped.
+        new = own.new.lower() if in_case_of(own.old, own.new.lower()) == own.new else own.new
+        buttons.append(controls.button(f"Accept in all {places:,} places", Respell(own.old, new), "Shift+A", "decides"))
+    buttons.append(controls.button("Reject in all" if places else "Reject", reject, "x", "decides"))
+    return join([*buttons, controls.opener("Edit", "correct", "e")])
 
 
 def card(scores: Scores, row: Row, clips: Mapping[int, Clip]) -> Markup:
     """For a row of `queue`."""
     at, utterance, own = row["utterance"], scores.corpus.ids[row["utterance"]], suggested(scores, row)
-    other = owner_of(scores, row)
+    other, places = owner_of(scores, row), _everywhere(scores, row, own)
     whose = "" if other is None else f"What the arms heard is the reference of {scores.corpus.ids[other]}."
     return Markup(
         '<article class="card suspect" tabindex="-1"{}><header>{}<h3{}{}>{}</h3><span class="note" title="{}">{}</span>'
@@ -130,8 +152,8 @@ def card(scores: Scores, row: Row, clips: Mapping[int, Clip]) -> Markup:
         "" if row["kind"] == OTHER_CLIP else ", ".join(row["steps"]),
         f"{row['agree']} of {row['arms']} arms",
         change(own.before, own.old, own.new, own.after),
-        markup.note(whose) if whose else "",
+        markup.note(whose) if whose else _other_places(scores, at, own, places),
         _play(scores, row, own) if at in clips else "",
-        _buttons(scores, row, own),
+        _buttons(utterance, own, len(places)),
         controls.correction_form(utterance, own.start, own.passage, own.corrected),
     )

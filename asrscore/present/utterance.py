@@ -99,7 +99,7 @@ class Utterance:
     @cached_property
     def _hits(self) -> list[range]:
         in_outputs = (self._own(line, line.written.word_slots[sorted(line.found)]) for line in self.lines)
-        return places.stretches([2 * np.array(sorted(self._found(self.ref)), dtype=np.intp) + 1, *in_outputs])
+        return places.stretches(self.ref, [2 * np.array(sorted(self._found(self.ref)), dtype=np.intp) + 1, *in_outputs])
 
     @property
     def sought(self) -> str:
@@ -124,10 +124,10 @@ class Utterance:
             forgiven = (
                 self._own(line, places.forgiven_slots(line.written, query.focus.forgiven)) for line in self.lines
             )
-            return places.stretches(list(forgiven))
+            return places.stretches(self.ref, list(forgiven))
         if query.show in ("disagree", "worse", "better"):
             return places.where_arms_differ(written, self.error_slots, query.show)
-        return places.stretches(self.error_slots)
+        return places.stretches(self.ref, self.error_slots)
 
     def token_at(self, word: int) -> int:
         """What the address calls the place of this word."""

@@ -110,9 +110,9 @@ class DiskStore:
         """The project for files from the command line. The same files lead to the same one, with its changes."""
         read = [(checksum(each.table.sources), each.plan, list(map(str, each.table.folders))) for each in given.tables]
         project_id = _short_hash(msgspec.json.encode(read))
-        project = self._project(given.tables[0].table.stem, project_id)
+        project = self._project(given.name, project_id)
         if not project.state().inputs:
-            project.add(given, needs_outputs=True)
+            project.add(given, name=given.name, needs_outputs=True)
         return Opened(project_id, project)
 
     def grant(self, visitor: Visitor, opened: Opened) -> None:

@@ -57,14 +57,14 @@ def _corrections(visit: Visit, scores: Scores) -> None:
     edits = review_tables.edits_of(scores.corpus)
     effect = markup.finding(
         "No reference has been corrected.",
-        "Accept a suspect, press Correct on any utterance, or replace a misspelling here.",
+        "Accept a suspect, press Edit on any utterance, or replace a misspelling here.",
     )
     actions = [_undo(visit)]
     if scores.is_corrected:
         effect = markup.finding(*review_tables.effect(scores)) + review_tables.before_and_after(scores)
     if any(corpus.corrections for corpus in visit.sets):
         actions.append(
-            display.download("Corrections", "corrections.csv", "Those of all sets, as --corrections reads them.")
+            display.download("Corrections alone", "corrections.csv", "Those of all sets, as --corrections reads them.")
         )
     actions += [
         display.download("All references, CSV", "references.csv", "This set's, with the corrections made."),
