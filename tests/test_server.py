@@ -272,3 +272,29 @@ def test_a_host_shows_no_path_of_its_own(write, tmp_path):
         seen = own.state().problem.encode() + browser.get(copy, "project.asrscore").content
         assert [folder for folder in (tmp_path, DEMO_FOLDER.parent) if bytes(folder) in seen] == []
     assert ProjectFile.of_bytes("p", browser.get("shown", "project.asrscore").content).state().audio == ()
+
+
+def test_audio_is_served_in_ranges_to_the_apps_own_origin(site):
+    browser = Browser(site)
+    audio = f"/api/audio?project={browser.upload(FILES | {'u0.wav': bytes(range(200)) * 10_000})}&utt=u0"
+    del browser.client.headers[APP_HEADER]
+    some, rest, beyond = (
+        browser.client.get(audio, headers={"Range": f"bytes={own}"}) for own in ("201-203", "5-", "2000000-")
+    )
+    assert (some.status_code, some.content, some.headers["content-range"]) == (206, b"\1\2\3", "bytes 201-203/2000000")
+    assert (len(rest.content), beyond.status_code) == (2**20, 416)
+    assert some.headers["cross-origin-resource-policy"] == "same-origin"
+
+
+def test_a_review_of_the_demo_goes_into_the_visitors_own_copy(site):
+    mine, other = Browser(site), Browser(site)
+    note = {"do": "annotate", "utt": "banking-001", "note": "confidential"}
+    answer = mine.client.post("/api/review?project=demo", json=note).json()
+    (copy,) = parse_qs(urlsplit(answer["address"]).query)["project"]
+    assert (answer["undo"], "confidential" in mine.get(copy, "notes.csv").text) == (
+        "Saved the note and tags of banking-001",
+        True,
+    )
+    assert "confidential" not in other.get("demo", "notes.csv").text
+    assert other.client.post(f"/api/review?project={copy}", json=note).status_code == 404
+    assert mine.client.post(f"/api/review?project={copy}", json={"do": "drop"}).status_code == 400

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 import regex
 
-from asrscore.align.alignment import spans
+from asrscore.align.alignment import Alignment, spans
 from asrscore.align.levenshtein import edit_script
 from asrscore.normalize.tokens import Tokens
 from asrscore.normalize.units import UNSPACED
@@ -59,7 +59,7 @@ def parts_of_words(words: Sequence[str], parts: Sequence[str]) -> list[int]:
     own = [(word, number) for number, part in enumerate(parts) for word in WRITTEN_WORD.findall(part)]
     if not own:
         return [0] * len(words)
-    script = edit_script([_bare(word) for word, _ in own], list(map(_bare, words)))
+    script = Alignment.of([_bare(word) for word, _ in own], list(map(_bare, words))).script
     found: list[int] = []
     done = 0
     for op in script:
@@ -72,4 +72,4 @@ def parts_of_words(words: Sequence[str], parts: Sequence[str]) -> list[int]:
 
 
 def _bare(word: str) -> str:
-    return word.strip(_PUNCTUATION).lower()
+    return word.strip(_PUNCTUATION).lower() or word

@@ -1,0 +1,99 @@
+"""Which references are suspect, in which order, and what accepting one writes."""
+
+import pytest
+from samples import scored, sentences
+
+import asrscore
+from asrscore import analysis
+from asrscore.analysis.suspects import open_suspects
+from asrscore.analysis.suspects.queue import suggested
+from asrscore.present.suspects import queue
+from asrscore.review import changes
+from asrscore.review.applying import with_reviews
+
+
+def agreed(refs, heard, **options):
+    return scored(refs, options={"language": "en", **options}, a=heard, b=heard, c=heard)
+
+
+def listed(scores, *names):
+    return analysis.suspect_references(scores)[list(names)].to_numpy().tolist()
+
+
+@pytest.mark.parametrize(
+    ("ref", "heard", "corrected"),
+    [
+        ("Paracetemol, please.", "paracetamol please", "Paracetamol, please."),
+        ("Ask for athsma pills.", "Ask for. Asthma pills.", "Ask for asthma pills."),
+        ("I met Deen today.", "i met dean today", "I met Dean today."),
+        ("THE RED FOX RAN", "The red box ran.", "THE RED BOX RAN"),
+        ("The red fox ran.", "THE RED BOX RAN", "The red box ran."),
+        ("Yeah, it hurts.", "It hurts.", "It hurts."),
+        ("It hurts, doctor. Bye.", "It hurts. Bye.", "It hurts. Bye."),
+        ("It hurts at night.", "It hurts at at night.", "It hurts at at night."),
+        ("It hurts. Bye now.", "It hurts badly. Bye now.", "It hurts badly. Bye now."),
+        ("Any pain? Good then.", "Any pain? No. Good then.", "Any pain? No. Good then."),
+        ("We do smoke.", "We don't smoke.", "We don't smoke."),
+        ("", "Hello there.", "Hello there."),
+        ("请打开大门吧。", "请打开房门吧", "请打开房门吧。"),
+    ],
+)
+def test_a_suggestion_is_in_the_references_own_case_and_punctuation(ref, heard, corrected):
+    scores = agreed([ref], [heard])
+    (row,) = open_suspects(scores).to_dict("records")
+    own = suggested(scores, row)
+    assert (own.passage, own.corrected) == (ref, corrected)
+
+
+def test_terms_and_names_come_first_and_backchannels_last():
+    refs = ["Okay, sit down.", "Take the pill.", "Go home today.", "I saw Deen there.", "Try paracetemol first."]
+    heard = ["Sit down.", "Take a pill.", "Go swimming today.", "I saw Dean there.", "Try paracetamol first."]
+    assert listed(agreed(refs, heard, terms=["paracetamol"]), "kind", "before", "reference", "suggested", "after") == [
+        ["key-term", "Try ", "paracetemol", "paracetamol", " first."],
+        ["name", "I saw ", "Deen", "Dean", " there."],
+        ["wording", "Go ", "home", "swimming", " today."],
+        ["function-word", "Take ", "the", "a", " pill."],
+        ["disfluency", "", "Okay,", "", " sit down."],
+    ]
+
+
+def test_arms_may_agree_on_a_word_and_not_on_its_neighbours():
+    arms = {"a": ["take mild asthma drugs"], "b": ["take wild asthma dogs"], "c": ["take my asthma pills"]}
+    assert listed(scored(["take my athsma pills"], **arms), "reference", "suggested", "agree") == [
+        ["athsma", "asthma", 3]
+    ]
+
+
+def test_two_arms_with_a_key_term_are_enough_where_none_has_the_references_word():
+    arms = dict(
+        zip("abcde", (["use diprobase"], ["use diprobase"], ["use dip"], ["use it"], ["use base"]), strict=True)
+    )
+    assert listed(scored(["use diprovate"], **arms), "suggested") == []
+    assert listed(scored(["use diprovate"], options={"terms": ["Diprobase"]}, **arms), "suggested") == [["diprobase"]]
+
+
+def test_swapped_references_are_each_given_the_other_also_after_one_is_accepted():
+    said = sentences(6)
+    scores = agreed([said[4], *said[1:4], said[0], said[5]], [text.upper() for text in said])
+    assert listed(scores, "id", "kind", "suggested") == [["u0", "other-clip", said[0]], ["u4", "other-clip", said[4]]]
+    corpus = with_reviews(scores.corpus, changes.corrected(scores.corpus, {0: said[0]}))
+    assert listed(asrscore.score(corpus, language="en"), "id", "suggested") == [["u4", said[4]]]
+
+
+def test_arms_that_are_all_wrong_in_their_own_ways_accuse_no_reference():
+    ref, *outputs = (" ".join(text.split()[1::2]) for text in sentences(4))
+    assert listed(scored([ref], **{f"arm{at}": [text] for at, text in enumerate(outputs)}), "kind") == []
+
+
+def test_a_misspelling_is_one_entry_of_the_queue():
+    scores = agreed(["Flem again.", "Any athsma?", "No athsma."], ["Phlegm again.", "Any asthma?", "No asthma."])
+    assert (len(open_suspects(scores)), list(queue(scores)["said"])) == (3, ["athsma", "flem"])
+
+
+def test_what_was_rejected_or_edited_stays_decided_when_the_text_before_it_changes():
+    corpus = agreed(["The red fox ran over a blue hill."], ["The bed fox ran over a blue mill."]).corpus
+    corpus = with_reviews(corpus, changes.confirmed(corpus, 0, changes.Passage(0, corpus.refs[0]), 28))
+    assert listed(asrscore.score(corpus), "reference") == [["red"]]
+    corpus = with_reviews(corpus, changes.corrected(corpus, {0: "The crimson fox ran over a blue hill."}))
+    assert listed(asrscore.score(corpus), "reference") == []
+    assert listed(asrscore.score(with_reviews(corpus, changes.unconfirmed(corpus))), "reference") == [["hill"]]
