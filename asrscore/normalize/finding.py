@@ -21,7 +21,7 @@ def whole_words(phrase: str, between: str = r"\s+") -> regex.Pattern[str]:
     ['Bank', 'bank']
     """
     words = between.join(_APOSTROPHE.sub("['’]", regex.escape(word)) for word in phrase.split())
-    return regex.compile(f"{_WORD_EDGE}{words}{_WORD_EDGE}", regex.IGNORECASE | regex.V1, cache_pattern=False)
+    return regex.compile(f"{_WORD_EDGE}(?i:{words}){_WORD_EDGE}", regex.V1, cache_pattern=False)
 
 
 def candidates(texts: Iterable[str | None], phrase: str) -> Iterator[tuple[int, str]]:

@@ -110,6 +110,9 @@ def _word(line: Line, word: int) -> Iterator[_Piece]:
         yield _Piece(written.token_steps.item(tokens.start - 1) if tokens.start else -1, hyp.text[whole], "")
         return
     done, order = whole.start, written.token_steps.item(tokens.start)
+    if len(tokens) == 1 and tokens.start not in written.reasons and written.alignment.script[order] == "=":
+        yield _Piece(order, hyp.text[whole])
+        return
     spans = zip(tokens, hyp.token_spans(word), strict=True)
     for span, sharing in groupby(spans, lambda pair: pair[1]):
         own = slice(max(span.start, done), max(span.stop, done))

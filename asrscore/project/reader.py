@@ -127,7 +127,7 @@ class Reader:
         loaded, reviews = self._cache.get("corpus", key, named, keep=keep), state.reviews_of(set_name)
         if not reviews:
             return loaded
-        reviewed = partial(_reviewed, loaded, reviews)
+        reviewed = partial(_reviewed, loaded, reviews, self._cache)
         return self._cache.get("reviewed", (loaded, msgspec.json.encode(reviews)), reviewed, keep=keep)
 
     def audio(self, corpus: Corpus, batches: Sequence[AudioBatch]) -> Audio:
@@ -139,13 +139,13 @@ class Reader:
         return self._cache.get("audio", key, matched, keep=limits.SETS)
 
 
-def _reviewed(loaded: Corpus, by_id: Mapping[str, Review]) -> Corpus:
+def _reviewed(loaded: Corpus, by_id: Mapping[str, Review], cache: Cache) -> Corpus:
     reviews = {at: by_id[utterance] for at, utterance in enumerate(loaded.ids) if utterance in by_id}
     if len(reviews) == len(by_id):
-        return with_reviews(loaded, reviews)
+        return with_reviews(loaded, reviews, cache=cache)
     gone = sorted(by_id.keys() - set(loaded.ids))
     unused = f"the corrections and notes of {counted(len(gone), 'utterance')} that the references now lack"
-    return with_reviews(loaded, reviews, f"left out {unused} ({quoted(gone)})")
+    return with_reviews(loaded, reviews, f"left out {unused} ({quoted(gone)})", cache=cache)
 
 
 def _as_arm(run: Run, arm: Arm, name: str) -> Run:

@@ -94,12 +94,14 @@ def _is_name(entry: Mapping[str, Any]) -> bool:
 
 
 def _number(entry: Mapping[str, Any], *keys: str) -> float | None:
-    value = next((entry[key] for key in keys if entry.get(key) is not None), math.nan)
-    try:
-        number = float(value)
-    except TypeError, ValueError, OverflowError:
-        return None
-    return number if math.isfinite(number) else None
+    for key in keys:
+        if (value := entry.get(key)) is not None:
+            try:
+                number = float(value)
+            except TypeError, ValueError, OverflowError:
+                return None
+            return number if math.isfinite(number) else None
+    return None
 
 
 def _word(entry: Mapping[str, Any]) -> Word:

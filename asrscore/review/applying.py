@@ -3,14 +3,18 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from asrscore.align.origins import WRITTEN_WORD, parts_of_words
+from asrscore.cache import Cache
 from asrscore.corpus import Corpus
 from asrscore.corpus.review import TAG_PREFIX, Review
 from asrscore.errors import counted, quoted
 from asrscore.read.sclite.markup import from_text
 from asrscore.read.transcript import Transcript, Transcripts, Turn
 from asrscore.review.edits import crc, edited
+
+_KEPT = 2_000
 
 
 def is_current(review: Review, loaded: str) -> bool:
@@ -44,13 +48,17 @@ def with_text(loaded: Transcript, text: str) -> Transcript:
     return replace(corrected, alternatives=parsed.alternatives if isinstance(parsed, Transcript) else ((parsed,),))
 
 
-def _references(loaded: Transcripts, corrections: Mapping[int, str]) -> Transcripts:
+def _references(loaded: Transcripts, corrections: Mapping[int, str], cache: Cache) -> Transcripts:
     if not corrections:
         return loaded
     texts = list(loaded.texts)
     for at, text in corrections.items():
         texts[at] = text
-    detailed = {at: with_text(loaded.detailed[at], text) for at, text in corrections.items() if at in loaded.detailed}
+    detailed = {
+        at: cache.get(with_text, (loaded.detailed[at], text), partial(with_text, loaded.detailed[at], text), keep=_KEPT)
+        for at, text in corrections.items()
+        if at in loaded.detailed
+    }
     return Transcripts(tuple(texts), {**loaded.detailed, **detailed})
 
 
@@ -62,8 +70,8 @@ def _tag_fields(reviews: Mapping[int, Review], utterances: int) -> dict[str, lis
     return dict(sorted(fields.items()))
 
 
-def with_reviews(corpus: Corpus, reviews: Mapping[int, Review], *notices: str) -> Corpus:
-    """With these reviews, by position, in place of any that it has."""
+def with_reviews(corpus: Corpus, reviews: Mapping[int, Review], *notices: str, cache: Cache | None = None) -> Corpus:
+    """With these reviews, by position, in place of any that it has. A `cache` spares redoing earlier corrections."""
     loaded = corpus.as_loaded
     reviews = {at: reviews[at] for at in sorted(reviews) if reviews[at]}
     if not reviews and not notices:
@@ -78,7 +86,7 @@ def with_reviews(corpus: Corpus, reviews: Mapping[int, Review], *notices: str) -
         notices = (*notices, f"left out the corrections of {changed}")
     return replace(
         loaded,
-        references=_references(loaded.references, corrections),
+        references=_references(loaded.references, corrections, cache or Cache()),
         meta={**loaded.meta, **_tag_fields(reviews, len(loaded.ids))},
         notices=(*loaded.notices, *notices),
         reviews=reviews,

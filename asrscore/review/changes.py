@@ -9,7 +9,8 @@ from asrscore.corpus import Corpus
 from asrscore.corpus.review import Review
 from asrscore.errors import InputError
 from asrscore.normalize.finding import occurrences, whole_words
-from asrscore.review.applying import is_current, with_text
+from asrscore.read.sclite.markup import from_text
+from asrscore.review.applying import is_current
 from asrscore.review.edits import crc, edited, edits_between, place_when_loaded
 
 Reviews = dict[int, Review]
@@ -50,9 +51,9 @@ def corrected(corpus: Corpus, texts: Mapping[int, str]) -> Reviews:
     """With these whole references."""
     loaded, reviews = corpus.as_loaded, {}
     for at, text in texts.items():
-        if at in loaded.references.detailed:
+        if at in loaded.references.detailed and loaded.references.detailed[at].alternatives:
             try:
-                with_text(loaded.references.detailed[at], text)
+                from_text(text)
             except ValueError as error:
                 raise InputError(f"the reference of {corpus.ids[at]!r}: {error}") from error
         edits = edits_between(loaded.refs[at], text)

@@ -22,6 +22,7 @@ PARTS = {
         scoring.features,
         scoring.sets,
         browser.app,
+        browser.review,
         browser.crowd,
     )
 }

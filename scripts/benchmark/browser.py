@@ -11,6 +11,7 @@ from statistics import median
 import inputs
 from browsing import choose, chromium, free_port, go_to, serving, settle, upload, visit
 from measure import ASRSCORE, row, timed
+from playwright.sync_api import expect
 
 from asrscore import Corpus
 
@@ -55,7 +56,7 @@ def _actions(page) -> dict[str, list[float]]:
     found["arm pair"] = [took(_pick, label, nth) for label, nth in (("Y, the", 2), ("Y, the", 3), ("X, the", 1))]
     found |= {tab: [took(go_to, tab, "tab")] for tab in ("Why", "Where", "Does it hold?")}
     go_to(page, "Errors")
-    return found | {tab: [took(go_to, tab, "tab")] for tab in ("Words", "Suspect references")}
+    return found | {"Words": [took(go_to, "Words", "tab")], "Review": [took(go_to, "Review")]}
 
 
 def _upload_large(page, files: list[Path]) -> None:
@@ -102,6 +103,50 @@ def app(folder: Path, corpus: Corpus, calls: Corpus | None) -> None:
     row("Median (worst)", "Demo", "210,000 outputs")
     for name in demo:
         row(name, *(f"{median(own[name]):.0f} ({max(own[name]):.0f}) ms" for own in (demo, large)))
+
+
+def _accept(page) -> None:
+    headline = page.locator("h1").inner_text()
+    page.get_by_role("button", name="Accept").first.click()
+    expect(page.locator("h1")).not_to_have_text(headline, timeout=300_000)
+    settle(page)
+
+
+def _save(page, form: str, text: str) -> None:
+    page.locator(f"[data-opens={form}]").first.click()
+    page.locator(f"form[name={form}]:visible textarea").fill(text)
+    page.get_by_role("button", name="Save").click()
+    page.locator(".words b, .reviewed", has_text=text.split()[-1]).first.wait_for(timeout=300_000)
+    settle(page)
+
+
+def _reviewing(page) -> dict[str, list[float]]:
+    page.evaluate(_STOPWATCH)
+    took = partial(_took, page)
+    found = {"the list, first": [took(go_to, "Utterances")]}
+    found["filter"] = [took(choose, "Show", show) for show in ("Deletions", "Arms disagree", "With errors")]
+    choose(page, "Sort by", "File order")
+    page.locator(".card h3").first.click()
+    settle(page)
+    found["next error"] = [took(go_to, "Next error", "button")]
+    found["correction"] = [took(_save, "correct", f"The word is zebra{'s' * count}") for count in range(3)]
+    found["note"] = [took(_save, "note", f"Heard a yak{'s' * count}") for count in range(3)]
+    found["the queue, first"] = [took(go_to, "Review")]
+    return found | {"accepting": [took(_accept) for _ in range(3)]}
+
+
+def review(folder: Path, corpus: Corpus, calls: Corpus | None) -> None:
+    files = [inputs.native(folder / "given", corpus), inputs.random_pairs(folder, corpus, 210_000 // len(corpus.arms))]
+    files += [inputs.native(folder / "calls", calls)] if calls else []
+    timings = []
+    with chromium() as browser, serving(*ASRSCORE, "app") as (address, *_):
+        for paths in files:
+            page = visit(browser, f"{address}/data")
+            _upload_large(page, paths)
+            timings.append(_reviewing(page))
+    row("Median milliseconds", "As given", "210,000 outputs", *["Calls"] * bool(calls))
+    for name in timings[0]:
+        row(name, *(f"{median(own[name]):.0f}" for own in timings))
 
 
 def _browse(address: str, start: float = 0) -> list[float]:

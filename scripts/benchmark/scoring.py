@@ -126,7 +126,14 @@ def features(folder: Path, corpus: Corpus, calls: Corpus | None) -> None:
     timings = list(map(_through_the_library, corpora))
     for name in timings[0]:
         row(name, *(f"{own[name]:.2f}" for own in timings))
-    for command, *options in (["delta"], ["explain"], ["slices"], ["utterances"], ["report", "-o", folder / "r.html"]):
+    for command, *options in (
+        ["delta"],
+        ["explain"],
+        ["slices"],
+        ["utterances"],
+        ["suspects"],
+        ["report", "-o", folder / "r.html"],
+    ):
         runs = (
             once(*ASRSCORE, command, *paths, *own.arms[:2], *options) for paths, own in zip(files, corpora, strict=True)
         )
