@@ -18,7 +18,7 @@ KEYS = {
     "n p": "Next and previous error, or hit",
     "o": "Open the utterance, or go back to the list",
     "Space": "Play or pause",
-    "e": "Correct the reference",
+    "e": "Edit the reference",
     "t": "Note, tags and exclusion",
     "a": "Accept a suggestion",
     "Shift+A": "Accept it everywhere",

@@ -54,7 +54,7 @@ def before_and_after(scores: Standings) -> Markup:
         ]
 
     rows = ((row(rank, arm), NOTHING) for rank, arm in enumerate(scores.ranked, start=1))
-    table = markup.table(["Arm", "", f"{scores.label} before", "After", "Change"], rows, text_columns=2)
+    table = markup.table(["Arm", "", f"{scores.label} before", "After", "Change"], rows, text_columns=2, kind="dense")
     if len(scores.arms) == 1:
         return table
     said = (f"{when}: {verdicts.leader(own)[0]}" for when, own in (("Before", before), ("After", scores)))

@@ -12,6 +12,7 @@ from asrscore.corpus.review import Edit
 
 # Each word with the space before it, and any space at the end.
 _PIECE = regex.compile(rf"\s*(?:{WRITTEN_WORD.pattern})|\s+")
+_CLOSING_MARKS = regex.compile(r"(?<=\w)\p{P}+\Z")
 
 
 def crc(text: str) -> int:
@@ -19,9 +20,9 @@ def crc(text: str) -> int:
 
 
 def edits_between(loaded: str, corrected: str) -> tuple[Edit, ...]:
-    """An edit for each run of words that differ.
+    """An edit for each run of words that differ, without the space before it and the punctuation that both end in.
 
-    >>> edits_between("Take a paracetemol a day.", "Take a paracetamol a day.")
+    >>> edits_between("Take a paracetemol, daily.", "Take a paracetamol, daily.")
     (Edit(start=7, old='paracetemol', new='paracetamol'),)
     """
     before, after = _PIECE.findall(loaded), _PIECE.findall(corrected)
@@ -29,8 +30,12 @@ def edits_between(loaded: str, corrected: str) -> tuple[Edit, ...]:
     edits = []
     for run in spans(edit_script(before, after)):
         old, new = "".join(before[run.ref]), "".join(after[run.hyp])
-        shared_space = int(old[:1] == new[:1] == " ")
-        edits.append(Edit(starts[run.ref.start] + shared_space, old[shared_space:], new[shared_space:]))
+        space = int(old[:1] == new[:1] == " ")
+        marks = _CLOSING_MARKS.search(old)
+        ending = marks[0] if marks and new.strip() != marks[0] and new.endswith(marks[0]) else ""
+        edits.append(
+            Edit(starts[run.ref.start] + space, old[space:].removesuffix(ending), new[space:].removesuffix(ending))
+        )
     return tuple(edits)
 
 

@@ -30,7 +30,7 @@ class Place(NamedTuple):
     arms: int
     steps: dict[str, int]
     length: int
-    # Whether it is one word for another that is spelled like it, or sounds like it.
+    # Whether it is one word for another of which it may be the right spelling.
     is_alike: bool
 
 
@@ -46,7 +46,7 @@ class _Change(NamedTuple):
 def _agreed_errors(scores: Scores, positions: Sequence[int], answering: Indexes) -> pd.DataFrame:
     """The arms' errors that enough of them share.
 
-    Where no arm has the reference's word, a plain majority will do, and so will two that have a key term in its place.
+    Where no arm has the reference's word, a plain majority will do, and so will two that have a key term like it.
     """
     tables = []
     for arm in scores.arms:
@@ -58,7 +58,8 @@ def _agreed_errors(scores: Scores, positions: Sequence[int], answering: Indexes)
     agree, arms = errors.groupby(_CHANGE, sort=False)["arm"].transform("size"), answering[errors["utterance"]]
     missing_it = (errors["op"] != "I").groupby([errors["utterance"], errors["ref_at"]]).transform("sum")
     terms = {term.text.lower() for term in scores.terms.terms}
-    restores_term = errors["hyp"].isin(terms) & ~errors["ref"].isin(terms)
+    to_terms = errors.loc[errors["hyp"].isin(terms) & ~errors["ref"].isin(terms), ["ref", "hyp"]]
+    restores_term = errors.index.isin([row for row, said, heard in to_terms.itertuples() if _are_alike(said, heard)])
     is_unheard = (errors["op"] == "S") & (missing_it == arms) & ((agree > arms / 2) | restores_term)
     agreed: pd.DataFrame = errors[(agree >= 2) & ((agree >= AGREEMENT * arms) | is_unheard)]
     return agreed.assign(faces=agreed["op"] != "I").sort_values(["utterance", "ref_at", "faces", "step"], kind="stable")
@@ -82,6 +83,13 @@ def _are_alike(said: str, heard: str) -> bool:
     return bool(said and heard) and (spelled_alike(said, heard) or sound_alike(said, heard))
 
 
+def _may_respell(change: _Change) -> bool:
+    """No likeness is asked of a key term, whose spelling may be far from its sound: "flem", "phlegm"."""
+    if change.cause == "key-term":
+        return bool(change.said and change.heard)
+    return change.cause != "morphology" and _are_alike(change.said, change.heard)
+
+
 def agreed_places(scores: Scores, positions: Sequence[int]) -> pd.DataFrame:
     """A `Place` a row, for the utterances at these positions."""
     answering = np.sum([scores[arm].answered for arm in scores.arms], axis=0)
@@ -97,7 +105,7 @@ def agreed_places(scores: Scores, positions: Sequence[int]) -> pd.DataFrame:
                 " ".join(filter(None, words)) for words in zip(*((c.said, c.heard) for c in run), strict=True)
             )
             causes = frozenset(change.cause for change in run)
-            is_alike = len(run) == 1 and _are_alike(said, heard)
+            is_alike = len(run) == 1 and _may_respell(run[0])
             votes = (len(firsts), answering[at], firsts)
             places.append(Place(at, run[0].ref_at, said, heard, causes, *votes, len(run), is_alike))
     kinds = {"utterance": int, "ref_at": int, "agree": int, "arms": int, "length": int, "is_alike": bool}
