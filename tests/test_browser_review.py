@@ -45,7 +45,12 @@ def test_suspects_are_decided_by_key_and_outlast_a_restart(browser, write, tmp_p
         expect(page.locator(".suspect i.D")).to_have_text(["Leeds", "Paracetemol", "paracetemol", "Yeah,"])
         press(page, "x", "a")
         expect(page.locator(".status")).to_contain_text("Corrected “Paracetemol” to “paracetamol” in u0")
-        press(page, "a", "a", "u")
+        page.get_by_role("button", name="Accept").first.dblclick()
+        settle(page)
+        expect(page.locator(".suspect i.D")).to_have_text(["Yeah,"])
+        press(page, "a")
+        expect(page.locator("h1")).to_have_text("No reference of this set is suspect.")
+        press(page, "u")
         expect(page.locator(".suspect i.D")).to_have_text(["Yeah,"])
     with serving(*APP, port=port, ASRSCORE_HOME=home):
         page.reload()
@@ -78,6 +83,7 @@ def test_a_reference_is_corrected_noted_and_excluded_in_place(browser, app, writ
     press(page, "Control+Enter")
     expect(first.locator("ins")).to_have_text("paracetamol")
     expect(first.locator(".counts .arm")).to_have_text(["0", "0", "0", "1"])
+    page.reload()
     last.get_by_role("button", name="Save").click()
     expect(last.locator(".reviewed")).to_have_text(f"noisy far {HOSTILE[0]}")
     choose(page, "Filter by", "tag:noisy")
@@ -90,7 +96,7 @@ def test_a_reference_is_corrected_noted_and_excluded_in_place(browser, app, writ
     press(page, "Enter")
     go_to(page, "Overview")
     expect(page.locator(".callout")).to_contain_text(
-        ["Corrected: 1 place in 1 reference", "Excluded: 1 utterance ('u4'), for 'clipped'"]
+        ["Corrected: 1 place in 1 reference", "The figures exclude u4 (clipped)."]
     )
     page.set_content(download(page, "Report").decode())
     assert (HOSTILE[0] in page.locator("table.notes").text_content(), page.evaluate("window.leaked")) == (True, None)
@@ -133,7 +139,12 @@ def test_a_word_of_an_hour_long_call_plays_without_the_whole_file(browser, app, 
         pytest.approx(2_999.7, abs=0.1),
     ]
     assert 0 < sum(sizes) < len(silence(3_600)) / 3
-    press(page, "p")
+    type_into(page, "Search", said[10])
+    expect(page.locator(".opened .current b")).to_have_text(said[10])
+    type_into(page, "Search", "")
+    expect(page.locator(".card nav .note")).to_have_text("2 in all")
+    page.locator(".card").focus()
+    press(page, "n", "n", "p")
     expect(page.locator(".current b")).to_have_text(said[10])
 
 

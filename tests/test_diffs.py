@@ -223,3 +223,13 @@ def test_a_headline_isolates_what_it_quotes_from_right_to_left():
         '<header class="finding"><h1>Writing “<bdi dir="rtl">في 2</bdi>” for “<bdi dir="rtl">من</bdi>”: '
         "3 times &lt;b&gt;.</h1></header>"
     )
+
+
+def test_an_arms_word_time_yields_to_the_references_segment():
+    turns = [Turn("A", "come on Tuesday", 0, 3), Turn("B", "fine then", 9, 11)]
+    words = [
+        {"word": word, "start": start}
+        for word, start in zip("come on to fine then".split(), (0, 1, 9, 9.5, 10), strict=True)
+    ]
+    scores = scored([Transcript.of_segments(turns)], a=[Transcript("come on to fine then", words)])
+    assert timeline(scores, 0).seconds([5, 8, 16]).tolist() == pytest.approx([1, 1.7, 9.5], abs=0.1)

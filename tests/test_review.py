@@ -2,6 +2,7 @@
 
 import json
 import random
+from itertools import cycle
 from pathlib import Path
 
 import pandas as pd
@@ -19,6 +20,7 @@ from asrscore.plan import Plan
 from asrscore.plan.files import read_paths
 from asrscore.present import export, review_rows, review_tables
 from asrscore.project import Project
+from asrscore.read.source import Source
 from asrscore.read.transcript import Transcript, Turn
 from asrscore.review import changes
 from asrscore.review.actions import AddEquivalent, AddTerm, Annotate, Correct, Respell, Revert, Undo
@@ -46,6 +48,10 @@ def do(project, *actions):
 
 def errors(scores):
     return [scores.summary_row(arm)["errors"] for arm in ("new", "old")]
+
+
+def call(*turns):
+    return Transcript.of_segments(Turn(speaker, text) for speaker, text in zip(cycle("AB"), turns, strict=False))
 
 
 def corrected(corpus, texts):
@@ -123,15 +129,39 @@ def test_a_correction_aligns_its_utterance_alone(monkeypatch):
 
 
 def test_a_corrected_word_stays_with_its_speaker():
-    def call(*turns):
-        return Transcript.of_segments(Turn(speaker, text) for speaker, text in zip("AB", turns, strict=True))
-
     scores = scored(
-        [call("Any flem?", "None today.")], options={"metric": "cpwer"}, a=[call("any phlegm", "well none today")]
+        [call("Any flem?", "none today.")], options={"metric": "cpwer"}, a=[call("any phlegm", "well none today")]
     )
-    corpus = corrected(scores.corpus, {0: "Any phlegm? Well, none today."})
+    corpus = corrected(scores.corpus, {0: call("Any phlegm?", "Well, none today.")})
     assert (scores.rate("a"), asrscore.score(corpus, metric="cpwer").rate("a")) == (50, 0)
     assert next(review_rows.references([corpus]))["ref"] == "A: Any phlegm?\nB: Well, none today."
+
+
+TURNS = st.lists(
+    st.lists(st.sampled_from(["Yes.", "no", "well,", "门"]), min_size=1, max_size=4).map(" ".join),
+    min_size=3,
+    max_size=3,
+)
+
+
+@given(TURNS, TURNS, TURNS, st.permutations(range(3)))
+def test_each_turn_is_what_was_typed_into_it(loaded, first, second, order):
+    corpus, turns = asrscore.Corpus.of("s", ["u"], [call(*loaded)], {"a": [""]}), list(loaded)
+    for typed in (first, second):
+        # All passages are taken before any is saved, as in three tabs.
+        starts = [len("".join(turns[:number])) + number for number in range(3)]
+        passages = [
+            changes.Passage.of(corpus, 0, slice(start, start + len(turn)))
+            for start, turn in zip(starts, turns, strict=True)
+        ]
+        for number in order:
+            corpus = with_reviews(
+                corpus, {**corpus.reviews, **changes.rewritten(corpus, 0, passages[number], typed[number])}
+            )
+        turns = typed
+        assert corpus.refs[0] == " ".join(typed)
+        if corpus.corrections:
+            assert [turn.text for turn in corpus.references[0].turns] == typed
 
 
 def test_a_correction_keeps_sclites_alternatives(loaded):
@@ -237,6 +267,7 @@ def test_corrections_are_read_as_people_save_them(project, write, name, content)
         ("id,ref\nu1,a\nu1,b\n", "c.csv, line 3: 'u1' has another correction on line 2"),
         ("id,note\nu1,a\n", "c.csv: corrections need the columns 'id' and 'ref'"),
         ("set,id,ref\nother,u1,a\n", "c.csv, line 2: there is no set 'other'"),
+        ("id,reference,suggested\nu1,red,bed\n", "c.csv: it lists suspect words"),
         ("id,ref\nu1,#N/A\n", "c.csv, line 2: 'ref' holds #N/A"),
     ],
 )
@@ -260,3 +291,24 @@ def test_an_id_that_several_sets_have_needs_its_set(write, capsys):
         ("y", 50, 0),
         ("average", 25, 0),
     ]
+
+
+def test_a_spreadsheets_lost_zeros_are_matched_and_its_lost_letters_refused(write):
+    data = write("t.jsonl", [{"id": "007", "ref": "打开门", "hyp": "打开窗"}])
+    assert asrscore.load(data, corrections=write("c.csv", "id,ref\n7,打开窗\n")).refs == ("打开窗",)
+    with pytest.raises(InputError, match="line 2: its letters have become question marks"):
+        asrscore.load(data, corrections=write("c.csv", "id,ref\n7,???\n"))
+
+
+def test_replacing_its_references_does_not_rename_a_set(write):
+    for name, said in (("en", sentences(6, 1)), ("de", sentences(6, 2))):
+        write(f"{name}/manifest.jsonl", [{"id": at, "ref": ref} for at, ref in enumerate(said)])
+        write(f"{name}/results.jsonl", [{"id": at, "arm": "a", "text": ref} for at, ref in enumerate(said)])
+    project = Project.in_memory("p")
+    project.add(read_paths(["en", "de"]))
+    (old,) = (each for each in project.state().inputs if each.holds_references and each.set_name == "en")
+    project.receive(
+        project.replacement(old.id, [Source("manifest.jsonl", Path("en/manifest.jsonl").read_bytes() + b"\n")])
+    )
+    project.settle()
+    assert sorted(project.state().sets) == ["de", "en"]

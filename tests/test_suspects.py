@@ -8,6 +8,7 @@ from asrscore import analysis
 from asrscore.analysis.suspects import open_suspects
 from asrscore.analysis.suspects.queue import suggested
 from asrscore.present.suspects import queue
+from asrscore.read.transcript import Transcript, Turn
 from asrscore.review import changes
 from asrscore.review.applying import with_reviews
 
@@ -26,6 +27,11 @@ def listed(scores, *names):
         ("Paracetemol, please.", "paracetamol please", "Paracetamol, please."),
         ("Ask for athsma pills.", "Ask for. Asthma pills.", "Ask for asthma pills."),
         ("I met Deen today.", "i met dean today", "I met Dean today."),
+        (
+            "Our nurse Shivon will call you about it soon.",
+            "Our nurse. Siobhan will call you about it soon.",
+            "Our nurse Siobhan will call you about it soon.",
+        ),
         ("THE RED FOX RAN", "The red box ran.", "THE RED BOX RAN"),
         ("The red fox ran.", "THE RED BOX RAN", "The red box ran."),
         ("Yeah, it hurts.", "It hurts.", "It hurts."),
@@ -97,3 +103,16 @@ def test_what_was_rejected_or_edited_stays_decided_when_the_text_before_it_chang
     corpus = with_reviews(corpus, changes.corrected(corpus, {0: "The crimson fox ran over a blue hill."}))
     assert listed(asrscore.score(corpus), "reference") == []
     assert listed(asrscore.score(with_reviews(corpus, changes.unconfirmed(corpus))), "reference") == [["hill"]]
+
+
+@pytest.mark.parametrize(
+    "heard", [("Take it. Every day.", "I will do that."), ("Take it.", "Every day. I will do that.")]
+)
+def test_words_added_between_turns_go_to_the_speaker_who_said_them(heard):
+    def call(*texts):
+        return Transcript.of_segments(map(Turn, "AB", texts, strict=True))
+
+    scores = agreed([call("Take it.", "I will do that.")], [call(*heard)])
+    own = suggested(scores, open_suspects(scores).to_dict("records")[0])
+    reviews = changes.rewritten(scores.corpus, 0, changes.Passage(own.start, own.passage), own.corrected)
+    assert tuple(turn.text for turn in with_reviews(scores.corpus, reviews).references[0].turns) == heard

@@ -1,7 +1,7 @@
 """When each word of a reference was said, and by whom: from the reference's own file, or else from an arm's."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
 
@@ -66,7 +66,8 @@ def _times[Part: (Word, Turn)](text: str, parts: Sequence[Part]) -> Known[Floats
     return Known(np.array(list(known), dtype=np.intp), np.array(list(known.values()))) if known else None
 
 
-def _speakers(transcript: Transcript) -> Known[Sequence[str]] | None:
+def speakers_of(transcript: Transcript) -> Known[Sequence[str]] | None:
+    """Where each turn starts, if it has two speakers or more."""
     turns = transcript.turns
     if len({turn.speaker for turn in turns}) < 2 or not (placed := list(_placed(transcript.text, turns))):
         return None
@@ -100,7 +101,7 @@ def _best_times(scores: Scores, at: int) -> Known[Floats] | None:
 
 def _best_speakers(scores: Scores, at: int) -> Known[Sequence[str]] | None:
     for arm, transcript in _transcripts(scores, at):
-        own = _speakers(transcript)
+        own = speakers_of(transcript)
         if own and not arm:
             return own
         if own and len((facing := _facing(scores.written(arm, at)))[0]):
@@ -119,12 +120,26 @@ def _within_clip(scores: Scores, at: int, times: Known[Floats]) -> Known[Floats]
     return Known(times.characters, np.maximum(times.values - start, 0), times.arm) if is_in_recording else times
 
 
+def _within_segments(words: Known[Floats], segments: Known[Floats]) -> Known[Floats]:
+    """An arm's word may be aligned across the edge of a turn. There, the time within the reference's segment counts."""
+    following = np.searchsorted(segments.characters, words.characters, "right")
+    starts, ends = segments.values[np.maximum(following - 1, 0)], np.append(segments.values, np.inf)[following]
+    is_astray = (words.values < starts - _SLACK_SECONDS) | (words.values > ends)
+    if is_astray.mean() > 0.5:
+        return words
+    estimates = np.interp(words.characters, segments.characters, segments.values)
+    return replace(words, values=np.where(is_astray, estimates, words.values))
+
+
 def _timeline(scores: Scores, at: int) -> Timeline:
-    times = _best_times(scores, at)
-    return Timeline(times and _within_clip(scores, at, times), _best_speakers(scores, at))
+    times, reference = _best_times(scores, at), scores.corpus.references.detailed.get(at)
+    times = times and _within_clip(scores, at, times)
+    if times and times.arm and reference and (segments := _times(reference.text, reference.segments)):
+        times = _within_segments(times, _within_clip(scores, at, segments))
+    return Timeline(times, _best_speakers(scores, at))
 
 
 def timeline(scores: Scores, at: int) -> Timeline:
     """Of the utterance at this position."""
-    key = (at, scores.corpus.refs[at], *((arm, scores.lasting_cache(arm)) for arm in scores.arms))
+    key = (at, scores.corpus.references[at], *((arm, scores.lasting_cache(arm)) for arm in scores.arms))
     return scores.lasting_cache().get(Timeline, key, partial(_timeline, scores.by("wer"), at), keep=_KEPT)

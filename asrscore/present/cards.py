@@ -13,6 +13,7 @@ from asrscore.present.markup import NOTHING, join, open_utterance
 from asrscore.present.palette import arm_color
 from asrscore.present.utterance import Showing, Utterance
 from asrscore.read import names
+from asrscore.review.changes import Passage
 from asrscore.scoring import Scores
 
 _FULL_TEXT_LETTERS = 2_000
@@ -80,7 +81,7 @@ def _review(utterance: Utterance) -> Markup:
     if not utterance.showing.is_editable:
         return shown
     if not (utterance.is_long and utterance.is_as_written):
-        shown += controls.correction_form(utterance.id, 0, corpus.refs[at])
+        shown += controls.correction_form(utterance.id, Passage(0, corpus.refs[at]))
     return shown + controls.note_form(utterance.id, review)
 
 

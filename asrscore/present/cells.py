@@ -11,11 +11,13 @@ from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
+import regex
 
 from asrscore.align.written import WrittenAlignment
 from asrscore.normalize.units import is_unspaced
 
 _MAX_LETTERS = 200
+_LETTER_OR_MARK = regex.compile(r"[\p{L}\p{P}]\p{M}*")
 
 
 @dataclass(frozen=True)
@@ -171,7 +173,7 @@ def cells(line: Line, slots: range, most_inserted: int) -> dict[int, list[Cell]]
     for slot, piece in _deletions(line, slots):
         if by_slot[slot]:
             # A lost letter stays within its word, and a lost word stands apart.
-            space = piece._replace(text=" " if len(piece.text) > 1 else "", op="=", is_marked=False)
+            space = piece._replace(text="" if _LETTER_OR_MARK.fullmatch(piece.text) else " ", op="=", is_marked=False)
             by_slot[slot][0] += [space, piece, space]
         else:
             by_slot[slot].append([piece])

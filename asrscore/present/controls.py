@@ -12,6 +12,7 @@ from asrscore.corpus.review import Review
 from asrscore.present.direction import direction_of
 from asrscore.present.markup import NOTHING, join
 from asrscore.review.actions import Action, Annotate, Correct, Respell
+from asrscore.review.changes import Passage
 
 KEYS = {
     "j k": "Next and previous utterance, or suspect",
@@ -74,7 +75,7 @@ def opener(label: object, form: str, shortcut: str = "", about: str = "") -> Mar
 
 
 def _form(name: str, action: Action, identity: str, *fields: Markup) -> Markup:
-    """`identity` lets what is being typed outlast the page's next drawing."""
+    """`identity` lets what is being typed outlast the page's next drawing, and a reload."""
     return Markup(
         '<form name="{}" data-id="{}"{} hidden>{}<p><button class="primary">Save</button> '
         '<button type="reset">Cancel</button></p></form>'
@@ -93,10 +94,17 @@ def _text_box(label: str, name: str, text: str = "", example: str = "") -> Marku
     ).format(label, name, text, example)
 
 
-def correction_form(utterance: str, start: int, old: str, suggested: str | None = None) -> Markup:
-    """For the passage `old` of the reference, which starts at the character `start`."""
-    box = _text_area("The reference, as it should be", "new", old if suggested is None else suggested)
-    return _form("correct", Correct(utterance, start, old), f"{utterance} {old}", box)
+def correction_form(
+    utterance: str, passage: Passage, suggested: str | None = None, selected: slice | None = None
+) -> Markup:
+    """Its box starts with the passage, or with what is `suggested` for it, and with these characters selected."""
+    text, attributes = passage.text if suggested is None else suggested, NOTHING
+    if selected:
+        # A browser counts in UTF-16.
+        ends = [len(text[:end].encode("utf-16-le", "replace")) // 2 for end in (selected.start, selected.stop)]
+        attributes = Markup(' data-selects="{}"').format(json.dumps(ends))
+    box = _text_area("The reference, as it should be", "new", text, attributes)
+    return _form("correct", Correct(utterance, *passage), f"{utterance} {passage} {suggested}", box)
 
 
 def note_form(utterance: str, review: Review) -> Markup:

@@ -105,8 +105,8 @@ def _coverage(scores: Scores) -> list[str]:
             f"({quoted(left_out)}).{failures} The missing policy “empty” scores every utterance."
         )
     if exclusions := scores.corpus.exclusions:
-        which, reasons = quoted(ids[at] for at in exclusions), quoted(dict.fromkeys(exclusions.values()))
-        said.append(f"Excluded: {counted(len(exclusions), 'utterance')} ({which}), for {reasons}.")
+        which = listed([f"{ids[at]} ({reason[:80]})" for at, reason in exclusions.items()], 4)
+        said.append(f"The figures exclude {which}.")
     if scores.are_uneven:
         said.append(UNEVEN)
     for arm in scores.arms:

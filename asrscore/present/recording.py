@@ -13,6 +13,7 @@ from asrscore.present import controls, markup
 from asrscore.present.figures import TOKEN_NAMES, clock, percent
 from asrscore.present.markup import NOTHING, join, open_utterance
 from asrscore.present.utterance import Utterance
+from asrscore.review.changes import Passage
 from asrscore.stats.student import Floats
 
 _STRIP_BINS = 80
@@ -123,7 +124,7 @@ def _passage(utterance: Utterance, words: range, current: range | None, here: in
         head.append(Markup("<span>{}</span>").format(clock(seconds)))
     if utterance.showing.is_editable and utterance.is_as_written:
         head.append(controls.opener("Edit", "correct", "e", "Correct this passage of the reference"))
-        form = controls.correction_form(utterance.id, span.start, utterance.ref.text[span])
+        form = controls.correction_form(utterance.id, Passage.of(utterance.scores.corpus, utterance.at, span))
     return Markup('<section class="passage"><header>{}</header>{}{}</section>').format(
         join(head), form, utterance.diff(words, current, here, is_opened=True)
     )

@@ -6,6 +6,7 @@ from typing import Any
 from asrscore.corpus import Corpus
 from asrscore.errors import unused_name
 from asrscore.present.export import Row
+from asrscore.review.table import with_speakers
 
 
 def _identity(corpus: Corpus, at: int, *, with_set: bool) -> dict[str, Any]:
@@ -15,8 +16,8 @@ def _identity(corpus: Corpus, at: int, *, with_set: bool) -> dict[str, Any]:
 def corrections(corpora: Sequence[Corpus]) -> Iterator[Row]:
     """As `--corrections` reads them."""
     for corpus in corpora:
-        for at, text in corpus.corrections.items():
-            yield _identity(corpus, at, with_set=len(corpora) > 1) | {"ref": text}
+        for at in corpus.corrections:
+            yield _identity(corpus, at, with_set=len(corpora) > 1) | {"ref": with_speakers(corpus, at)}
 
 
 def notes(corpora: Sequence[Corpus]) -> Iterator[Row]:
@@ -28,23 +29,15 @@ def notes(corpora: Sequence[Corpus]) -> Iterator[Row]:
 
 
 def references(corpora: Sequence[Corpus]) -> Iterator[Row]:
-    """Every reference as it is now, with its fields. Where it has speakers, each turn is a line behind its label."""
+    """Every reference as it is now, with its fields."""
     fields = dict.fromkeys(name for corpus in corpora for name in corpus.meta)
     has_notes = any(review.note or review.excluded for corpus in corpora for review in corpus.reviews.values())
     for corpus in corpora:
-        for at, text in enumerate(corpus.refs):
-            turns = corpus.references.detailed[at].turns if at in corpus.references.detailed else []
-            if len(turns) > 1 and all(turn.speaker for turn in turns):
-                text = "\n".join(f"{_label(str(turn.speaker))}: {turn.text}" for turn in turns)
-            row = _identity(corpus, at, with_set=len(corpora) > 1) | {"ref": text}
+        for at in range(len(corpus.ids)):
+            row = _identity(corpus, at, with_set=len(corpora) > 1) | {"ref": with_speakers(corpus, at)}
             if has_notes:
                 review = corpus.review(at)
                 row |= {unused_name("note", fields): review.note, unused_name("excluded", fields): review.excluded}
             yield row | {
                 name: corpus.meta[name][at] if name in corpus.meta else "" for name in fields if name not in row
             }
-
-
-def _label(speaker: str) -> str:
-    """A bare number before a colon would be read as speech."""
-    return f"Speaker {speaker}" if speaker.isdigit() else speaker

@@ -21,7 +21,7 @@ from asrscore.present.figures import Finding
 from asrscore.present.markup import NOTHING, go_to_utterances, join
 from asrscore.present.view import View
 from asrscore.review.actions import Correct, Reject, Respell
-from asrscore.review.changes import in_case_of
+from asrscore.review.changes import Passage, in_case_of
 from asrscore.scoring import Scores
 
 _SECONDS_BEFORE, _SECONDS_AFTER = 2.0, 2.0
@@ -37,12 +37,16 @@ def queue(scores: Scores, kind: str = "") -> pd.DataFrame:
     return table[~(table["is_misspelling"] & table.duplicated(["said", "heard"]))]
 
 
-def finding(scores: Scores) -> Finding:
+def finding(scores: Scores, *, of_several: bool = False) -> Finding:
+    others = " Each set has a queue of its own; choose one above." if of_several else ""
     if not (places := len(open_suspects(scores))):
-        return "No reference is suspect.", "Nowhere do the arms agree against it, but where you have decided."
+        return (
+            "No reference of this set is suspect.",
+            f"The arms agree against none, except where you have decided.{others}",
+        )
     return (
         f"In {counted(places, 'place')} the arms agree with each other against the reference.",
-        "Arms also share mistakes, so listen before you accept. Your files are never changed.",
+        f"Arms also share mistakes, so listen before you accept. Your files are never changed.{others}",
     )
 
 
@@ -77,7 +81,7 @@ def change(before: str, old: str, new: str, after: str) -> Markup:
 
     def marked(op: str, text: str) -> Markup:
         shown = text.strip() if len(text) <= _QUOTED_LETTERS else text[:_QUOTED_LETTERS] + "…"
-        return Markup(' <i class="{}">{}</i>').format(op, markup.text(shown)) if shown else NOTHING
+        return Markup(' <i class="{}">{}</i>').format(op, shown) if shown else NOTHING
 
     return Markup('<p class="change" dir="{}">{}{}{}{}{}</p>').format(
         direction_of(before + old + after) or "ltr",
@@ -107,6 +111,8 @@ def _everywhere(scores: Scores, row: Row, own: Suggestion) -> list[tuple[int, re
 
 def _other_places(scores: Scores, at: int, own: Suggestion, places: Sequence[tuple[int, regex.Match[str]]]) -> Markup:
     """So that nobody accepts a change everywhere unseen."""
+    if not places:
+        return NOTHING
     others = [(other, found) for other, found in places if (other, found.start()) != (at, own.place)]
     quotes = (
         Markup("{} <small>{}</small>").format(
@@ -116,16 +122,12 @@ def _other_places(scores: Scores, at: int, own: Suggestion, places: Sequence[tup
         for other, found in others[:_OTHER_PLACES]
     )
     rest = [f"and {len(others) - _OTHER_PLACES:,} more"] if len(others) > _OTHER_PLACES else []
-    return (
-        markup.folded(f"Also in {counted(len(others), 'other place')}", markup.bullets([*quotes, *rest]))
-        if others
-        else NOTHING
-    )
+    return markup.folded(f"Also in {counted(len(others), 'other place')}", markup.bullets([*quotes, *rest]))
 
 
-def _buttons(utterance: str, own: Suggestion, places: int) -> Markup:
-    accept = Correct(utterance, own.start, own.passage, own.corrected)
-    reject = Reject(utterance, own.start, own.passage, len(own.before), own.old if places else "")
+def _buttons(utterance: str, passage: Passage, own: Suggestion, places: int) -> Markup:
+    accept = Correct(utterance, *passage, own.corrected)
+    reject = Reject(utterance, *passage, len(own.before), own.old if places else "")
     buttons = [controls.button("Accept here" if places else "Accept", accept, "a", "decides primary")]
     if places:
         # Each place keeps its own capitals, so those that the suggestion has from this one are dropped.
@@ -139,6 +141,7 @@ def card(scores: Scores, row: Row, clips: Mapping[int, Clip]) -> Markup:
     """For a row of `queue`."""
     at, utterance, own = row["utterance"], scores.corpus.ids[row["utterance"]], suggested(scores, row)
     other, places = owner_of(scores, row), _everywhere(scores, row, own)
+    passage = Passage.of(scores.corpus, at, slice(own.start, own.start + len(own.passage)))
     whose = "" if other is None else f"What the arms heard is the reference of {scores.corpus.ids[other]}."
     return Markup(
         '<article class="card suspect" tabindex="-1"{}><header>{}<h3{}{}>{}</h3><span class="note" title="{}">{}</span>'
@@ -154,6 +157,6 @@ def card(scores: Scores, row: Row, clips: Mapping[int, Clip]) -> Markup:
         change(own.before, own.old, own.new, own.after),
         markup.note(whose) if whose else _other_places(scores, at, own, places),
         _play(scores, row, own) if at in clips else "",
-        _buttons(utterance, own, len(places)),
-        controls.correction_form(utterance, own.start, own.passage, own.corrected),
+        _buttons(utterance, passage, own, len(places)),
+        controls.correction_form(utterance, passage, own.corrected, slice(len(own.before), len(own.before + own.new))),
     )

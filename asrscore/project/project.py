@@ -236,10 +236,10 @@ class Project:
 
         self._change(reviewed)
 
-    def import_corrections(self, source: Source) -> list[str]:
+    def import_corrections(self, source: Source, set_on_show: str = "") -> list[str]:
         """Take the references in a table of `id,ref`, as one step that can be undone. Returns notices."""
         notices: list[str] = []
-        self._change(lambda state: self._with_corrections(state, source, notices))
+        self._change(lambda state: self._with_corrections(state, source, notices, set_on_show))
         return list(dict.fromkeys(notices))
 
     def add_to_lists(self, step: ReviewStep) -> None:
@@ -250,15 +250,15 @@ class Project:
         """Take back the latest step of reviewing, which must have this label: another tab may have taken one since."""
         self._change(lambda state: reviewing.undone(state, label))
 
-    def _with_corrections(self, state: State, source: Source, notices: list[str]) -> State:
+    def _with_corrections(self, state: State, source: Source, notices: list[str], preferred: str = "") -> State:
         # A project with nothing to score says why when it is asked for a corpus.
         corpora = self.corpora(state) or [self.corpus(state)]
-        texts, said = read_corrections(source, corpora, self.scorer.sets(corpora, state.saved_settings))
+        texts, said = read_corrections(source, corpora, self.scorer.sets(corpora, state.saved_settings), preferred)
         by_set = {
             name: {corpus.ids[at]: review for at, review in changes.corrected(corpus, own).items()}
             for name, corpus, own in zip(state.sets, corpora, texts, strict=True)
         }
-        changed = sum(corpus.refs[at] != own[at] for corpus, own in zip(corpora, texts, strict=True) for at in own)
+        changed = sum(corpus.refs[at] != own[at].text for corpus, own in zip(corpora, texts, strict=True) for at in own)
         label = f"Corrected {counted(changed, 'reference')} from {source.path.name}"
         notices += [*said, label]
         touched = [name for name, own in by_set.items() if own]

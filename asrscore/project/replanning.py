@@ -67,7 +67,8 @@ def replaced(state: State, old: Input, new: Input) -> State:
     """The new file has the old one's place, role, arms and audio. The old one is removed, and can be restored."""
     kept = Plan(role=old.chosen.role, arm=old.chosen.arm, test_set=old.chosen.test_set, columns=old.chosen.columns)
     if old.holds_references:
-        kept = replace(kept, role=Decision("references", "it replaces the earlier references", "user"))
+        why = "it replaces the earlier references"
+        kept = replace(kept, role=Decision("references", why, "user"), test_set=Decision(old.set_name, why, "user"))
     new = replace(
         new,
         addition=old.addition,

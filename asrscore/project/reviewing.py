@@ -32,6 +32,8 @@ def with_step(state: State, label: str, by_set: Mapping[str, Mapping[str, Review
             if (earlier := known.get(utterance, Review())) != (review or Review()):
                 before.append(Reviewed(owner, name, utterance, earlier))
                 after.append(Reviewed(owner, name, utterance, review))
+    if len(state.sets) > 1 and len(sets := {each.set for each in after}) == 1:
+        label += f", in the set {sets.pop()}"
     return _after(_with_reviews(state, after), ReviewStep(label, tuple(before))) if after else state
 
 

@@ -8,7 +8,7 @@ class _Action(msgspec.Struct, frozen=True, tag_field="do", tag=str.lower):
 
 
 class Correct(_Action, frozen=True):
-    """`old` is a passage of the reference, from its character `start`."""
+    """`start` and `old` are a `Passage` of the reference."""
 
     utt: str
     start: int

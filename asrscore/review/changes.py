@@ -1,26 +1,38 @@
 """The ways to change the reviews of a corpus. Each gives the new reviews of the utterances that it touches."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial, reduce
+from itertools import accumulate
 from typing import NamedTuple
 
 from asrscore import limits
 from asrscore.corpus import Corpus
-from asrscore.corpus.review import Review
+from asrscore.corpus.review import Edit, Review
 from asrscore.errors import InputError
 from asrscore.normalize.finding import occurrences, whole_words
 from asrscore.read.sclite.markup import from_text
+from asrscore.read.transcript import Transcript
 from asrscore.review.applying import is_current
-from asrscore.review.edits import crc, edited, edits_between, place_when_loaded
+from asrscore.review.edits import crc, edited, edits_between, followed_by, place_when_loaded, places_now
 
 Reviews = dict[int, Review]
 
 
 class Passage(NamedTuple):
-    """A stretch of a reference as the user saw it, from its character `start`."""
+    """A stretch of a reference as the user saw it.
+
+    `start` is a character of the loaded reference, so that corrections elsewhere, as from another tab, do not move it.
+    """
 
     start: int
     text: str
+
+    @classmethod
+    def of(cls, corpus: Corpus, at: int, characters: slice) -> Passage:
+        """These characters of the reference as it is now."""
+        start = place_when_loaded(_about_loaded_text(corpus, at).edits, characters.start)
+        return cls(start, corpus.refs[at][characters])
 
 
 def position_of(corpus: Corpus, utterance: str) -> int:
@@ -30,13 +42,12 @@ def position_of(corpus: Corpus, utterance: str) -> int:
 
 
 def _start_of(corpus: Corpus, at: int, passage: Passage) -> int:
-    """A correction before it, as from another tab, may have moved it."""
-    text = corpus.refs[at]
-    if text.startswith(passage.text, passage.start) and (passage.text or not text):
-        return passage.start
-    if passage.text and text.count(passage.text) == 1:
-        return text.index(passage.text)
-    raise InputError(f"the reference of {corpus.ids[at]!r} has changed at that place since it was shown")
+    text, starts = corpus.refs[at], places_now(_about_loaded_text(corpus, at).edits, passage.start)
+    start = text.find(passage.text, starts.start, starts[-1] + len(passage.text))
+    if start < 0 or (text and not passage.text):
+        changed = f"the reference of {corpus.ids[at]!r} has changed at that place since it was shown"
+        raise InputError(f"{changed}; copy anything that you typed, and reload")
+    return start
 
 
 def _about_loaded_text(corpus: Corpus, at: int) -> Review:
@@ -47,29 +58,51 @@ def _about_loaded_text(corpus: Corpus, at: int) -> Review:
     return replace(review, edits=(), confirmed=(), loaded_crc=crc(loaded), corrected_crc=crc(loaded))
 
 
-def corrected(corpus: Corpus, texts: Mapping[int, str]) -> Reviews:
+def _with_edits(corpus: Corpus, at: int, later: Sequence[Edit]) -> Review:
+    """`later` are edits of the reference as it is now."""
+    review, loaded = _about_loaded_text(corpus, at), corpus.as_loaded.references[at] or Transcript("")
+    edits = reduce(partial(followed_by, loaded.text), later[::-1], review.edits) if review.edits else tuple(later)
+    text = edited(loaded.text, edits)
+    try:
+        if loaded.alternatives:
+            from_text(text)
+    except ValueError as error:
+        raise InputError(f"the reference of {corpus.ids[at]!r}: {error}") from error
+    return replace(review, edits=edits if text != loaded.text else (), corrected_crc=crc(text))
+
+
+def _edits_to(old: Transcript, new: str | Transcript) -> Sequence[Edit]:
+    """Turn by turn where both have the same turns, since that tells whose the words added between two are."""
+    said, now = (old.turns, new.turns) if isinstance(new, Transcript) and new.segments else ([], [])
+    if len(said) != len(now) or " ".join(turn.text for turn in said) != old.text or not said:
+        return edits_between(old.text, str(new))
+    starts = accumulate((len(turn.text) + 1 for turn in said), initial=0)
+    return [
+        edit
+        for start, before, after in zip(starts, said, now, strict=False)
+        for edit in edits_between(before.text, after.text, start)
+    ]
+
+
+def corrected(corpus: Corpus, texts: Mapping[int, str | Transcript]) -> Reviews:
     """With these whole references."""
-    loaded, reviews = corpus.as_loaded, {}
-    for at, text in texts.items():
-        if at in loaded.references.detailed and loaded.references.detailed[at].alternatives:
-            try:
-                from_text(text)
-            except ValueError as error:
-                raise InputError(f"the reference of {corpus.ids[at]!r}: {error}") from error
-        edits = edits_between(loaded.refs[at], text)
-        reviews[at] = replace(_about_loaded_text(corpus, at), edits=edits, corrected_crc=crc(text))
-    return reviews
+    return {
+        at: _with_edits(corpus, at, _edits_to(corpus.references[at] or Transcript(""), text))
+        for at, text in texts.items()
+    }
 
 
 def rewritten(corpus: Corpus, at: int, passage: Passage, new: str) -> Reviews:
     """With `new` for a passage. The space around the passage stays, so that its words cannot join their neighbours."""
     text, start = corpus.refs[at], _start_of(corpus, at, passage)
-    before, after = text[:start], text[start + len(passage.text) :]
     if new.split() == passage.text.split():
         return {}
-    if not new.strip():
-        return corrected(corpus, {at: before + after.lstrip() if after.strip() else before.rstrip()})
-    return corrected(corpus, {at: before + new.strip() + after})
+    if new.strip():
+        return {at: _with_edits(corpus, at, edits_between(passage.text, new.strip(), start))}
+    # A passage that goes takes the space on one side with it.
+    after = text[start + len(passage.text) :].lstrip()
+    start = start if after else len(text[:start].rstrip())
+    return {at: _with_edits(corpus, at, [Edit(start, text[start : len(text) - len(after)], "")])}
 
 
 def reverted(corpus: Corpus, at: int, start: int) -> Reviews:

@@ -109,7 +109,9 @@ class Scorer:
         )
         key = (_token_settings(settings, languages), loaded.references, languages)
         lasting = self._of_set("tokenization", corpus).section("tokenization", key, keep=_TOKENIZATIONS)
-        revision = lasting.section("revision", tuple(corrections.items()), keep=_REVISIONS)
+        revision = lasting.section(
+            "revision", tuple((at, corpus.review(at).edits) for at in corrections), keep=_REVISIONS
+        )
         tokenizers = Tokenizers(settings)
         aligner = Aligner(corpus, settings, languages, tokenizers)
         refs = lasting.revised("references", None, corrections, aligner.references, aligner.revised_references)

@@ -106,7 +106,8 @@ def _read(site: Site, request: Request, files: list[tuple[str, bytes]]) -> Given
 
 def _import_corrections(visit: Visit, source: Source) -> Response:
     notices: list[str] = []
-    view, step = visit.review(lambda project: notices.extend(project.import_corrections(source)))
+    on_show = visit.corpus.part_of or visit.corpus.name
+    view, step = visit.review(lambda project: notices.extend(project.import_corrections(source, on_show)))
     return JSONResponse({"address": view.address(), "notices": notices, "undo": step})
 
 

@@ -27,8 +27,8 @@ def _joined(*names: str) -> str:
 
 # A component is one module, so the files that it needs are joined.
 _SCRIPTS = {
-    "html": _joined("html"),
-    "shell": _joined("address", "transfers", "player", "review", "keys", "shell"),
+    "html": _joined("drafts", "html"),
+    "shell": _joined("address", "transfers", "player", "drafts", "review", "keys", "shell"),
     "spell_out": _joined("address", "spell_out"),
 }
 

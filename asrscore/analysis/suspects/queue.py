@@ -13,6 +13,8 @@ from asrscore.analysis.revised import revised_table
 from asrscore.analysis.suspects.other_clips import other_clips, owner
 from asrscore.analysis.suspects.votes import agreed_places
 from asrscore.analysis.suspects.wording import Suggestion, in_style_of, suggestion
+from asrscore.analysis.timeline import speakers_of
+from asrscore.read.transcript import Transcripts
 from asrscore.review.applying import is_current
 from asrscore.review.edits import edited_spans, place_when_loaded
 from asrscore.scoring import Scores, cached
@@ -32,7 +34,7 @@ KINDS = {
 
 # A word that the arms write less often than this, for each time that it is in the references, is unknown to them.
 _HARDLY_EVER = 0.15
-_UTTERANCES_KEPT = 10_000
+_UTTERANCES_KEPT, _TRANSCRIPTS_KEPT = 10_000, 200
 
 Row = Mapping[Hashable, Any]
 
@@ -76,14 +78,24 @@ def owner_of(scores: Scores, row: Row) -> int | None:
     return owner(scores.by("wer"), row["utterance"], *row["steps"]) if row["kind"] == OTHER_CLIP else None
 
 
+def _turn_starts(scores: Scores, column: Transcripts, at: int) -> list[int]:
+    if at not in column.detailed:
+        return []
+    own = column.detailed[at]
+    speakers = scores.lasting_cache().get(speakers_of, own, partial(speakers_of, own), keep=_TRANSCRIPTS_KEPT)
+    return list(speakers.characters.tolist()) if speakers else []
+
+
 def suggested(scores: Scores, row: Row) -> Suggestion:
     """For a row of `open_suspects`. Its words are those of an arm that writes in mixed case, if one agrees."""
     at, corpus = row["utterance"], scores.corpus
     texts = {arm: corpus.run(arm).transcripts.texts[at] or "" for arm in row["steps"]}
     arm = min(texts, key=lambda arm: texts[arm].islower() or texts[arm].isupper())
     if row["kind"] != OTHER_CLIP:
-        first = row["steps"][arm]
-        return suggestion(scores.by("wer").written(arm, at), range(first, first + row["length"]))
+        steps = range(row["steps"][arm], row["steps"][arm] + row["length"])
+        turns = _turn_starts(scores, corpus.references, at)
+        output_turns = partial(_turn_starts, scores, corpus.run(arm).transcripts, at)
+        return suggestion(scores.by("wer").written(arm, at), steps, turns, output_turns)
     other = owner_of(scores, row)
     new = in_style_of(corpus.refs[at], texts[arm]) if other is None else corpus.as_loaded.refs[other]
     return Suggestion(0, "", corpus.refs[at], new, "", new)
@@ -102,7 +114,7 @@ def _identity(row: Row) -> Hashable:
 def _decided(scores: Scores, at: int, rows: pd.DataFrame) -> Iterator[bool]:
     """For each of one utterance's suspects, whether the user confirmed the reference there or wrote it."""
     review = scores.corpus.review(at)
-    key = (at, scores.corpus.refs[at], *map(scores.lasting_cache, scores.arms))
+    key = (at, scores.corpus.references[at], *map(scores.lasting_cache, scores.arms))
     places = scores.lasting_cache().get(_places, key, partial(_places, scores, rows), keep=_UTTERANCES_KEPT)
     written = [span for span in edited_spans(review.edits) if span.stop > span.start]
     for row in rows.to_dict("records"):

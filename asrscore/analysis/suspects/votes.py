@@ -84,8 +84,8 @@ def _are_alike(said: str, heard: str) -> bool:
 
 
 def _may_respell(change: _Change) -> bool:
-    """No likeness is asked of a key term, whose spelling may be far from its sound: "flem", "phlegm"."""
-    if change.cause == "key-term":
+    """No likeness is asked of a key term or a name, whose spelling may be far from its sound: "Shivon", "Siobhan"."""
+    if change.cause in ("key-term", "name"):
         return bool(change.said and change.heard)
     return change.cause != "morphology" and _are_alike(change.said, change.heard)
 

@@ -1,5 +1,6 @@
 """A change of tokens as a change to the reference's text, in the reference's own case and punctuation."""
 
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -94,7 +95,7 @@ def _removal(ref: WrittenText, said: range, before: str, old: str, after: str) -
     return (before.rstrip(" ,;:") + ending[0] if ending else before.rstrip(" ")) + after
 
 
-def _addition(written: WrittenAlignment, word: int, heard: range) -> tuple[int, str]:
+def _addition(written: WrittenAlignment, word: int, heard: range, *, ends_turn: bool) -> tuple[int, str]:
     """The character of the reference at which words go that stand before this one, and their text with its space."""
     ref, hyp = written.ref, written.hyp
     previous = int(ref.word_of(ref.first_tokens.item(word) - 1))
@@ -106,28 +107,44 @@ def _addition(written: WrittenAlignment, word: int, heard: range) -> tuple[int, 
         new = _heard(written, heard, _core(hyp, heard))
     else:
         new = _capitalized(_heard(written, heard, hyp.span(heard)))
-    if word < len(ref):
+    if word < len(ref) and not ends_turn:
         return ref.starts.item(word), new + _space_after(new)
-    return len(ref.text.rstrip()), (_space_after(new) if ref.text.strip() else "") + new
+    return (ref.stops.item(word - 1), _space_after(new) + new) if word else (0, new)
 
 
-def suggestion(written: WrittenAlignment, steps: range) -> Suggestion:
-    """The reference as it would be if this output were right in these steps."""
+def _context(ref: WrittenText, said: range, span: slice, turns: Sequence[int]) -> slice:
+    """A few words each way within the turn, so that what is added at its edge is known to be its speaker's."""
+    around = ref.span(range(len(ref))[max(said.start - _CONTEXT_WORDS, 0) : said.stop + _CONTEXT_WORDS])
+    start = max([around.start, *(turn for turn in turns if turn <= span.start)])
+    stop = min([around.stop, *(turn for turn in turns if turn > span.start and turn >= span.stop)])
+    return slice(min(start, span.start), max(len(ref.text[:stop].rstrip()), span.stop))
+
+
+def suggestion(
+    written: WrittenAlignment, steps: range, turns: Sequence[int], output_turns: Callable[[], Sequence[int]]
+) -> Suggestion:
+    """The reference as it would be if this output were right in these steps.
+
+    `turns` are the characters at which the reference's speaker changes, and `output_turns` gives the output's.
+    """
     ref = written.ref
     said, heard = _whole_words(written, steps)
     if not said:
-        place, new = _addition(written, said.start, heard)
+        is_between_turns = 0 < said.start < len(ref) and ref.starts[said.start] in turns
+        own_turns = output_turns() if is_between_turns else ()
+        ends_turn = bool(own_turns) and written.hyp.starts[heard.start] not in own_turns
+        place, new = _addition(written, said.start, heard, ends_turn=ends_turn)
         span = slice(place, place)
     elif not heard:
         span, new = ref.span(said), ""
     else:
         span, new = _core(ref, said), _heard(written, heard, _core(written.hyp, heard))
-        tells_case = not (written.hyp.text.islower() or written.hyp.text.isupper())
+        hyp = written.hyp
+        tells_case = not (hyp.text.islower() or hyp.text.isupper() or _starts_sentence(hyp, heard.start))
         if _starts_sentence(ref, said.start) or not tells_case:
             new = in_case_of(ref.text[span][:1], new)
     new = in_style_of(ref.text, new)
-    context = ref.span(range(len(ref))[max(said.start - _CONTEXT_WORDS, 0) : said.stop + _CONTEXT_WORDS])
-    start, stop = min(context.start, span.start), max(context.stop, span.stop)
-    before, old, after = ref.text[start : span.start], ref.text[span], ref.text[span.stop : stop]
+    context = _context(ref, said, span, turns)
+    before, old, after = ref.text[context.start : span.start], ref.text[span], ref.text[span.stop : context.stop]
     corrected = before + new + after if new else _removal(ref, said, before, old, after)
-    return Suggestion(start, before, old, new, after, corrected)
+    return Suggestion(context.start, before, old, new, after, corrected)

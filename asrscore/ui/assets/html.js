@@ -32,6 +32,7 @@ export default function ({ parentElement, data }) {
   const focus = focusIn(root);
   const typing = [...root.querySelectorAll("form:not([hidden])")];
   root.innerHTML = root.shown = data.html;
+  root.querySelectorAll("form").forEach(restoreDraft);
   for (const form of typing) {
     const fresh = root.querySelector(`form[data-id="${form.dataset.id}"]`);
     if (fresh) form.dataset.act = fresh.dataset.act;

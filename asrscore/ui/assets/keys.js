@@ -44,7 +44,16 @@ function controlFor(key, card) {
   const place = card?.querySelector(".spoken") ?? card?.querySelector(".current, .here");
   const passage = place && isInView(place) ? place.closest(".passage") : [...(card?.querySelectorAll(".passage") ?? [])].find(isInView);
   const own = passage?.querySelector(selector) ?? card?.querySelector(selector);
-  return own ?? (KEYS_OF_A_CARD.includes(key) ? null : document.querySelector(`.bars ${selector}`) ?? document.querySelector(`.asrscore.app ${selector}`));
+  if (own) return own;
+  // Everywhere is here, for what stands in one place only.
+  if (key === "Shift+A") return controlFor("a", card);
+  if (!KEYS_OF_A_CARD.includes(key)) return document.querySelector(`.bars ${selector}`) ?? document.querySelector(`.asrscore.app ${selector}`);
+}
+
+// Caps Lock makes no difference.
+function nameOfKey({ key, shiftKey }) {
+  if (!/^[a-z]$/i.test(key)) return key;
+  return shiftKey ? `Shift+${key.toUpperCase()}` : key.toLowerCase();
 }
 
 function onKeyInForm(event, form) {
@@ -57,9 +66,8 @@ function onShortcut(event) {
   const form = target.closest?.(".asrscore.app form");
   if (form) return onKeyInForm(event, form);
   if (event.ctrlKey || event.metaKey || event.altKey || target.matches?.("input, textarea, select, audio")) return;
-  const key = /^[a-z]$/i.test(event.key) ? (event.shiftKey ? `Shift+${event.key.toUpperCase()}` : event.key.toLowerCase()) : event.key;
-  const card = cardAtHand();
-  const control = key.trim() && /^[\w+?]+$/.test(key) && controlFor(key, card);
+  const [key, card] = [nameOfKey(event), cardAtHand()];
+  const control = /^[\w+?]+$/.test(key) && controlFor(key, card);
   if (key === " ") {
     const isPressing = target.matches("button:not([data-play], [data-key=n], [data-key=p]), summary");
     if (isPressing || !(playing || card?.dataset.clip)) return;

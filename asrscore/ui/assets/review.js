@@ -45,7 +45,9 @@ async function press(button) {
 function openForm(button) {
   const form = button.closest(".passage, .card").querySelector(`form[name="${button.dataset.opens}"]`);
   form.hidden = false;
-  form.querySelector("textarea").focus();
+  const box = form.querySelector("textarea");
+  box.focus();
+  box.setSelectionRange(...JSON.parse(box.dataset.selects ?? `[${box.value.length}, ${box.value.length}]`));
 }
 
 function closeForm(form) {
@@ -60,12 +62,20 @@ async function onSubmit(event) {
   event.preventDefault();
   if (form.isSending) return;
   form.isSending = true;
+  const draft = draftName(form);
   const isDone = await act({ ...JSON.parse(form.dataset.act), ...Object.fromEntries(new FormData(form)) });
   form.isSending = false;
+  if (isDone) dropDraft(draft);
   if (isDone && form.matches(".inline")) form.reset();
   if (isDone) closeForm(form);
 }
 
 function onReset({ target }) {
-  if (target.matches(".asrscore.app form")) closeForm(target);
+  if (!target.matches(".asrscore.app form")) return;
+  dropDraft(draftName(target));
+  closeForm(target);
+}
+
+function onDraft({ target }) {
+  if (target.form?.matches(".asrscore.app form")) keepDraft(target.form);
 }

@@ -31,7 +31,8 @@ async function onActivate(event) {
   if ("play" in target.dataset) return playFrom(target);
   if ("t" in target.dataset) return playWord(target);
   if ("opens" in target.dataset) return openForm(target);
-  if ("act" in target.dataset) return press(target);
+  // The second click of a double click would land on the next suspect.
+  if ("act" in target.dataset) return event.detail > 1 || press(target);
   // Selecting a row's text is no click on the row.
   if (event.detail && !target.matches("a, button, .strip") && getSelection().containsNode(target, true) && !getSelection().isCollapsed) return;
   event.preventDefault();
@@ -88,6 +89,7 @@ function listen() {
   document.addEventListener("click", onActivate);
   addEventListener("keydown", onKey, { capture: true });
   document.addEventListener("input", onTyping);
+  document.addEventListener("input", onDraft);
   document.addEventListener("submit", onSubmit);
   document.addEventListener("reset", onReset);
   document.addEventListener("click", ({ target }) => target.closest?.('[data-testid="stPagination"] button') && scrollToTop());

@@ -49,7 +49,9 @@ def _queue(visit: Visit, scores: Scores) -> None:
     toolbar = Markup('<div class="toolbar spread">{}{}</div>').format(
         suspects.kinds(scores, view) if len(table) else "", display.actions(*actions)
     )
-    display.show(markup.finding(*suspects.finding(scores)), toolbar, *cards, key="suspects")
+    display.show(
+        markup.finding(*suspects.finding(scores, of_several=len(visit.sets) > 1)), toolbar, *cards, key="suspects"
+    )
     steps.pagination(page)
 
 

@@ -1,6 +1,8 @@
 """The diffs: a filtered, sorted, paged list, or one utterance opened."""
 
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -15,6 +17,7 @@ from asrscore.present.direction import prose
 from asrscore.present.utterance import Showing
 from asrscore.present.view import View
 from asrscore.scoring import Scores
+from asrscore.scoring.standings import LONG_WORDS
 from asrscore.server.visit import Visit
 from asrscore.ui import display, steps
 
@@ -46,20 +49,28 @@ _ORDERS = {
 }
 
 
+def _narrow(view: View, scores: Scores, field: str, value: Any) -> None:
+    """A recording that is open stays so, if the list would hold it: the change then narrows its places."""
+    at, changed = scores.positions.get(view.utt), replace(view, **{field: value})
+    is_long = at is not None and scores.refs.lengths[at] > LONG_WORDS
+    stays_open = is_long and at in select(scores, changed.query(scores)).utterances
+    steps.step(**{field: value}, **_TOP | {"utt": view.utt if stays_open else ""})
+
+
 def _filters(view: View, scores: Scores) -> None:
     first, second, third, fourth, fifth = st.container(key="filters").columns([2.2, 3, 1.9, 1.9, 1.8])
     steps.entry(
         first.text_input,
         "Search",
         view.search,
-        steps.to("search", **_TOP),
+        partial(_narrow, view, scores, "search"),
         placeholder="Words or an id",
         type="search",
     )
     with second:
         steps.arms(view, scores, **_TOP)
     with third:
-        steps.selectbox("Show", _SHOW, view.show, steps.to("show", **_TOP), format_func=_SHOW.__getitem__)
+        steps.selectbox("Show", _SHOW, view.show, partial(_narrow, view, scores, "show"), format_func=_SHOW.__getitem__)
     with fourth:
         steps.selectbox("Sort by", _ORDERS, view.order, steps.to("order", **_TOP), format_func=_ORDERS.__getitem__)
     field = fields(scores).get(view.field)
