@@ -85,7 +85,8 @@ def tab():
 def test_every_view_of_the_demo_says_what_it_is_and_bears_the_signature(page, parameters):
     html = Tab().open(page, **parameters)
     assert all(text in html for text in ("synthetic speech", "normalizer:english@"))
-    assert "<table" in html
+    # The demo has no corrections or notes to list.
+    assert ("<h1" if page == "review" else "<table") in html
 
 
 @pytest.mark.parametrize("name", UNUSUAL)

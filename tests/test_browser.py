@@ -19,7 +19,7 @@ def test_upload_overview_compare_diff(browser, app, write):
     page.locator(".tile", has_text="X worse on").press("Enter")
     expect(page.locator(".card")).to_have_count(11)
     first = page.locator(".card").first
-    assert [first.locator(f"i.{op}").all_inner_texts() for op in "SD"] == [["pencil"], ["please"]]
+    assert [first.locator(f"i.{op}").all_inner_texts() for op in "SD"] == [["pencil"], ["Please"]]
     first.get_by_text("Each text in full").click()
     expect(first.get_by_role("cell", name="Please send the red parcel.", exact=True)).to_be_visible()
     assert len(download(page, "JSON lines").splitlines()) == 22
