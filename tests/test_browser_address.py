@@ -200,7 +200,7 @@ def test_pasted_lists_survive_escape_and_reach_a_drill_down(own):
         settle(own)
         # Without the equivalents, "old" would have twelve errors more.
         assert all(part in own.locator("code").inner_text() for part in ("|terms:", "|equivalents:"))
-        expect(own.locator(".summary strong")).to_have_text("1 utterance")
+        expect(own.locator(".summary")).to_contain_text("1 error in 1 utterance")
         own.reload()
 
 

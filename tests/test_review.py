@@ -253,6 +253,7 @@ def test_exports_load_again_with_the_same_scores(project, write, capsys, format)
     [
         ("c.csv", "\ufeffID;Reference\r\nu1; Please send the red pencil. \r\n"),
         ("c.xlsx", workbook(Sheet={"id": ["u1"], "ref": [SAID], "corrected": ["Please send the red pencil."]})),
+        ("c.csv", f"id,ref,corrected\nu0,{SAID},\nu1,{SAID},Please send the red pencil.\n"),
         ("c.jsonl", [{"set": "manifest", "id": "u1", "ref": "Please send the red pencil."}] * 2),
     ],
 )

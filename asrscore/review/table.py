@@ -43,7 +43,8 @@ def _rows(table: Table) -> Iterator[_Row]:
     if table.faults:
         raise InputError.of_all(table.faults)
     id_column = names.find(table.columns, names.ID)
-    ref_column = names.find(table.columns, (*_CORRECTED, *names.REF, *names.TEXT))
+    beside_references = names.find(table.columns, _CORRECTED)
+    ref_column = beside_references or names.find(table.columns, (*names.REF, *names.TEXT))
     if not id_column or not ref_column:
         cause = f"corrections need the columns 'id' and 'ref', and it has {quoted(table.columns, 12) or 'none'}"
         raise InputError.at(table.name, None, cause)
@@ -55,6 +56,9 @@ def _rows(table: Table) -> Iterator[_Row]:
         zip(labels(table.columns[id_column]), table.columns[ref_column], strict=True)
     ):
         text = None if isinstance(cell, list | dict | bytes) else as_text(cell)
+        # Such a column is filled in only where something is to be corrected.
+        if beside_references and not (text or "").strip():
+            continue
         if text in SPREADSHEET_ERRORS or (text is None and table.format.startswith(("JSON", "Parquet"))):
             raise table.error(row, f"{ref_column!r} holds {text or 'no text'}")
         yield _Row(table, row, *(_GUARD.sub("", each) for each in (sets[row], utterance, text or "")))
