@@ -184,6 +184,13 @@ def test_a_tag_is_a_field_and_an_exclusion_leaves_every_figure(project):
     ]
 
 
+@pytest.mark.parametrize("setting", ["set_by", "block"])
+def test_a_setting_that_names_a_tag_goes_with_the_tag(project, setting):
+    do(project, Annotate("u0", tags="noisy"))
+    project.save_settings(**{setting: "tag:noisy"})
+    assert (errors(do(project, Annotate("u0"))), project.state().settings) == ([1, 13], {})
+
+
 def test_the_last_utterance_cannot_be_excluded(project):
     do(project, *(Annotate(f"u{at}", excluded="no") for at in range(11)))
     with pytest.raises(InputError, match="leaves nothing to score"):

@@ -298,3 +298,14 @@ def test_a_review_of_the_demo_goes_into_the_visitors_own_copy(site):
     assert "confidential" not in other.get("demo", "notes.csv").text
     assert other.client.post(f"/api/review?project={copy}", json=note).status_code == 404
     assert mine.client.post(f"/api/review?project={copy}", json={"do": "drop"}).status_code == 400
+
+
+def test_a_review_leaves_the_saved_terms_alone_when_the_command_line_overrules_them(write, tmp_path):
+    project = Project.open(tmp_path / "p.asrscore", new=True)
+    project.add(read_paths([write(name, data) for name, data in FILES.items()]), terms=["parcel"])
+    site = make_site(Start(project, overrides={"terms": ("red",)}), home=tmp_path / "home")
+    browser = Browser(site, f"/?key={site.key}")
+    browser.client.post("/api/review", json={"do": "annotate", "utt": "u0", "note": "odd"})
+    assert (project.corpus().review(0).note, project.state().saved_settings.terms) == ("odd", ("parcel",))
+    browser.client.post("/api/review", json={"do": "addterm", "term": "send"})
+    assert project.state().saved_settings.terms == ("red", "parcel", "send")

@@ -8,19 +8,17 @@ from typing import Any
 
 from asrscore.corpus import Corpus
 from asrscore.corpus.audio import Audio
-from asrscore.errors import InputError, NoOutputsError, counted, root_causes
+from asrscore.errors import InputError, NoOutputsError, root_causes
 from asrscore.plan import Plan
 from asrscore.plan.files import Given
-from asrscore.project import replacements, replanning, reviewing, settling
+from asrscore.project import replacements, replanning, settling
 from asrscore.project.addition import Addition
 from asrscore.project.file import ProjectFile
 from asrscore.project.reader import Reader
-from asrscore.project.state import Input, Merge, ReviewStep, State
+from asrscore.project.reviewer import Reviewer
+from asrscore.project.state import Input, Merge, State
 from asrscore.read.source import Source
-from asrscore.review import changes
-from asrscore.review.table import read_corrections
 from asrscore.scoring import Progress, Scorer
-from asrscore.scoring.blocks import blocks_of
 from asrscore.scoring.scorer import with_its_metric
 
 
@@ -117,7 +115,7 @@ class Project:
                 raise InputError.of_all(errors)
             addition.notices += (f"{error.problem} yet" for error in errors)
             state = addition.with_later_runs(state, merge) if state.sets else state
-            return self._with_corrections(state, corrections, addition.notices) if corrections else state
+            return self.reviewer.with_corrections(state, corrections, addition.notices) if corrections else state
 
         return self._take(given, finish, replaces_namesakes=merge == "replace")
 
@@ -225,52 +223,10 @@ class Project:
 
         self._change(merged)
 
-    def review(self, set_name: str, change: Callable[[Corpus], tuple[str, changes.Reviews]]) -> None:
-        """Correct or annotate utterances of a set. `change` gives the step's label and the new reviews."""
-
-        def reviewed(state: State) -> State:
-            corpus = self.corpus(state, set_name)
-            label, reviews = change(corpus)
-            by_id = {corpus.ids[at]: review for at, review in reviews.items()}
-            return self._still_scored(reviewing.with_step(state, label, {set_name: by_id}), [set_name])
-
-        self._change(reviewed)
-
-    def import_corrections(self, source: Source, set_on_show: str = "") -> list[str]:
-        """Take the references in a table of `id,ref`, as one step that can be undone. Returns notices."""
-        notices: list[str] = []
-        self._change(lambda state: self._with_corrections(state, source, notices, set_on_show))
-        return list(dict.fromkeys(notices))
-
-    def add_to_lists(self, step: ReviewStep) -> None:
-        """Add the step's key terms and equivalents to the settings."""
-        self._change(lambda state: reviewing.with_entries(state, step))
-
-    def undo(self, label: str) -> None:
-        """Take back the latest step of reviewing, which must have this label: another tab may have taken one since."""
-        self._change(lambda state: reviewing.undone(state, label))
-
-    def _with_corrections(self, state: State, source: Source, notices: list[str], preferred: str = "") -> State:
-        # A project with nothing to score says why when it is asked for a corpus.
-        corpora = self.corpora(state) or [self.corpus(state)]
-        texts, said = read_corrections(source, corpora, self.scorer.sets(corpora, state.saved_settings), preferred)
-        by_set = {
-            name: {corpus.ids[at]: review for at, review in changes.corrected(corpus, own).items()}
-            for name, corpus, own in zip(state.sets, corpora, texts, strict=True)
-        }
-        changed = sum(corpus.refs[at] != own[at].text for corpus, own in zip(corpora, texts, strict=True) for at in own)
-        label = f"Corrected {counted(changed, 'reference')} from {source.path.name}"
-        notices += [*said, label]
-        touched = [name for name, own in by_set.items() if own]
-        return self._still_scored(reviewing.with_step(state, label, by_set), touched)
-
-    def _still_scored(self, state: State, set_names: Sequence[str]) -> State:
-        """Raises `InputError` if a reference is too long, or if every utterance of a set is excluded."""
-        loaded = {self.corpus(state, name).name for name in set_names}
-        for corpus in self.scorer.sets(self.corpora(state), state.saved_settings):
-            if (corpus.part_of or corpus.name) in loaded:
-                self.scorer.score(corpus, state.saved_settings)
-        return state
+    @property
+    def reviewer(self) -> Reviewer:
+        """For corrections, notes, tags and exclusions."""
+        return Reviewer(self.reader, self.scorer, self._change)
 
     def look_for_audio_in(self, folder: Path) -> None:
         def changed(state: State) -> State:
@@ -305,19 +261,8 @@ class Project:
         """Score the arms that are new since `before`, or all under settings that were just `asked` for."""
         corpora = self.corpora(state)
         self.admit(state, corpora)
-        if "block" not in asked:
-            try:
-                for corpus in corpora:
-                    blocks_of(corpus, state.saved_settings.block)
-            except InputError:
-                # Its field went with a file, or a new set lacks it.
-                state = state.with_settings({"block": "auto"})
-        try:
-            sets = self.scorer.sets(corpora, state.saved_settings)
-        except InputError:
-            if "set_by" in asked:
-                raise
-            state, sets = state.with_settings({"set_by": "auto"}), corpora
+        state = settling.with_known_fields(state, corpora, self.scorer, asked)
+        sets = self.scorer.sets(corpora, state.saved_settings)
         if "metric" in asked:
             with_its_metric(self.scorer.score_sets(sets, state.saved_settings, progress=progress))
         loaded_as = {corpus.name: name for name, corpus in zip(state.sets, corpora, strict=True)}

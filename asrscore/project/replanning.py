@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from asrscore.plan import Decision, Plan
-from asrscore.project.reviewing import without_erased
+from asrscore.project.history import without_erased
 from asrscore.project.state import Input, State
 
 

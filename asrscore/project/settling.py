@@ -1,15 +1,18 @@
 """Bringing waiting inputs into use: planning them, and giving their runs arms and their audio a set."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
+from asrscore.corpus import Corpus
 from asrscore.errors import InputError, root_causes, unused_name
 from asrscore.plan import PlannedTable, plan_tables
 from asrscore.plan.set_names import without_set
 from asrscore.project.file import ProjectError
 from asrscore.project.reader import Reader
 from asrscore.project.state import Arm, AudioBatch, Input, State
+from asrscore.scoring import Scorer
+from asrscore.scoring.blocks import blocks_of
 
 # Takes a state whose inputs in use can be joined, and returns it as it can be scored, or raises `InputError`.
 Check = Callable[[State], State]
@@ -32,6 +35,22 @@ def settled(state: State, reader: Reader, check: Check) -> tuple[State, dict[str
             raise
         except InputError as error:
             failures |= dict.fromkeys((each.id for each in _suspects(error, state, result)), error)
+
+
+def with_known_fields(state: State, corpora: Sequence[Corpus], scorer: Scorer, asked: Container[str] = ()) -> State:
+    """Without a setting whose field a set lacks, as when a file or a tag went, unless it was just `asked` for."""
+    try:
+        for corpus in corpora if "block" not in asked and state.saved_settings.block != "auto" else ():
+            blocks_of(corpus, state.saved_settings.block)
+    except InputError:
+        state = state.with_settings({"block": "auto"})
+    try:
+        scorer.sets(corpora, state.saved_settings)
+    except InputError:
+        if "set_by" in asked:
+            raise
+        state = state.with_settings({"set_by": "auto"})
+    return state
 
 
 def _suspects(error: InputError, before: State, after: State) -> list[Input]:

@@ -20,6 +20,7 @@ from asrscore.read.lists import TermEntry
 from asrscore.scoring.aligning import Aligner
 from asrscore.scoring.benchmark import Benchmark
 from asrscore.scoring.blocks import blocks_of
+from asrscore.scoring.pipeline import Pipeline
 from asrscore.scoring.scores import Caches, Scored, Scores
 from asrscore.scoring.standings import Standings
 from asrscore.scoring.text import Tokenizers, languages_of_corpus
@@ -109,9 +110,9 @@ class Scorer:
         )
         key = (_token_settings(settings, languages), loaded.references, languages)
         lasting = self._of_set("tokenization", corpus).section("tokenization", key, keep=_TOKENIZATIONS)
-        revision = lasting.section(
-            "revision", tuple((at, corpus.review(at).edits) for at in corrections), keep=_REVISIONS
-        )
+        # Equal texts can differ in whose words were added, so the edits tell revisions apart.
+        edits = tuple((at, corpus.review(at).edits) for at in corrections)
+        revision = lasting.section("revision", edits, keep=_REVISIONS)
         tokenizers = Tokenizers(settings)
         aligner = Aligner(corpus, settings, languages, tokenizers)
         refs = lasting.revised("references", None, corrections, aligner.references, aligner.revised_references)
@@ -133,8 +134,10 @@ class Scorer:
             aligned[run.name] = run_caches[run.name].lasting.revised(
                 "aligned", None, corrections, partial(align, done, run), partial(aligner.realigned, run, refs)
             )
+        # It learns the words that it is given, so it is kept where a copy of the project does not share it.
+        pipeline = own.get(Pipeline, lasting, partial(Pipeline, settings), keep=_TOKENIZATIONS)
         set_caches = Caches(revision, lasting)
-        return Scored(corpus, languages, refs.units, aligned, blocks, terms, Cache(), set_caches, run_caches)
+        return Scored(corpus, languages, refs.units, aligned, blocks, terms, pipeline, Cache(), set_caches, run_caches)
 
 
 def _within_sets(progress: Progress, sets_done: int, sets: int, done: float, arm: str) -> None:

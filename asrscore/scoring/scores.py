@@ -13,7 +13,6 @@ from asrscore.align import AlignedRun, Alignment
 from asrscore.align.origins import source_spans
 from asrscore.align.run import Mask
 from asrscore.align.written import WrittenAlignment
-from asrscore.align.written_text import WrittenText
 from asrscore.cache import Cache
 from asrscore.corpus import Corpus
 from asrscore.corpus.model import no_such_arm
@@ -29,6 +28,7 @@ from asrscore.scoring.comparison import Comparison, Paired
 from asrscore.scoring.coverage import head_to_head, never_given
 from asrscore.scoring.pipeline import Pipeline
 from asrscore.scoring.standings import EVERY_ARM, Standings, cached
+from asrscore.scoring.written import written_alignment
 from asrscore.settings import Settings
 from asrscore.stats import Bootstrap, Estimate, Resampled, rate_estimate
 from asrscore.stats.spread import MIN_BLOCKS
@@ -40,8 +40,6 @@ if TYPE_CHECKING:
 
 _FEW_BLOCKS = 20
 _METRICS = 200
-# Utterances, which is two pages of them.
-_WRITTEN = 40
 
 
 class Caches(NamedTuple):
@@ -61,6 +59,7 @@ class Scored:
     aligned: Mapping[str, AlignedRun]
     blocks: Blocks
     terms: TermFinder
+    pipeline: Pipeline
     # The cache's sections: for these scores, for the references' tokens, and for each run. The last two outlive a
     # change of the other runs.
     cache: Cache
@@ -75,6 +74,7 @@ class Scores(Standings):
         super().__init__(scored.corpus.name, list(scored.aligned), settings, scored.cache)
         self._scorer, self._scored, self.corpus = scorer, scored, scored.corpus
         self.languages, self.refs, self.blocks, self.terms = scored.languages, scored.refs, scored.blocks, scored.terms
+        self.pipeline = scored.pipeline
 
     @property
     def sets(self) -> Mapping[str, Scores]:
@@ -104,10 +104,6 @@ class Scores(Standings):
     def lasting_cache(self, arm: str | None = None) -> Cache:
         """For results about one arm, or about the set, that are to outlast a correction or a change of arms."""
         return (self._scored.set_caches if arm is None else self._scored.run_caches[arm]).lasting
-
-    @property
-    def pipeline(self) -> Pipeline:
-        return self.lasting_cache().get(Pipeline, None, partial(Pipeline, self.settings))
 
     def evidence(self, arm: str) -> Evidence:
         """What a metric is given."""
@@ -258,20 +254,7 @@ class Scores(Standings):
 
     def written(self, arm: str, at: int) -> WrittenAlignment:
         """The metric's diff of the utterance at this position, on the words as they were written."""
-
-        def placed() -> WrittenAlignment:
-            marked = self.marked(arm, at) if self.metric.causes else None
-            alignment = marked.alignment if marked else self.alignment(arm, self.corpus.ids[at])
-            if self.metric.diff_tokens == "rearranged":
-                return WrittenAlignment.of_tokens(alignment)
-            tokenize = self.pipeline.tokenizer(self.languages[at], as_written=self.metric.diff_tokens == "written")
-            key = (self.corpus.refs[at], tuple(alignment.ref), self.languages[at], self.metric.diff_tokens)
-            place = partial(WrittenText.of, self.corpus.refs[at], alignment.ref, tokenize)
-            ref = self.lasting_cache().get(WrittenText, key, place, keep=_WRITTEN)
-            return WrittenAlignment.of(alignment, ref, self.corpus.run(arm).transcripts.texts[at] or "", tokenize)
-
-        key = (at, self.corpus.refs[at], self.metric.name if self.metric.causes else "")
-        return self.lasting_cache(arm).get(WrittenAlignment, key, placed, keep=_WRITTEN)
+        return written_alignment(self, arm, at)
 
     @cached(8)
     def _bootstrap_of(self, arms: tuple[str, ...]) -> Bootstrap:

@@ -71,11 +71,11 @@ def perform(action: actions.Action, project: Project, set_name: str) -> None:
     """Any but an undoing becomes the latest step of the project's history, unless it changes nothing."""
     match action:
         case actions.Undo(label):
-            project.undo(label)
+            project.reviewer.undo(label)
         case actions.AddTerm(term):
-            project.add_to_lists(ReviewStep(f"Made {_quoted(term)} a key term", terms=(term,)))
+            project.reviewer.add_to_lists(ReviewStep(f"Made {_quoted(term)} a key term", terms=(term,)))
         case actions.AddEquivalent(said, heard):
             label = f"Made {_quoted(said)} and {_quoted(heard)} equivalent"
-            project.add_to_lists(ReviewStep(label, equivalents=((said, heard),)))
+            project.reviewer.add_to_lists(ReviewStep(label, equivalents=((said, heard),)))
         case _:
-            project.review(set_name, partial(_step, action))
+            project.reviewer.review(set_name, partial(_step, action))

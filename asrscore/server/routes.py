@@ -16,9 +16,10 @@ from asrscore import limits
 from asrscore.errors import InputError, NoRoomError
 from asrscore.plan.files import Given, read_uploads, unpacked_uploads
 from asrscore.present.view import View
+from asrscore.project import Project
 from asrscore.project.loading import is_project
 from asrscore.read.source import Source
-from asrscore.review.actions import Undo
+from asrscore.review.actions import AddEquivalent, AddTerm, Undo
 from asrscore.server.audio import audio_response
 from asrscore.server.downloads import DOWNLOADS, file_name
 from asrscore.server.reviewing import action_in, perform
@@ -107,7 +108,7 @@ def _read(site: Site, request: Request, files: list[tuple[str, bytes]]) -> Given
 def _import_corrections(visit: Visit, source: Source) -> Response:
     notices: list[str] = []
     on_show = visit.corpus.part_of or visit.corpus.name
-    view, step = visit.review(lambda project: notices.extend(project.import_corrections(source, on_show)))
+    view, step = visit.review(lambda project: notices.extend(project.reviewer.import_corrections(source, on_show)))
     return JSONResponse({"address": view.address(), "notices": notices, "undo": step})
 
 
@@ -149,8 +150,15 @@ async def _review(site: Site, request: Request) -> Response:
     action = action_in(bytes(body))
 
     def answer() -> Response:
-        visit = _visit(site, request)
-        view, step = visit.review(lambda project: perform(action, project, visit.loaded_set))
+        # The page was drawn under the settings that are in effect, which need not be those of its address.
+        visit, _ = _visit(site, request).scored()
+
+        def change(project: Project) -> None:
+            if isinstance(action, AddTerm | AddEquivalent):
+                visit.keep_list(project, "terms" if isinstance(action, AddTerm) else "equivalents")
+            perform(action, project, visit.loaded_set)
+
+        view, step = visit.review(change)
         if isinstance(action, Undo):
             return JSONResponse({"address": view.address(), "notices": [f"Undone: {action.label}"]})
         return JSONResponse({"address": view.address(), "notices": [step or "Nothing changed"], "undo": step})

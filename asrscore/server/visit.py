@@ -121,20 +121,16 @@ class Visit:
 
     def review(self, change: Callable[[Project], object]) -> tuple[View, str]:
         """As `edit`, with the label of the step that the change added to the history, if it added one."""
-        # Lists that the command line gave stand in for the saved ones, so those must hold them before they grow.
-        lists = {name: getattr(self.settings, name) for name in ("terms", "equivalents")}
-
-        def changed(project: Project) -> None:
-            project.save_settings(
-                **{name: own for name, own in lists.items() if own != getattr(self.state.saved_settings, name)}
-            )
-            change(project)
-
-        view = self.edit(changed)
-        for name in lists:
-            self.site.stop_overruling(self.visitor, name)
+        view = self.edit(change)
         history = self.site.open(self.visitor, view.project).project.state().history
         return view, history[-1].label if history and history != self.state.history else ""
+
+    def keep_list(self, project: Project, setting: str) -> None:
+        """Before a list grows, save the one that the command line put in its place, with the saved entries."""
+        shown = getattr(self.settings, setting)
+        if shown != getattr(self.state.saved_settings, setting):
+            project.edit_list(setting, shown, shown)
+            self.site.stop_overruling(self.visitor, setting)
 
     def receive(self, given: Given) -> tuple[View, list[str]]:
         """Store uploads and start scoring them. Files take the demo's place, in a new project. Returns notices too."""

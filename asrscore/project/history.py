@@ -7,8 +7,7 @@ from asrscore.corpus.review import Review
 from asrscore.errors import InputError
 from asrscore.project.state import Reviewed, ReviewStep, State
 
-STEPS_KEPT = 50
-
+_STEPS_KEPT = 50
 _LISTS = ("terms", "equivalents")
 
 
@@ -19,7 +18,7 @@ def _with_reviews(state: State, changed: Sequence[Reviewed]) -> State:
 
 
 def _after(state: State, step: ReviewStep) -> State:
-    return replace(state, history=(*state.history, step)[-STEPS_KEPT:])
+    return replace(state, history=(*state.history, step)[-_STEPS_KEPT:])
 
 
 def with_step(state: State, label: str, by_set: Mapping[str, Mapping[str, Review]]) -> State:
