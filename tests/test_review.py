@@ -26,6 +26,7 @@ from asrscore.review import changes
 from asrscore.review.actions import AddEquivalent, AddTerm, Annotate, Correct, Respell, Revert, Undo
 from asrscore.review.applying import with_reviews
 from asrscore.review.edits import edited, edits_between
+from asrscore.review.speakers import Spoken
 from asrscore.scoring import Scorer
 from asrscore.server.reviewing import perform
 
@@ -60,7 +61,7 @@ def corrected(corpus, texts):
 
 @given(*[st.text("ab \n打.", max_size=20)] * 2)
 def test_edits_give_back_the_corrected_text_exactly(loaded, text):
-    assert edited(loaded, edits_between(loaded, text)) == text
+    assert edited(loaded, edits_between(Spoken.of(loaded), Spoken.of(text))) == text
 
 
 def test_a_correction_changes_the_figures_and_the_signature_and_not_the_file(project):
@@ -82,7 +83,7 @@ def test_steps_are_undone_one_by_one_and_only_by_their_own_label(project):
 
 
 def test_one_of_several_corrections_is_taken_back(project):
-    scores = do(project, Correct("u1", 0, SAID, "Do send the red pencil."), Revert("u1", 0))
+    scores = do(project, Correct("u1", 0, SAID, "Do send the red pencil."), Revert("u1", 0, "Do"))
     assert scores.corpus.refs[1] == "Please send the red pencil."
 
 
@@ -132,36 +133,64 @@ def test_a_corrected_word_stays_with_its_speaker():
     scores = scored(
         [call("Any flem?", "none today.")], options={"metric": "cpwer"}, a=[call("any phlegm", "well none today")]
     )
-    corpus = corrected(scores.corpus, {0: call("Any phlegm?", "Well, none today.")})
+    corpus = corrected(scores.corpus, {0: "A: Any phlegm?\nB: Well, none today."})
     assert (scores.rate("a"), asrscore.score(corpus, metric="cpwer").rate("a")) == (50, 0)
     assert next(review_rows.references([corpus]))["ref"] == "A: Any phlegm?\nB: Well, none today."
 
 
-TURNS = st.lists(
-    st.lists(st.sampled_from(["Yes.", "no", "well,", "门"]), min_size=1, max_size=4).map(" ".join),
-    min_size=3,
-    max_size=3,
-)
+def turns_of(corpus):
+    return [(turn.speaker, turn.text) for turn in corpus.references[0].turns]
 
 
-@given(TURNS, TURNS, TURNS, st.permutations(range(3)))
-def test_each_turn_is_what_was_typed_into_it(loaded, first, second, order):
-    corpus, turns = asrscore.Corpus.of("s", ["u"], [call(*loaded)], {"a": [""]}), list(loaded)
-    for typed in (first, second):
-        # All passages are taken before any is saved, as in three tabs.
-        starts = [len("".join(turns[:number])) + number for number in range(3)]
-        passages = [
-            changes.Passage.of(corpus, 0, slice(start, start + len(turn)))
-            for start, turn in zip(starts, turns, strict=True)
-        ]
-        for number in order:
-            corpus = with_reviews(
-                corpus, {**corpus.reviews, **changes.rewritten(corpus, 0, passages[number], typed[number])}
-            )
-        turns = typed
-        assert corpus.refs[0] == " ".join(typed)
-        if corpus.corrections:
-            assert [turn.text for turn in corpus.references[0].turns] == typed
+TURN = st.lists(st.sampled_from(["Yes.", "no", "well,", "门", "门。"]), max_size=4).map(" ".join)
+
+
+@given(st.lists(TURN.filter(bool), min_size=4, max_size=4), st.lists(st.tuples(st.integers(0, 3), TURN), max_size=6))
+def test_each_turn_is_what_was_typed_into_it_also_through_an_export(turns, typed):
+    loaded = corpus = asrscore.Corpus.of("s", ["u"], [call(*turns)], {"a": [""]})
+    for number, text in typed:
+        if turns[number] and sum(map(bool, turns)) > 1:
+            start = sum(len(turn) + 1 for turn in turns[:number] if turn)
+            passage = changes.Passage.of(corpus, 0, slice(start, start + len(turns[number])))
+            corpus = with_reviews(corpus, changes.rewritten(corpus, 0, passage, text))
+            turns[number] = text
+    expected = Transcript.of_segments(map(Turn, "ABAB", turns, strict=True))
+    assert (corpus.refs[0], turns_of(corpus)) == (expected.text, [turn[:2] for turn in expected.turns])
+    if len(expected.turns) > 1:
+        assert turns_of(corrected(loaded, {0: next(review_rows.references([corpus]))["ref"]})) == turns_of(corpus)
+
+
+def test_a_typed_label_starts_a_turn_and_is_no_speech():
+    corpus = asrscore.Corpus.of("s", ["u"], [call("Was it you? It was. Good.", "Bye.")], {"a": [""]})
+    passage = changes.Passage.of(corpus, 0, slice(0, 25))
+    corpus = with_reviews(corpus, changes.rewritten(corpus, 0, passage, "Was it you?\nb: It was.\nA: Good."))
+    assert turns_of(corpus) == [("A", "Was it you?"), ("B", "It was."), ("A", "Good."), ("B", "Bye.")]
+    assert corpus.refs == corpus.as_loaded.refs
+
+
+def test_another_tabs_edit_does_not_move_a_passage_onto_its_twin():
+    corpus = asrscore.Corpus.of("s", ["u"], [call("Hello.", "Yes.", "So.", "Yes.")], {"a": [""]})
+    last = changes.Passage.of(corpus, 0, slice(16, 20))
+    corpus = with_reviews(corpus, changes.rewritten(corpus, 0, changes.Passage(0, "Hello."), "Hello my friend"))
+    assert with_reviews(corpus, changes.rewritten(corpus, 0, last, "No.")).refs == ("Hello my friend Yes. So. No.",)
+
+
+def test_corrections_are_found_again_in_a_text_that_changed_elsewhere():
+    said = " ".join(sentences(4)).split()
+
+    def text(changed):
+        return " ".join(changed.get(at, word) for at, word in enumerate(said))
+
+    mine = {1: "one", 12: "two", 22: "three", 31: f"{said[31]} four"}
+    reviews = changes.corrected(scored([text({})], a=[""]).corpus, {0: text(mine)})
+    newer = with_reviews(scored([text({7: "moved", 12: "two", 21: "other"})], a=[""]).corpus, reviews)
+    assert newer.refs == (text(mine | {7: "moved", 21: "other", 22: said[22]}),)
+    assert [edit.new for edit in newer.review(0).outdated] == ["three"]
+
+
+def test_a_replacement_may_change_only_the_case():
+    corpus = scored(["In Portland"], a=[""]).corpus
+    assert with_reviews(corpus, changes.respelled(corpus, "Portland", "portland")[0]).refs == ("In portland",)
 
 
 def test_a_correction_keeps_sclites_alternatives(loaded):
@@ -238,7 +267,7 @@ def test_a_newer_file_of_references_wins_over_a_correction_of_the_older_text(pro
     assert main(["add", "p.asrscore", "manifest.jsonl", "--replace"]) == 0
     corpus = asrscore.load("p.asrscore")
     assert (corpus.refs[:3], corpus.review(2).note) == ((texts[1], texts[1], texts[2]), "kept")
-    assert "left out the corrections of 1 reference whose text has changed since ('u2')" in corpus.notices
+    assert "left out 1 correction at places whose text has changed since ('u2')" in corpus.notices
     assert len(review_tables.edits_of(corpus)) == 11
 
 
@@ -276,6 +305,7 @@ def test_corrections_are_read_as_people_save_them(project, write, name, content)
         ("id,note\nu1,a\n", "c.csv: corrections need the columns 'id' and 'ref'"),
         ("set,id,ref\nother,u1,a\n", "c.csv, line 2: there is no set 'other'"),
         ("id,reference,suggested\nu1,red,bed\n", "c.csv: it lists suspect words"),
+        ("arm,id,text\na,u1,red\n", "c.csv: it holds the outputs of arms"),
         ("id,ref\nu1,#N/A\n", "c.csv, line 2: 'ref' holds #N/A"),
     ],
 )

@@ -6,7 +6,7 @@ from samples import scored, sentences
 import asrscore
 from asrscore import analysis
 from asrscore.analysis.suspects import open_suspects
-from asrscore.analysis.suspects.queue import suggested
+from asrscore.analysis.suspects.queue import speaker_of, suggested
 from asrscore.present.suspects import queue
 from asrscore.read.transcript import Transcript, Turn
 from asrscore.review import changes
@@ -106,13 +106,30 @@ def test_what_was_rejected_or_edited_stays_decided_when_the_text_before_it_chang
 
 
 @pytest.mark.parametrize(
-    "heard", [("Take it. Every day.", "I will do that."), ("Take it.", "Every day. I will do that.")]
+    ("said", "heard"),
+    [
+        (["Take it.", "I will do that."], ["Take it. Every day.", "I will do that."]),
+        (["Take it.", "I will do that."], ["Take it.", "Every day. I will do that."]),
+        (["Take it. With food.", "I will."], ["Take it.", "How so?", "With food.", "I will."]),
+    ],
 )
-def test_words_added_between_turns_go_to_the_speaker_who_said_them(heard):
-    def call(*texts):
-        return Transcript.of_segments(map(Turn, "AB", texts, strict=True))
+def test_added_words_go_to_the_speaker_whom_the_arms_heard(said, heard):
+    def call(speakers, texts):
+        return Transcript.of_segments(map(Turn, speakers, texts, strict=False))
 
-    scores = agreed([call("Take it.", "I will do that.")], [call(*heard)])
-    own = suggested(scores, open_suspects(scores).to_dict("records")[0])
-    reviews = changes.rewritten(scores.corpus, 0, changes.Passage(own.start, own.passage), own.corrected)
-    assert tuple(turn.text for turn in with_reviews(scores.corpus, reviews).references[0].turns) == heard
+    scores = agreed([call("AB", said)], [call("0101", heard)])
+    (row,) = open_suspects(scores).to_dict("records")
+    own = suggested(scores, row)
+    passage = changes.Passage(own.start, own.passage)
+    reviews = changes.rewritten(scores.corpus, 0, passage, own.corrected, speaker_of(scores, row))
+    assert with_reviews(scores.corpus, reviews).references[0].turns == call("ABAB", heard).turns
+
+
+def test_a_suspect_beside_accepted_words_stays_in_the_queue():
+    corpus = agreed(["So not now."], ["So I do not now."]).corpus
+    corpus = with_reviews(corpus, changes.corrected(corpus, {0: "So I not now."}))
+    assert listed(asrscore.score(corpus), "suggested") == [["do"]]
+
+
+def test_a_wrong_number_is_no_misspelling():
+    assert listed(agreed(["Come at 7:45."], ["Come at 7:15."]), "kind") == [["number"]]

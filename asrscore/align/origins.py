@@ -59,7 +59,7 @@ def parts_of_words(words: Sequence[str], parts: Sequence[str]) -> list[int]:
     own = [(word, number) for number, part in enumerate(parts) for word in WRITTEN_WORD.findall(part)]
     if not own:
         return [0] * len(words)
-    script = Alignment.of([_bare(word) for word, _ in own], list(map(_bare, words))).script
+    script = script_of_words([word for word, _ in own], words)
     found: list[int] = []
     done = 0
     for op in script:
@@ -69,6 +69,11 @@ def parts_of_words(words: Sequence[str], parts: Sequence[str]) -> list[int]:
             found.append(own[min(done, len(own) - 1)][1])
         done += op != "I"
     return found
+
+
+def script_of_words(words: Sequence[str], others: Sequence[str]) -> str:
+    """The edit script of two lists of written words, whatever their case and punctuation."""
+    return Alignment.of(list(map(_bare, words)), list(map(_bare, others))).script
 
 
 def _bare(word: str) -> str:

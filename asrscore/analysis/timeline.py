@@ -1,5 +1,6 @@
 """When each word of a reference was said, and by whom: from the reference's own file, or else from an arm's."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -66,7 +67,7 @@ def _times[Part: (Word, Turn)](text: str, parts: Sequence[Part]) -> Known[Floats
     return Known(np.array(list(known), dtype=np.intp), np.array(list(known.values()))) if known else None
 
 
-def speakers_of(transcript: Transcript) -> Known[Sequence[str]] | None:
+def _speakers(transcript: Transcript) -> Known[Sequence[str]] | None:
     """Where each turn starts, if it has two speakers or more."""
     turns = transcript.turns
     if len({turn.speaker for turn in turns}) < 2 or not (placed := list(_placed(transcript.text, turns))):
@@ -101,7 +102,7 @@ def _best_times(scores: Scores, at: int) -> Known[Floats] | None:
 
 def _best_speakers(scores: Scores, at: int) -> Known[Sequence[str]] | None:
     for arm, transcript in _transcripts(scores, at):
-        own = speakers_of(transcript)
+        own = _speakers(transcript)
         if own and not arm:
             return own
         if own and len((facing := _facing(scores.written(arm, at)))[0]):
@@ -109,6 +110,20 @@ def _best_speakers(scores: Scores, at: int) -> Known[Sequence[str]] | None:
             changes = np.flatnonzero(np.diff(turns, prepend=-1))
             return Known(facing[0][changes], [own.values[turn] for turn in turns[changes].tolist()], arm)
     return None
+
+
+def speaker_heard(scores: Scores, arm: str, at: int, step: int) -> str:
+    """The reference's name for the speaker to whom the arm gives the word of this step, or "" if either has none."""
+    output, known = scores.corpus.run(arm).transcripts.detailed.get(at), at in scores.corpus.references.detailed
+    if not (output and known and (said := timeline(scores, at)).speakers and not said.speakers.arm):
+        return ""
+    written, heard = scores.written(arm, at), Timeline(None, _speakers(output))
+    word = written.hyp.word_of(int(np.searchsorted(written.token_steps, step)))
+    if not (own := heard.speaker(written.hyp.starts.item(word))):
+        return ""
+    pairs = zip(*(side.tolist() for side in _facing(written)), strict=True)
+    names = Counter(said.speaker(in_ref) for in_ref, in_output in pairs if heard.speaker(in_output) == own)
+    return max(names, key=names.__getitem__, default="")
 
 
 def _within_clip(scores: Scores, at: int, times: Known[Floats]) -> Known[Floats]:

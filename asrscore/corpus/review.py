@@ -13,6 +13,11 @@ class Edit:
     start: int
     old: str
     new: str
+    # The speaker of each word of `new`, where the reference has speakers.
+    speakers: tuple[str, ...] = ()
+    # The text around `old`, by which it is found again in a newer file.
+    before: str = ""
+    after: str = ""
 
     @property
     def stop(self) -> int:
@@ -22,9 +27,11 @@ class Edit:
 @dataclass(frozen=True)
 class Review:
     edits: tuple[Edit, ...] = ()
+    # Those whose places a newer file of references no longer has. They are kept to be shown.
+    outdated: tuple[Edit, ...] = ()
     # Where the reference is right, though the arms agree against it: characters of the reference as it was loaded.
     confirmed: tuple[int, ...] = ()
-    # The CRC-32 of the reference that those two are about, and of what the edits make of it.
+    # The CRC-32 of the reference that `edits` and `confirmed` are about, and of what the edits make of it.
     loaded_crc: int = 0
     corrected_crc: int = 0
     note: str = ""
@@ -33,7 +40,7 @@ class Review:
     excluded: str = ""
 
     def __bool__(self) -> bool:
-        return bool(self.edits or self.confirmed) or self.is_annotated
+        return bool(self.edits or self.outdated or self.confirmed) or self.is_annotated
 
     @property
     def is_annotated(self) -> bool:

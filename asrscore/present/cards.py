@@ -13,7 +13,9 @@ from asrscore.present.markup import NOTHING, join, open_utterance
 from asrscore.present.palette import arm_color
 from asrscore.present.utterance import Showing, Utterance
 from asrscore.read import names
+from asrscore.read.transcript import Transcript
 from asrscore.review.changes import Passage
+from asrscore.review.speakers import with_labels
 from asrscore.scoring import Scores
 
 _FULL_TEXT_LETTERS = 2_000
@@ -81,7 +83,8 @@ def _review(utterance: Utterance) -> Markup:
     if not utterance.showing.is_editable:
         return shown
     if not (utterance.is_long and utterance.is_as_written):
-        shown += controls.correction_form(utterance.id, Passage(0, corpus.refs[at]))
+        text = with_labels(corpus.references[at] or Transcript(""))
+        shown += controls.correction_form(controls.correction(utterance.id, Passage(0, corpus.refs[at]), text))
     return shown + controls.note_form(utterance.id, review)
 
 

@@ -94,17 +94,19 @@ def _text_box(label: str, name: str, text: str = "", example: str = "") -> Marku
     ).format(label, name, text, example)
 
 
-def correction_form(
-    utterance: str, passage: Passage, suggested: str | None = None, selected: slice | None = None
-) -> Markup:
-    """Its box starts with the passage, or with what is `suggested` for it, and with these characters selected."""
-    text, attributes = passage.text if suggested is None else suggested, NOTHING
+def correction(utterance: str, passage: Passage, new: str, speaker: str = "") -> Correct:
+    return Correct(utterance, passage.start, passage.text, new, passage.offset, speaker)
+
+
+def correction_form(asked: Correct, selected: slice | None = None) -> Markup:
+    """Its box starts with the action's `new`, with these characters selected."""
+    text, attributes = asked.new, NOTHING
     if selected:
         # A browser counts in UTF-16.
         ends = [len(text[:end].encode("utf-16-le", "replace")) // 2 for end in (selected.start, selected.stop)]
         attributes = Markup(' data-selects="{}"').format(json.dumps(ends))
     box = _text_area("The reference, as it should be", "new", text, attributes)
-    return _form("correct", Correct(utterance, *passage), f"{utterance} {passage} {suggested}", box)
+    return _form("correct", msgspec.structs.replace(asked, new=""), f"{asked.utt} {asked.start} {text}", box)
 
 
 def note_form(utterance: str, review: Review) -> Markup:

@@ -124,7 +124,8 @@ def _passage(utterance: Utterance, words: range, current: range | None, here: in
         head.append(Markup("<span>{}</span>").format(clock(seconds)))
     if utterance.showing.is_editable and utterance.is_as_written:
         head.append(controls.opener("Edit", "correct", "e", "Correct this passage of the reference"))
-        form = controls.correction_form(utterance.id, Passage.of(utterance.scores.corpus, utterance.at, span))
+        passage = Passage.of(utterance.scores.corpus, utterance.at, span)
+        form = controls.correction_form(controls.correction(utterance.id, passage, passage.text))
     return Markup('<section class="passage"><header>{}</header>{}{}</section>').format(
         join(head), form, utterance.diff(words, current, here, is_opened=True)
     )

@@ -15,7 +15,7 @@ from asrscore.present.short_names import in_short
 from asrscore.present.suspects import change, in_context
 from asrscore.present.view import View
 from asrscore.review.actions import Revert
-from asrscore.review.applying import is_outdated
+from asrscore.review.speakers import label_of
 from asrscore.scoring import Scores, Standings
 
 _ROWS_IN_REPORT = 500
@@ -63,28 +63,25 @@ def before_and_after(scores: Standings) -> Markup:
 
 def edits_of(corpus: Corpus) -> list[tuple[int, Edit]]:
     """Those in effect, and those that no longer fit their reference."""
-    return [
-        (at, edit)
-        for at, review in corpus.reviews.items()
-        if at in corpus.corrections or is_outdated(review, corpus.as_loaded.refs[at])
-        for edit in review.edits
-    ]
+    return [(at, edit) for at, review in corpus.reviews.items() for edit in (*review.outdated, *review.edits)]
 
 
 def _in_context(corpus: Corpus, at: int, edit: Edit) -> Markup:
-    if at not in corpus.corrections:
-        return change("", edit.old, edit.new, "") + markup.note("Not in effect: the reference has changed since.")
+    if edit in corpus.review(at).outdated:
+        shown = change(edit.before, edit.old, edit.new, edit.after)
+        return shown + markup.note("Not in effect: the reference has changed there since.")
     before, _, after = in_context(corpus.as_loaded.refs[at], edit.start, edit.stop)
-    return change(before, edit.old, edit.new, after)
+    speakers = ", ".join(map(label_of, dict.fromkeys(edit.speakers)))
+    return change(before, edit.old, edit.new, after) + (markup.note(f"Said by {speakers}") if speakers else NOTHING)
 
 
 def corrections(scores: Scores, edits: Sequence[tuple[int, Edit]]) -> Markup:
     corpus = scores.corpus
 
     def row(at: int, edit: Edit) -> tuple[list[object], Markup]:
-        take_back = controls.button("Take back", Revert(corpus.ids[at], edit.start))
+        take_back = controls.button("Take back", Revert(corpus.ids[at], edit.start, edit.new))
         sought = " ".join(edit.new.split()[:3])
-        link = go(View("utterances", utt=corpus.ids[at], search=sought if at in corpus.corrections else ""))
+        link = go(View("utterances", utt=corpus.ids[at], search=sought if edit in corpus.review(at).edits else ""))
         return [_in_context(corpus, at, edit), markup.text(corpus.ids[at]), take_back], link
 
     return markup.table(

@@ -9,7 +9,7 @@ import regex
 from markupsafe import Markup
 
 from asrscore.analysis.suspects import KINDS, open_suspects
-from asrscore.analysis.suspects.queue import OTHER_CLIP, Row, owner_of, suggested
+from asrscore.analysis.suspects.queue import OTHER_CLIP, Row, owner_of, speaker_of, suggested
 from asrscore.analysis.suspects.wording import Suggestion
 from asrscore.analysis.timeline import timeline
 from asrscore.corpus.audio import Clip
@@ -22,6 +22,7 @@ from asrscore.present.markup import NOTHING, go_to_utterances, join
 from asrscore.present.view import View
 from asrscore.review.actions import Correct, Reject, Respell
 from asrscore.review.changes import Passage, in_case_of
+from asrscore.review.speakers import label_of
 from asrscore.scoring import Scores
 
 _SECONDS_BEFORE, _SECONDS_AFTER = 2.0, 2.0
@@ -78,6 +79,8 @@ def in_context(text: str, start: int, stop: int) -> tuple[str, str, str]:
 
 def change(before: str, old: str, new: str, after: str) -> Markup:
     """A stretch of a reference, with what goes struck through and what comes marked."""
+    if old and new.startswith(f"{old} "):
+        before, old, new = before + old, "", new.removeprefix(old)
 
     def marked(op: str, text: str) -> Markup:
         shown = text.strip() if len(text) <= _QUOTED_LETTERS else text[:_QUOTED_LETTERS] + "…"
@@ -88,7 +91,7 @@ def change(before: str, old: str, new: str, after: str) -> Markup:
         before,
         marked("D", old),
         marked("I", new),
-        " " if new.endswith(" ") else "",
+        " " if (new or old).endswith(" ") else "",
         after,
     )
 
@@ -125,9 +128,8 @@ def _other_places(scores: Scores, at: int, own: Suggestion, places: Sequence[tup
     return markup.folded(f"Also in {counted(len(others), 'other place')}", markup.bullets([*quotes, *rest]))
 
 
-def _buttons(utterance: str, passage: Passage, own: Suggestion, places: int) -> Markup:
-    accept = Correct(utterance, *passage, own.corrected)
-    reject = Reject(utterance, *passage, len(own.before), own.old if places else "")
+def _buttons(accept: Correct, own: Suggestion, places: int) -> Markup:
+    reject = Reject(accept.utt, accept.start, accept.old, accept.offset, len(own.before), own.old if places else "")
     buttons = [controls.button("Accept here" if places else "Accept", accept, "a", "decides primary")]
     if places:
         # Each place keeps its own capitals, so those that the suggestion has from this one are dropped.
@@ -142,7 +144,10 @@ def card(scores: Scores, row: Row, clips: Mapping[int, Clip]) -> Markup:
     at, utterance, own = row["utterance"], scores.corpus.ids[row["utterance"]], suggested(scores, row)
     other, places = owner_of(scores, row), _everywhere(scores, row, own)
     passage = Passage.of(scores.corpus, at, slice(own.start, own.start + len(own.passage)))
-    whose = "" if other is None else f"What the arms heard is the reference of {scores.corpus.ids[other]}."
+    accept = controls.correction(utterance, passage, own.corrected, "" if own.old else speaker_of(scores, row))
+    whose = f"These words go to {label_of(accept.speaker)}." if accept.speaker else ""
+    if other is not None:
+        whose = f"What the arms heard is the reference of {scores.corpus.ids[other]}."
     return Markup(
         '<article class="card suspect" tabindex="-1"{}><header>{}<h3{}{}>{}</h3><span class="note" title="{}">{}</span>'
         '</header>{}{}<p class="buttons">{}{}</p>{}</article>'
@@ -157,6 +162,6 @@ def card(scores: Scores, row: Row, clips: Mapping[int, Clip]) -> Markup:
         change(own.before, own.old, own.new, own.after),
         markup.note(whose) if whose else _other_places(scores, at, own, places),
         _play(scores, row, own) if at in clips else "",
-        _buttons(utterance, passage, own, len(places)),
-        controls.correction_form(utterance, passage, own.corrected, slice(len(own.before), len(own.before + own.new))),
+        _buttons(accept, own, len(places)),
+        controls.correction_form(accept, slice(len(own.before), len(own.before + own.new))),
     )

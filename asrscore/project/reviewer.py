@@ -50,11 +50,11 @@ class Reviewer:
     def with_corrections(self, state: State, source: Source, notices: list[str], preferred: str = "") -> State:
         # A project with nothing to score says why when it is asked for a corpus.
         corpora = [self.reader.corpus(state, name) for name in state.sets or [""]]
-        texts, said = read_corrections(source, corpora, self.scorer.sets(corpora, state.saved_settings), preferred)
+        reviews, said = read_corrections(source, corpora, self.scorer.sets(corpora, state.saved_settings), preferred)
         by_set, changed = {}, []
-        for name, corpus, own in zip(state.sets, corpora, texts, strict=True):
-            by_set[name] = {corpus.ids[at]: review for at, review in changes.corrected(corpus, own).items()}
-            changed += [corpus.name for at in own if corpus.refs[at] != own[at].text]
+        for name, corpus, own in zip(state.sets, corpora, reviews, strict=True):
+            by_set[name] = {corpus.ids[at]: review for at, review in own.items()}
+            changed += [corpus.name] * len(own)
         label = f"Corrected {counted(len(changed), 'reference')} from {source.path.name}"
         notices += [*said, label]
         return self._checked(history.with_step(state, label, by_set), set(changed))

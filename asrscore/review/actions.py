@@ -8,12 +8,14 @@ class _Action(msgspec.Struct, frozen=True, tag_field="do", tag=str.lower):
 
 
 class Correct(_Action, frozen=True):
-    """`start` and `old` are a `Passage` of the reference."""
+    """`start`, `old` and `offset` are a `Passage` of the reference. Words that `new` adds are `speaker`'s, if given."""
 
     utt: str
     start: int
     old: str
     new: str = ""
+    offset: int = 0
+    speaker: str = ""
 
 
 class Respell(_Action, frozen=True):
@@ -24,10 +26,11 @@ class Respell(_Action, frozen=True):
 
 
 class Revert(_Action, frozen=True):
-    """The edit at this character of the loaded reference."""
+    """The edit that puts `new` at this character of the loaded reference."""
 
     utt: str
     start: int
+    new: str
 
 
 class Reject(_Action, frozen=True):
@@ -36,6 +39,7 @@ class Reject(_Action, frozen=True):
     utt: str
     start: int
     old: str
+    offset: int
     within: int
     word: str = ""
 

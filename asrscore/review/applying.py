@@ -5,9 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
-
-import regex
+from itertools import groupby
 
 from asrscore.align.origins import WRITTEN_WORD, parts_of_words
 from asrscore.cache import Cache
@@ -16,46 +14,35 @@ from asrscore.corpus.review import TAG_PREFIX, Edit, Review
 from asrscore.errors import counted, quoted
 from asrscore.read.sclite.markup import from_text
 from asrscore.read.transcript import Transcript, Transcripts, Turn
-from asrscore.review.edits import crc, edited
+from asrscore.review.edits import edited, rebased
 
 _KEPT = 2_000
-_WORD_AND_SPACE = regex.compile(rf"\s*(?:{WRITTEN_WORD.pattern})\s*|\s+")
-
-
-def is_current(review: Review, loaded: str) -> bool:
-    """Whether its edits and confirmations are about this text. A file that was replaced may have another."""
-    return review.loaded_crc == crc(loaded)
-
-
-def is_outdated(review: Review, loaded: str) -> bool:
-    """Whether it has edits that fit the text no longer, and are not in it already."""
-    return bool(review.edits) and crc(loaded) not in (review.loaded_crc, review.corrected_crc)
 
 
 def _in_segments(loaded: str, edits: Sequence[Edit], segments: Sequence[Turn]) -> tuple[Turn, ...]:
-    """The segments with the edits made, each in the segment where it stands. A space is of the word before it."""
-    words = list(WRITTEN_WORD.finditer(loaded))
-    starts, parts = (
-        [word.start() for word in words],
-        parts_of_words([word[0] for word in words], [each.text for each in segments]),
-    )
-    texts: defaultdict[int, str] = defaultdict(str)
+    """The segments with the edits made. New words join a segment of their speaker's beside them, or make their own."""
+    words, text = list(WRITTEN_WORD.finditer(loaded)), edited(loaded, edits)
+    starts = [word.start() for word in words]
+    parts = parts_of_words([word[0] for word in words], [segment.text for segment in segments])
 
-    def by_segment(start: int, stop: int) -> dict[int, str]:
-        first = max(bisect_right(starts, start) - 1, 0)
-        cuts = [at for at in range(first + 1, bisect_left(starts, stop)) if parts[at] != parts[at - 1]]
-        edges = pairwise([start, *(starts[at] for at in cuts), stop])
-        return {parts[at]: loaded[left:right] for at, (left, right) in zip([first, *cuts], edges, strict=True)}
+    def segment_at(place: int) -> Turn:
+        """A space is of the word before it."""
+        return segments[parts[max(bisect_right(starts, place) - 1, 0)] if parts else 0]
 
+    def segment_for(edit: Edit, speaker: str) -> Turn:
+        beside = map(segment_at, (edit.start, edit.start - 1, edit.stop - 1, edit.stop + 1))
+        return next((each for each in beside if not speaker or each.speaker == speaker), Turn(speaker, ""))
+
+    owners: list[Turn] = []
     done = 0
-    for edit in (*edits, Edit(len(loaded), "", "")) if words else ():
-        for part, text in by_segment(done, edit.start).items():
-            texts[part] += text
-        old, new = by_segment(edit.start, edit.stop), _WORD_AND_SPACE.findall(edit.new)
-        for piece, number in zip(new, parts_of_words(list(map(str.strip, new)), list(old.values())), strict=True):
-            texts[list(old)[number]] += piece
+    for edit in edits:
+        owners += map(segment_at, starts[bisect_left(starts, done) : bisect_left(starts, edit.start)])
+        owners += (segment_for(edit, each) for each in edit.speakers or [""] * len(WRITTEN_WORD.findall(edit.new)))
         done = edit.stop
-    return tuple(segments[part]._replace(text=text.strip()) for part, text in texts.items() if text.strip())
+    owners += map(segment_at, starts[bisect_left(starts, done) :])
+    runs = groupby(zip(owners, WRITTEN_WORD.finditer(text), strict=False), lambda pair: pair[0])
+    found = ((segment, [word for _, word in run]) for segment, run in runs)
+    return tuple(segment._replace(text=text[own[0].start() : own[-1].end()]) for segment, own in found)
 
 
 def _corrected(loaded: Transcript, edits: tuple[Edit, ...]) -> Transcript:
@@ -94,14 +81,14 @@ def _tag_fields(reviews: Mapping[int, Review], utterances: int) -> dict[str, lis
 def with_reviews(corpus: Corpus, reviews: Mapping[int, Review], *notices: str, cache: Cache | None = None) -> Corpus:
     """With these reviews, by position, in place of any that it has. A `cache` spares redoing earlier corrections."""
     loaded = corpus.as_loaded
-    reviews = {at: reviews[at] for at in sorted(reviews) if reviews[at]}
+    reviews = {at: own for at in sorted(reviews) if (own := rebased(reviews[at], loaded.refs[at]))}
     if not reviews and not notices:
         return loaded
-    edits = {at: review.edits for at, review in reviews.items() if review.edits and is_current(review, loaded.refs[at])}
+    edits = {at: review.edits for at, review in reviews.items() if review.edits}
     references = _references(loaded.references, edits, cache or Cache())
-    if outdated := [loaded.ids[at] for at, review in reviews.items() if is_outdated(review, loaded.refs[at])]:
-        changed = f"{counted(len(outdated), 'reference')} whose text has changed since ({quoted(outdated)})"
-        notices = (*notices, f"left out the corrections of {changed}")
+    if outdated := {loaded.ids[at]: len(review.outdated) for at, review in reviews.items() if review.outdated}:
+        lost = counted(sum(outdated.values()), "correction")
+        notices = (*notices, f"left out {lost} at places whose text has changed since ({quoted(outdated)})")
     return replace(
         loaded,
         references=references,

@@ -1,20 +1,21 @@
 """The ways to change the reviews of a corpus. Each gives the new reviews of the utterances that it touches."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import partial, reduce
-from itertools import accumulate
 from typing import NamedTuple
 
+import regex
+
 from asrscore import limits
+from asrscore.align.origins import WRITTEN_WORD
 from asrscore.corpus import Corpus
 from asrscore.corpus.review import Edit, Review
 from asrscore.errors import InputError
 from asrscore.normalize.finding import occurrences, whole_words
 from asrscore.read.sclite.markup import from_text
-from asrscore.read.transcript import Transcript
-from asrscore.review.applying import is_current
-from asrscore.review.edits import crc, edited, edits_between, followed_by, place_when_loaded, places_now
+from asrscore.read.transcript import Transcripts
+from asrscore.review.edits import edits_between, place_when_loaded, places_now, with_edits
+from asrscore.review.speakers import Spoken, as_typed
 
 Reviews = dict[int, Review]
 
@@ -27,12 +28,15 @@ class Passage(NamedTuple):
 
     start: int
     text: str
+    # If it starts within an edit, how far within.
+    offset: int = 0
 
     @classmethod
     def of(cls, corpus: Corpus, at: int, characters: slice) -> Passage:
         """These characters of the reference as it is now."""
-        start = place_when_loaded(_about_loaded_text(corpus, at).edits, characters.start)
-        return cls(start, corpus.refs[at][characters])
+        edits = corpus.review(at).edits
+        start = place_when_loaded(edits, characters.start)
+        return cls(start, corpus.refs[at][characters], characters.start - places_now(edits, start).start)
 
 
 def position_of(corpus: Corpus, utterance: str) -> int:
@@ -42,76 +46,60 @@ def position_of(corpus: Corpus, utterance: str) -> int:
 
 
 def _start_of(corpus: Corpus, at: int, passage: Passage) -> int:
-    text, starts = corpus.refs[at], places_now(_about_loaded_text(corpus, at).edits, passage.start)
-    start = text.find(passage.text, starts.start, starts[-1] + len(passage.text))
+    text, starts = corpus.refs[at], places_now(corpus.review(at).edits, passage.start)
+    start = starts.start + passage.offset
+    if not text.startswith(passage.text, start):
+        start = text.find(passage.text, starts.start, starts[-1] + len(passage.text))
     if start < 0 or (text and not passage.text):
         changed = f"the reference of {corpus.ids[at]!r} has changed at that place since it was shown"
         raise InputError(f"{changed}; copy anything that you typed, and reload")
     return start
 
 
-def _about_loaded_text(corpus: Corpus, at: int) -> Review:
-    """The utterance's review, without edits and confirmations that were about an earlier text."""
-    review, loaded = corpus.review(at), corpus.as_loaded.refs[at]
-    if is_current(review, loaded):
-        return review
-    return replace(review, edits=(), confirmed=(), loaded_crc=crc(loaded), corrected_crc=crc(loaded))
+def _spoken(references: Transcripts, at: int) -> Spoken:
+    return Spoken.of(references.texts[at] or "", references.detailed[at].turns if at in references.detailed else ())
 
 
-def _with_edits(corpus: Corpus, at: int, later: Sequence[Edit]) -> Review:
-    """`later` are edits of the reference as it is now."""
-    review, loaded = _about_loaded_text(corpus, at), corpus.as_loaded.references[at] or Transcript("")
-    edits = reduce(partial(followed_by, loaded.text), later[::-1], review.edits) if review.edits else tuple(later)
-    text = edited(loaded.text, edits)
+def _with_passage(corpus: Corpus, at: int, start: int, stop: int, typed: str, added_by: str = "") -> Review:
+    """With what was typed for these characters of the reference as it is now."""
+    references = corpus.as_loaded.references
+    loaded = _spoken(references, at)
+    now = _spoken(corpus.references, at) if at in corpus.corrections else loaded
+    before, old, after = now.part(0, start), now.part(start, stop), now.part(stop, len(now.text))
+    new = as_typed(typed.strip(), old, sorted(set(loaded.speakers) - {""}), added_by)
+    # Other spaces alone, such as a table leaves, are no correction.
+    same = (own for own in (old, loaded) if own.text.split() == new.text.split())
+    text = before.text + next(same, new).text + after.text
+    if not new.text:
+        text = before.text + after.text.lstrip() if after.text.strip() else before.text.rstrip()
     try:
-        if loaded.alternatives:
+        if at in references.detailed and references.detailed[at].alternatives:
             from_text(text)
     except ValueError as error:
         raise InputError(f"the reference of {corpus.ids[at]!r}: {error}") from error
-    return replace(review, edits=edits if text != loaded.text else (), corrected_crc=crc(text))
+    speakers = [*before.speakers, *new.speakers, *after.speakers][: len(WRITTEN_WORD.findall(text))]
+    return with_edits(corpus.review(at), loaded.text, edits_between(loaded, Spoken(text, speakers)))
 
 
-def _edits_to(old: Transcript, new: str | Transcript) -> Sequence[Edit]:
-    """Turn by turn where both have the same turns, since that tells whose the words added between two are."""
-    said, now = (old.turns, new.turns) if isinstance(new, Transcript) and new.segments else ([], [])
-    if len(said) != len(now) or " ".join(turn.text for turn in said) != old.text or not said:
-        return edits_between(old.text, str(new))
-    starts = accumulate((len(turn.text) + 1 for turn in said), initial=0)
-    return [
-        edit
-        for start, before, after in zip(starts, said, now, strict=False)
-        for edit in edits_between(before.text, after.text, start)
-    ]
+def corrected(corpus: Corpus, texts: Mapping[int, str]) -> Reviews:
+    """With these whole references, which may have their speakers' labels."""
+    return {at: _with_passage(corpus, at, 0, len(corpus.refs[at]), text) for at, text in texts.items()}
 
 
-def corrected(corpus: Corpus, texts: Mapping[int, str | Transcript]) -> Reviews:
-    """With these whole references."""
-    return {
-        at: _with_edits(corpus, at, _edits_to(corpus.references[at] or Transcript(""), text))
-        for at, text in texts.items()
-    }
+def rewritten(corpus: Corpus, at: int, passage: Passage, new: str, added_by: str = "") -> Reviews:
+    """With `new` for a passage. Words that it adds are the speaker `added_by`'s, if one is given."""
+    start = _start_of(corpus, at, passage)
+    return {at: _with_passage(corpus, at, start, start + len(passage.text), new, added_by)}
 
 
-def rewritten(corpus: Corpus, at: int, passage: Passage, new: str) -> Reviews:
-    """With `new` for a passage. The space around the passage stays, so that its words cannot join their neighbours."""
-    text, start = corpus.refs[at], _start_of(corpus, at, passage)
-    if new.split() == passage.text.split():
-        return {}
-    if new.strip():
-        return {at: _with_edits(corpus, at, edits_between(passage.text, new.strip(), start))}
-    # A passage that goes takes the space on one side with it.
-    after = text[start + len(passage.text) :].lstrip()
-    start = start if after else len(text[:start].rstrip())
-    return {at: _with_edits(corpus, at, [Edit(start, text[start : len(text) - len(after)], "")])}
+def reverted(corpus: Corpus, at: int, start: int, new: str) -> Reviews:
+    """Without the edit that puts `new` at this character of the loaded reference."""
 
+    def others(edits: Iterable[Edit]) -> tuple[Edit, ...]:
+        return tuple(edit for edit in edits if (edit.start, edit.new) != (start, new))
 
-def reverted(corpus: Corpus, at: int, start: int) -> Reviews:
-    """Without the edit that starts at this character of the loaded reference."""
-    review, loaded = corpus.review(at), corpus.as_loaded.refs[at]
-    edits = tuple(edit for edit in review.edits if edit.start != start)
-    if is_current(review, loaded):
-        return {at: replace(review, edits=edits, corrected_crc=crc(edited(loaded, edits)))}
-    return {at: replace(review, edits=edits)}
+    review = replace(corpus.review(at), outdated=others(corpus.review(at).outdated))
+    return {at: with_edits(review, corpus.as_loaded.refs[at], others(review.edits))}
 
 
 def in_case_of(model: str, word: str) -> str:
@@ -130,9 +118,14 @@ def respelled(corpus: Corpus, old: str, new: str) -> tuple[Reviews, int]:
     if not old.strip() or not new.strip():
         raise InputError("give both the spelling to replace and the right one")
     pattern, new, texts, places = whole_words(old), new.strip(), {}, 0
+
+    def in_place_of(word: regex.Match[str]) -> str:
+        """Where only the case is to change, it is as it was typed."""
+        return new if new.lower() == old.strip().lower() else in_case_of(word[0], new)
+
     for at, found in occurrences(corpus.refs, old).items():
-        if changed := sum(word[0] != in_case_of(word[0], new) for word in found):
-            texts[at] = pattern.sub(lambda word: in_case_of(word[0], new), corpus.refs[at])
+        if changed := sum(word[0] != in_place_of(word) for word in found):
+            texts[at] = pattern.sub(in_place_of, corpus.refs[at])
             places += changed
     if not places:
         raise InputError(f"no reference of this set has {old.strip()[:80]!r} to replace")
@@ -140,7 +133,7 @@ def respelled(corpus: Corpus, old: str, new: str) -> tuple[Reviews, int]:
 
 
 def _confirmed(corpus: Corpus, at: int, places: Iterable[int]) -> Review:
-    review = _about_loaded_text(corpus, at)
+    review = with_edits(corpus.review(at), corpus.as_loaded.refs[at], corpus.review(at).edits)
     loaded = (place_when_loaded(review.edits, place) for place in places)
     return replace(review, confirmed=tuple(sorted({*review.confirmed, *loaded})))
 

@@ -3,45 +3,66 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, zip_longest
 
 import regex
 
 from asrscore.align import edit_script, spans
 from asrscore.align.origins import WRITTEN_WORD
-from asrscore.corpus.review import Edit
+from asrscore.corpus.review import Edit, Review
+from asrscore.normalize.units import UNSPACED
+from asrscore.review.speakers import Spoken
 
 # Each word with the space before it, and any space at the end.
 _PIECE = regex.compile(rf"\s*(?:{WRITTEN_WORD.pattern})|\s+")
-_CLOSING_MARKS = regex.compile(r"(?<=\w)\p{P}+\Z")
+# After a character of an unspaced script, punctuation is a written word of its own.
+_CLOSING_MARKS = regex.compile(rf"(?<=[^\W\p{{M}}{UNSPACED}])\p{{P}}+\Z")
+_CONTEXT_LETTERS = 24
+# Stands before and after a text, so that an edit at either end has a context there too.
+_EDGE = "\n" * _CONTEXT_LETTERS
 
 
 def crc(text: str) -> int:
     return zlib.crc32(text.encode(errors="replace"))
 
 
-def _trimmed(start: int, old: str, new: str) -> Edit:
-    """Without the space that both start with, the punctuation that both end in, or the word that only moved."""
+def _trimmed(start: int, old: str, new: str) -> tuple[int, str, str]:
+    """Without the space that both start with, or the punctuation that both end in."""
     if old[:1] == new[:1] == " ":
         start, old, new = start + 1, old[1:], new[1:]
-    shorter, longer = sorted((old, new), key=len)
     marks = _CLOSING_MARKS.search(old)
-    ending = marks[0] if marks and new.strip() != marks[0] and new.endswith(marks[0]) else ""
-    if shorter and longer.endswith(f" {shorter}"):
-        ending = shorter
-    return Edit(start, old.removesuffix(ending), new.removesuffix(ending))
+    ending = marks[0] if marks and _CLOSING_MARKS.findall(new) == [marks[0]] else ""
+    return start, old.removesuffix(ending), new.removesuffix(ending)
 
 
-def edits_between(old: str, new: str, start: int = 0) -> tuple[Edit, ...]:
-    """An edit for each run of words that differ. `old` stands at the character `start` of a longer text.
+def edits_between(loaded: Spoken, corrected: Spoken) -> tuple[Edit, ...]:
+    """An edit for each run of words that differ, or that differ in their speaker.
 
-    >>> edits_between("Take a paracetemol, daily.", "Do Take a paracetamol, daily.")
-    (Edit(start=0, old='', new='Do '), Edit(start=7, old='paracetemol', new='paracetamol'))
+    >>> edits = edits_between(Spoken.of("Take a paracetemol, daily."), Spoken.of("Do Take a paracetamol, daily."))
+    >>> [(edit.start, edit.old, edit.new) for edit in edits]
+    [(0, '', 'Do '), (7, 'paracetemol', 'paracetamol')]
     """
-    before, after = _PIECE.findall(old), _PIECE.findall(new)
-    starts = list(accumulate(map(len, before), initial=start))
-    runs = spans(edit_script(before, after))
-    return tuple(_trimmed(starts[run.ref.start], "".join(before[run.ref]), "".join(after[run.hyp])) for run in runs)
+    before, after = (list(zip_longest(_PIECE.findall(text), speakers)) for text, speakers in (loaded, corrected))
+    starts = list(accumulate((len(piece) for piece, _ in before), initial=0))
+    padded, edits = _EDGE + loaded.text + _EDGE, []
+    for run in spans(edit_script(before, after)):
+        said, now = before[run.ref], after[run.hyp]
+        start, old, new = starts[run.ref.start], *("".join(piece for piece, _ in side) for side in (said, now))
+        # A first word has no space before it, so it differs when it only stops being first, or becomes so.
+        if not start and said and now and said[-1][1] == now[-1][1] and _only_moved(old, new):
+            word = min(old, new, key=len)
+            old, new, now = old.removesuffix(word), new.removesuffix(word), now[:-1]
+        else:
+            start, old, new = _trimmed(start, old, new)
+        speakers = tuple(speaker for _, speaker in now if speaker is not None)
+        context = padded[start : start + _CONTEXT_LETTERS], padded[len(_EDGE) + start + len(old) :][:_CONTEXT_LETTERS]
+        edits.append(Edit(start, old, new, speakers if any(speakers) else (), *context))
+    return tuple(edits)
+
+
+def _only_moved(old: str, new: str) -> bool:
+    shorter, longer = sorted((old, new), key=len)
+    return WRITTEN_WORD.fullmatch(shorter) is not None and longer.endswith(f" {shorter}")
 
 
 def edited(loaded: str, edits: Sequence[Edit]) -> str:
@@ -79,19 +100,27 @@ def places_now(edits: Sequence[Edit], place: int) -> range:
     return range(place, place + 1)
 
 
-def followed_by(loaded: str, edits: tuple[Edit, ...], later: Edit) -> tuple[Edit, ...]:
-    """With a further edit, which is of the corrected text.
+def with_edits(review: Review, loaded: str, edits: Sequence[Edit]) -> Review:
+    return replace(review, edits=tuple(edits), loaded_crc=crc(loaded), corrected_crc=crc(edited(loaded, edits)))
 
-    The two texts are not compared afresh, since the result could not tell words that were added at the end of one
-    turn from words added at the start of the next.
+
+def rebased(review: Review, loaded: str) -> Review:
+    """For the reference as it is loaded now, which a newer file may have changed.
+
+    An edit moves to the one place that has its old words in their context. It is dropped if the text has its new
+    words there already, and is outdated otherwise.
     """
-    spans = edited_spans(edits)
-    touched = [number for number, span in enumerate(spans) if span.start <= later.stop and later.start <= span.stop]
-    if not touched:
-        moved = replace(later, start=place_when_loaded(edits, later.start))
-        return tuple(sorted((*edits, moved), key=lambda edit: edit.start))
-    first, last, text = touched[0], touched[-1], edited(loaded, edits)
-    before, after = text[spans[first].start : later.start], text[later.stop : spans[last].stop]
-    start = edits[first].start - max(spans[first].start - later.start, 0)
-    stop = edits[last].stop + max(later.stop - spans[last].stop, 0)
-    return (*edits[:first], *edits_between(loaded[start:stop], before + later.new + after, start), *edits[last + 1 :])
+    if review.loaded_crc == crc(loaded):
+        return review
+    moved: list[Edit] = []
+    padded, outdated = _EDGE + loaded + _EDGE, []
+    for edit in (*(() if review.corrected_crc == crc(loaded) else review.edits), *review.outdated):
+        sought = edit.before + edit.old + edit.after
+        if edit.old != edit.new and edit.before + edit.new + edit.after in padded:
+            continue
+        own = replace(edit, start=padded.find(sought) + len(edit.before) - len(_EDGE))
+        if padded.count(sought) == 1 and (not moved or own.start > moved[-1].stop):
+            moved.append(own)
+        else:
+            outdated.append(edit)
+    return with_edits(replace(review, outdated=tuple(outdated), confirmed=()), loaded, moved)

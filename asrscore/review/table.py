@@ -15,6 +15,7 @@ from asrscore.read.table import Table
 from asrscore.read.transcript import Transcript
 from asrscore.review import changes
 from asrscore.review.applying import with_reviews
+from asrscore.review.edits import edited
 
 # What an export puts before a cell that a spreadsheet would run as a formula.
 _GUARD = re.compile(r"\A'(?=\s*[=+\-@＝＋－＠])")
@@ -22,9 +23,9 @@ _CORRECTED = ("corrected", "correction", "corrected_ref", "corrected_reference",
 
 
 class Corrections(NamedTuple):
-    """For each set in turn, the new references by position."""
+    """For each set in turn, the new reviews of the references that change."""
 
-    texts: list[dict[int, Transcript]]
+    reviews: list[changes.Reviews]
     notices: list[str]
 
 
@@ -51,6 +52,8 @@ def _rows(table: Table) -> Iterator[_Row]:
     if names.find(table.columns, ["suggested"]):
         cause = "it lists suspect words, and a correction is a whole reference; accept them on the app's Review page"
         raise InputError.at(table.name, None, cause)
+    if names.find(table.columns, names.ARM) and names.canonical(ref_column) in names.TEXT:
+        raise InputError.at(table.name, None, "it holds the outputs of arms, and no column 'ref'")
     sets = labels(table.columns.get(names.find(table.columns, ["set"]) or "", [""] * len(table)))
     for row, (utterance, cell) in enumerate(
         zip(labels(table.columns[id_column]), table.columns[ref_column], strict=True)
@@ -64,33 +67,15 @@ def _rows(table: Table) -> Iterator[_Row]:
         yield _Row(table, row, *(_GUARD.sub("", each) for each in (sets[row], utterance, text or "")))
 
 
-def _speaker_label(name: str) -> str:
-    """A bare number before a colon would be read as speech."""
-    return f"Speaker {name}" if name.isdigit() else name
-
-
-def with_speakers(corpus: Corpus, at: int) -> str:
-    """The reference as it is now. Where it has speakers, each turn is a line behind its label."""
-    turns = corpus.references.detailed[at].turns if at in corpus.references.detailed else []
-    if len(turns) > 1 and all(turn.speaker for turn in turns):
-        return "\n".join(f"{_speaker_label(str(turn.speaker))}: {turn.text}" for turn in turns)
-    return corpus.refs[at]
-
-
-def _as_spoken(corpus: Corpus, at: int, row: _Row) -> Transcript:
-    """A row may be copied from a file whose speaker labels and timestamps were not scored."""
+def _text(corpus: Corpus, at: int, row: _Row) -> str:
+    """A row may be copied from a file whose timestamps were not scored."""
     loaded, text = corpus.as_loaded.references.detailed.get(at), row.text.strip()
     if "??" in text and text.isascii() and "??" not in corpus.refs[at] and not corpus.refs[at].isascii():
         raise row.error("its letters have become question marks; save the file as CSV UTF-8")
-    if loaded and (loaded.segments or loaded.turns):
-        speakers = {_speaker_label(turn.speaker) for turn in loaded.turns if turn.speaker}
-        (spoken,) = unspoken.spoken([text], speakers, timestamps=unspoken.has_timestamps([text]))
-        if isinstance(spoken, Transcript) and spoken.text.split() != corpus.refs[at].split():
-            return spoken
-        text = str(spoken)
-    # A table does not keep the space around a text, and that alone is no correction.
-    same = (own for own in (corpus.refs[at], corpus.as_loaded.refs[at]) if own.split() == text.split())
-    return Transcript(next(same, text))
+    if loaded and loaded.segments and unspoken.has_timestamps([text]):
+        (parsed,) = unspoken.spoken([text], (), timestamps=True)
+        return "\n".join(each.text for each in parsed.segments) if isinstance(parsed, Transcript) else text
+    return text
 
 
 def _positions(corpus: Corpus) -> dict[str, int]:
@@ -132,18 +117,12 @@ def _placed(
     return found
 
 
-def _surprises(corpus: Corpus, rows: Mapping[int, _Row], texts: Mapping[int, Transcript]) -> Iterator[str]:
-    """What the rows do, or do not, that their writer may not expect."""
-    changed = [at for at, own in texts.items() if own.text != corpus.refs[at]]
-    relabelled = [
-        at
-        for at in texts.keys() - changed
-        if rows[at].text.split() not in (corpus.refs[at].split(), with_speakers(corpus, at).split())
-    ]
+def _surprises(corpus: Corpus, reviews: changes.Reviews) -> Iterator[str]:
+    """What the rows do that their writer may not expect."""
+    loaded = corpus.as_loaded.refs
     for positions, what in (
-        ([at for at in changed if not texts[at].text], "made blank, and scored as silence"),
-        ([at for at in changed if at in corpus.corrections], "replaced, earlier corrections included"),
-        (sorted(relabelled), "unchanged, since only words can be corrected, and not speakers or times"),
+        ([at for at in reviews if not edited(loaded[at], reviews[at].edits)], "made blank, and scored as silence"),
+        ([at for at in reviews if at in corpus.corrections], "replaced, earlier corrections included"),
     ):
         if positions:
             yield f"{counted(len(positions), 'reference')} {what} ({quoted((corpus.ids[at] for at in positions), 10)})"
@@ -161,21 +140,21 @@ def read_corrections(
     elsewhere = [row.set for row in rows if row.set and row.set not in loaded_as]
     if rows and len(elsewhere) == len(rows):
         raise rows[0].error(f"there is no set {rows[0].set[:80]!r}; the sets are {quoted(loaded_as, 20)}")
-    texts, notices = [], []
+    reviews, notices = [], []
     if elsewhere:
         sets = quoted(dict.fromkeys(elsewhere), 12)
         notices.append(f"left out {counted(len(elsewhere), 'row')} of sets that are not loaded ({sets})")
     rows = [row for row in rows if not row.set or row.set in loaded_as]
     for corpus, own in zip(corpora, _placed(rows, corpora, loaded_as, preferred), strict=True):
-        texts.append({at: _as_spoken(corpus, at, row) for at, row in own.items()})
-        notices += _surprises(corpus, own, texts[-1])
-    return Corrections(texts, [f"{source.name}: {notice}" for notice in notices])
+        corrected = changes.corrected(corpus, {at: _text(corpus, at, row) for at, row in own.items()})
+        reviews.append({at: new for at, new in corrected.items() if new.edits != corpus.review(at).edits})
+        notices += _surprises(corpus, reviews[-1])
+    return Corrections(reviews, [f"{source.name}: {notice}" for notice in notices])
 
 
 def with_corrections(corpora: Sequence[Corpus], source: Source, parts: Sequence[Corpus] = ()) -> list[Corpus]:
     """The table's references take the place of the loaded ones, and of earlier corrections to those."""
-    texts, notices = read_corrections(source, corpora, parts)
+    reviews, notices = read_corrections(source, corpora, parts)
     return [
-        with_reviews(corpus, {**corpus.reviews, **changes.corrected(corpus, own)}, *notices)
-        for corpus, own in zip(corpora, texts, strict=True)
+        with_reviews(corpus, {**corpus.reviews, **own}, *notices) for corpus, own in zip(corpora, reviews, strict=True)
     ]

@@ -16,6 +16,11 @@ def _spelled(value: object) -> str:
     return "yes" if value is True else str(value)
 
 
+def _corrected(corpus: Corpus, at: int) -> tuple[str, ...]:
+    speakers = (speaker for edit in corpus.review(at).edits for speaker in edit.speakers)
+    return corpus.ids[at], *corpus.refs[at].split(), *speakers
+
+
 def signature(
     settings: Settings, languages: Collection[str], block: str, missing: str, corpora: Sequence[Corpus]
 ) -> str:
@@ -33,9 +38,7 @@ def signature(
         "merge_compounds": merges_compounds(settings.merge_compounds, settings.normalizer),
         "metric": settings.metric != "wer" and settings.metric,
         "set_by": settings.set_by != "auto" and settings.set_by,
-        "corrections": tuple(
-            sorted((own.ids[at], *text.split()) for own in corpora for at, text in own.corrections.items())
-        ),
+        "corrections": tuple(sorted(_corrected(own, at) for own in corpora for at in own.corrections)),
         "excluded": tuple(sorted(own.ids[at] for own in corpora for at in own.exclusions)),
     }
     parts = [f"{name}:{_spelled(value)}" for name, value in values.items() if value is not False and value != ()]

@@ -39,6 +39,10 @@ def _forgiven(visit: Visit) -> str:
     return export.for_spreadsheet(export.records(analysis.forgiven(visit.scored()[1])))
 
 
+def _references(visit: Visit) -> list[export.Row]:
+    return list(review_rows.references([visit.corpus], with_set=len(visit.sets) > 1))
+
+
 def _examples(visit: Visit) -> bytes:
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as files:
@@ -62,8 +66,8 @@ DOWNLOADS: dict[str, Callable[[Visit], str | bytes]] = {
     "key-terms.csv": _key_terms,
     "suspect-references.csv": _suspects,
     "corrections.csv": lambda visit: export.for_spreadsheet(review_rows.corrections(visit.sets)),
-    "references.csv": lambda visit: export.for_spreadsheet(review_rows.references([visit.corpus])),
-    "references.jsonl": lambda visit: export.to_json_lines(review_rows.references([visit.corpus])),
+    "references.csv": lambda visit: export.for_spreadsheet(_references(visit)),
+    "references.jsonl": lambda visit: export.to_json_lines(_references(visit)),
     "notes.csv": lambda visit: export.for_spreadsheet(review_rows.notes(visit.sets)),
     "forgiven.csv": _forgiven,
     "asrscore-example.zip": _examples,

@@ -12,6 +12,7 @@ from asrscore.read.lists import split_terms
 from asrscore.review import actions, changes
 from asrscore.review.changes import Passage, Reviews, position_of
 from asrscore.review.edits import edits_between
+from asrscore.review.speakers import Spoken
 
 _QUOTED_LETTERS = 40
 
@@ -29,9 +30,9 @@ def _quoted(text: str) -> str:
 
 
 def _correction(old: str, new: str) -> str:
-    edits = edits_between(old, new.strip())
+    edits = edits_between(Spoken.of(old), Spoken.of(new.strip()))
     if len(edits) != 1:
-        return f"Corrected {counted(len(edits), 'place')}"
+        return "Corrected the reference"
     if not edits[0].old.strip():
         return f"Added {_quoted(edits[0].new)}"
     if not edits[0].new.strip():
@@ -47,18 +48,19 @@ def _annotation(corpus: Corpus, at: int, excluded: str) -> str:
 
 def _step(action: actions.OnUtterances, corpus: Corpus) -> tuple[str, Reviews]:
     match action:
-        case actions.Correct(utt, start, old, new):
-            reviews = changes.rewritten(corpus, position_of(corpus, utt), Passage(start, old), new)
+        case actions.Correct(utt, start, old, new, offset, speaker):
+            reviews = changes.rewritten(corpus, position_of(corpus, utt), Passage(start, old, offset), new, speaker)
             return f"{_correction(old, new)} in {utt}", reviews
         case actions.Respell(old, new):
             reviews, places = changes.respelled(corpus, old, new)
-            return f"Corrected {_quoted(old)} to {_quoted(new)} in {counted(places, 'place')}", reviews
-        case actions.Revert(utt, start):
-            return f"Took back a correction in {utt}", changes.reverted(corpus, position_of(corpus, utt), start)
+            shown = new if new.lower() == old.lower() else changes.in_case_of(old, new)
+            return f"Corrected {_quoted(old)} to {_quoted(shown)} in {counted(places, 'place')}", reviews
+        case actions.Revert(utt, start, new):
+            return f"Took back a correction in {utt}", changes.reverted(corpus, position_of(corpus, utt), start, new)
         case actions.Reject(word=word) if word:
             return f"Kept {_quoted(word)} everywhere", changes.spelling_confirmed(corpus, word)
-        case actions.Reject(utt, start, old, within):
-            reviews = changes.confirmed(corpus, position_of(corpus, utt), Passage(start, old), within)
+        case actions.Reject(utt, start, old, offset, within):
+            reviews = changes.confirmed(corpus, position_of(corpus, utt), Passage(start, old, offset), within)
             return f"Rejected a suggestion in {utt}", reviews
         case actions.Reopen():
             return "Reopened the rejected suggestions", changes.unconfirmed(corpus)

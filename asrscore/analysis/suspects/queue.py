@@ -13,9 +13,7 @@ from asrscore.analysis.revised import revised_table
 from asrscore.analysis.suspects.other_clips import other_clips, owner
 from asrscore.analysis.suspects.votes import agreed_places
 from asrscore.analysis.suspects.wording import Suggestion, in_style_of, suggestion
-from asrscore.analysis.timeline import speakers_of
-from asrscore.read.transcript import Transcripts
-from asrscore.review.applying import is_current
+from asrscore.analysis.timeline import speaker_heard
 from asrscore.review.edits import edited_spans, place_when_loaded
 from asrscore.scoring import Scores, cached
 
@@ -34,7 +32,7 @@ KINDS = {
 
 # A word that the arms write less often than this, for each time that it is in the references, is unknown to them.
 _HARDLY_EVER = 0.15
-_UTTERANCES_KEPT, _TRANSCRIPTS_KEPT = 10_000, 200
+_UTTERANCES_KEPT = 10_000
 
 Row = Mapping[Hashable, Any]
 
@@ -78,12 +76,10 @@ def owner_of(scores: Scores, row: Row) -> int | None:
     return owner(scores.by("wer"), row["utterance"], *row["steps"]) if row["kind"] == OTHER_CLIP else None
 
 
-def _turn_starts(scores: Scores, column: Transcripts, at: int) -> list[int]:
-    if at not in column.detailed:
-        return []
-    own = column.detailed[at]
-    speakers = scores.lasting_cache().get(speakers_of, own, partial(speakers_of, own), keep=_TRANSCRIPTS_KEPT)
-    return list(speakers.characters.tolist()) if speakers else []
+def speaker_of(scores: Scores, row: Row) -> str:
+    """The reference's speaker to whom the first arm that names speakers gives these words, or ""."""
+    said = (speaker_heard(scores.by("wer"), arm, row["utterance"], step) for arm, step in row["steps"].items())
+    return next(filter(None, said), "")
 
 
 def suggested(scores: Scores, row: Row) -> Suggestion:
@@ -93,9 +89,7 @@ def suggested(scores: Scores, row: Row) -> Suggestion:
     arm = min(texts, key=lambda arm: texts[arm].islower() or texts[arm].isupper())
     if row["kind"] != OTHER_CLIP:
         steps = range(row["steps"][arm], row["steps"][arm] + row["length"])
-        turns = _turn_starts(scores, corpus.references, at)
-        output_turns = partial(_turn_starts, scores, corpus.run(arm).transcripts, at)
-        return suggestion(scores.by("wer").written(arm, at), steps, turns, output_turns)
+        return suggestion(scores.by("wer").written(arm, at), steps)
     other = owner_of(scores, row)
     new = in_style_of(corpus.refs[at], texts[arm]) if other is None else corpus.as_loaded.refs[other]
     return Suggestion(0, "", corpus.refs[at], new, "", new)
@@ -116,17 +110,20 @@ def _decided(scores: Scores, at: int, rows: pd.DataFrame) -> Iterator[bool]:
     review = scores.corpus.review(at)
     key = (at, scores.corpus.references[at], *map(scores.lasting_cache, scores.arms))
     places = scores.lasting_cache().get(_places, key, partial(_places, scores, rows), keep=_UTTERANCES_KEPT)
-    written = [span for span in edited_spans(review.edits) if span.stop > span.start]
+    written = edited_spans(review.edits)
     for row in rows.to_dict("records"):
         start, stop = places[_identity(row)]
-        is_rewritten = row["kind"] != OTHER_CLIP and any(own.start <= start and stop <= own.stop for own in written)
-        yield is_rewritten or place_when_loaded(review.edits, start) in review.confirmed
+        # Words that the user removed leave an empty span, with a space on one side.
+        is_restored = start == stop and any(own.start == own.stop and abs(own.start - start) <= 1 for own in written)
+        is_rewritten = is_restored or any(own.start < stop and start < own.stop for own in written)
+        is_confirmed = place_when_loaded(review.edits, start) in review.confirmed
+        yield is_confirmed or (is_rewritten and row["kind"] != OTHER_CLIP)
 
 
 @cached()
 def _open(scores: Scores) -> pd.DataFrame:
     table, corpus, decided = _in_order(scores), scores.corpus, []
-    reviewed = [at for at, review in corpus.reviews.items() if is_current(review, corpus.as_loaded.refs[at])]
+    reviewed = [at for at, review in corpus.reviews.items() if review.edits or review.confirmed]
     for _, rows in table[table["utterance"].isin(reviewed)].groupby("utterance"):
         decided += list(compress(rows.index, _decided(scores, int(rows["utterance"].iloc[0]), rows)))
     return table.drop(index=decided).reset_index(drop=True)

@@ -87,7 +87,7 @@ def _may_respell(change: _Change) -> bool:
     """No likeness is asked of a key term or a name, whose spelling may be far from its sound: "Shivon", "Siobhan"."""
     if change.cause in ("key-term", "name"):
         return bool(change.said and change.heard)
-    return change.cause != "morphology" and _are_alike(change.said, change.heard)
+    return change.cause not in ("morphology", "number", "negation") and _are_alike(change.said, change.heard)
 
 
 def agreed_places(scores: Scores, positions: Sequence[int]) -> pd.DataFrame:

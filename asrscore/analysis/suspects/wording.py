@@ -1,6 +1,5 @@
 """A change of tokens as a change to the reference's text, in the reference's own case and punctuation."""
 
-from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -95,7 +94,7 @@ def _removal(ref: WrittenText, said: range, before: str, old: str, after: str) -
     return (before.rstrip(" ,;:") + ending[0] if ending else before.rstrip(" ")) + after
 
 
-def _addition(written: WrittenAlignment, word: int, heard: range, *, ends_turn: bool) -> tuple[int, str]:
+def _addition(written: WrittenAlignment, word: int, heard: range) -> tuple[int, str]:
     """The character of the reference at which words go that stand before this one, and their text with its space."""
     ref, hyp = written.ref, written.hyp
     previous = int(ref.word_of(ref.first_tokens.item(word) - 1))
@@ -106,34 +105,19 @@ def _addition(written: WrittenAlignment, word: int, heard: range, *, ends_turn: 
     if not ends_sentence or ref.text.islower() or ref.text.isupper():
         new = _heard(written, heard, _core(hyp, heard))
     else:
-        new = _capitalized(_heard(written, heard, hyp.span(heard)))
-    if word < len(ref) and not ends_turn:
+        new = _heard(written, heard, hyp.span(heard))
+        new = _capitalized(new) if _starts_sentence(hyp, heard.start) else new
+    if word < len(ref):
         return ref.starts.item(word), new + _space_after(new)
     return (ref.stops.item(word - 1), _space_after(new) + new) if word else (0, new)
 
 
-def _context(ref: WrittenText, said: range, span: slice, turns: Sequence[int]) -> slice:
-    """A few words each way within the turn, so that what is added at its edge is known to be its speaker's."""
-    around = ref.span(range(len(ref))[max(said.start - _CONTEXT_WORDS, 0) : said.stop + _CONTEXT_WORDS])
-    start = max([around.start, *(turn for turn in turns if turn <= span.start)])
-    stop = min([around.stop, *(turn for turn in turns if turn > span.start and turn >= span.stop)])
-    return slice(min(start, span.start), max(len(ref.text[:stop].rstrip()), span.stop))
-
-
-def suggestion(
-    written: WrittenAlignment, steps: range, turns: Sequence[int], output_turns: Callable[[], Sequence[int]]
-) -> Suggestion:
-    """The reference as it would be if this output were right in these steps.
-
-    `turns` are the characters at which the reference's speaker changes, and `output_turns` gives the output's.
-    """
+def suggestion(written: WrittenAlignment, steps: range) -> Suggestion:
+    """The reference as it would be if this output were right in these steps."""
     ref = written.ref
     said, heard = _whole_words(written, steps)
     if not said:
-        is_between_turns = 0 < said.start < len(ref) and ref.starts[said.start] in turns
-        own_turns = output_turns() if is_between_turns else ()
-        ends_turn = bool(own_turns) and written.hyp.starts[heard.start] not in own_turns
-        place, new = _addition(written, said.start, heard, ends_turn=ends_turn)
+        place, new = _addition(written, said.start, heard)
         span = slice(place, place)
     elif not heard:
         span, new = ref.span(said), ""
@@ -144,7 +128,8 @@ def suggestion(
         if _starts_sentence(ref, said.start) or not tells_case:
             new = in_case_of(ref.text[span][:1], new)
     new = in_style_of(ref.text, new)
-    context = _context(ref, said, span, turns)
+    around = ref.span(range(len(ref))[max(said.start - _CONTEXT_WORDS, 0) : said.stop + _CONTEXT_WORDS])
+    context = slice(min(around.start, span.start), max(around.stop, span.stop))
     before, old, after = ref.text[context.start : span.start], ref.text[span], ref.text[span.stop : context.stop]
     corrected = before + new + after if new else _removal(ref, said, before, old, after)
     return Suggestion(context.start, before, old, new, after, corrected)

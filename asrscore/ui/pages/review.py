@@ -36,9 +36,9 @@ def _queue(visit: Visit, scores: Scores) -> None:
     table = suspects.queue(scores) if table.empty else table
     page = steps.page_of(view, len(table), _SUSPECTS_PER_PAGE)
     actions = [_undo(visit)]
-    if edits := review_tables.edits_of(scores.corpus):
+    if edits := sum(len(review.edits) for review in scores.corpus.reviews.values()):
         to_effect = View("review", tab="corrections").address()
-        actions.append(display.link(f"See what {counted(len(edits), 'correction')} did", to_effect, "difference"))
+        actions.append(display.link(f"See what {counted(edits, 'correction')} did", to_effect, "difference"))
     if rejected := sum(len(review.confirmed) for review in scores.corpus.reviews.values()):
         actions.append(
             controls.button(display.icon("restart_alt") + f"Reopen {rejected:,} rejected", Reopen(), kind="action")
@@ -64,6 +64,8 @@ def _corrections(visit: Visit, scores: Scores) -> None:
     actions = [_undo(visit)]
     if scores.is_corrected:
         effect = markup.finding(*review_tables.effect(scores)) + review_tables.before_and_after(scores)
+    if outdated := sum(len(review.outdated) for review in scores.corpus.reviews.values()):
+        effect += markup.callout(f"A newer file has put {counted(outdated, 'correction')} out of effect.", "warning")
     if any(corpus.corrections for corpus in visit.sets):
         actions.append(
             display.download("Corrections alone", "corrections.csv", "Those of all sets, as --corrections reads them.")

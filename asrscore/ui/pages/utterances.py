@@ -129,7 +129,7 @@ def _summary(view: View, scores: Scores, query: Query, selection: Selection) -> 
     headline, detail = sentences.selection(found, selection.times, focus)
     count = Markup("<strong>{}</strong> {}").format(headline, prose(detail))
     if focus.cause and scores.metric.split:
-        count += Markup(" <small>That cause is not known of single errors, so all are outlined.</small>")
+        count += Markup(" <small>(All are outlined, since that cause is not known of single errors.)</small>")
     if search and search.is_by_id and found:
         count += Markup(" <small>No transcript has that, but these ids do.</small>")
     actions = [error_tables.confusion_buttons(scores, focus.said or "", focus.heard or "", with_labels=True)]
