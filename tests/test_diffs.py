@@ -233,3 +233,10 @@ def test_an_arms_word_time_yields_to_the_references_segment():
     ]
     scores = scored([Transcript.of_segments(turns)], a=[Transcript("come on to fine then", words)])
     assert timeline(scores, 0).seconds([5, 8, 16]).tolist() == pytest.approx([1, 1.7, 9.5], abs=0.1)
+
+
+def test_an_inserted_word_is_timed_between_its_neighbours():
+    words = [{"word": word, "start": at} for at, word in enumerate(["red", "big", "fox", "too"])]
+    scores = scored(["red fox"], a=[Transcript("red big fox too", words)])
+    shown = card(scores, 0, Showing(Query(("a",)), clips={0: Clip(Upload("b", "u0.wav"))}))
+    assert re.findall(r'data-t="(.*?)"', shown) == ["0.00", "1.00", "2.00", "2.00"]

@@ -90,8 +90,10 @@ def _column(word: int, head: Cell, below: Sequence[Cell | None], overlay: Overla
     kinds = {"stop": is_notable and word in overlay.stops, "current": is_notable and word in overlay.current}
     kinds["here"] = word == overlay.here
     attributes = f' class="{" ".join(filter(kinds.get, kinds))}"' if any(kinds.values()) else ""
-    if overlay.seconds is not None and head.text:
-        attributes += f' data-t="{overlay.seconds[word]:.2f}"'
+    if overlay.seconds is not None and len(overlay.seconds):
+        # An inserted word lies between the words around its gap.
+        around = overlay.seconds[word if head.text else max(word - 1, 0) : word + 1]
+        attributes += f' data-t="{around.mean():.2f}"'
     body = "".join(f"<span>{cell.html if cell else ''}</span>" for cell in below)
     return _Column(
         f"<div{attributes}><b>{head.html}</b>{body}</div>",

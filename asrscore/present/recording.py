@@ -14,6 +14,7 @@ from asrscore.present.figures import TOKEN_NAMES, clock, percent
 from asrscore.present.markup import NOTHING, join, open_utterance
 from asrscore.present.utterance import Utterance
 from asrscore.review.changes import Passage
+from asrscore.review.speakers import label_of
 from asrscore.stats.student import Floats
 
 _STRIP_BINS = 80
@@ -68,9 +69,11 @@ def strips(utterance: Utterance, shown: range | None = None) -> Markup:
     return Markup('<div class="strips" data-places="{}">{}</div>').format(tokens, join(rows))
 
 
-def _speaker(utterance: Utterance, word: int) -> Markup:
-    name = utterance.timeline.speaker(utterance.character_at(word))
-    return markup.strong(markup.text(f"Speaker {name}" if name.isdigit() else name[:40])) if name else NOTHING
+def _speakers(utterance: Utterance, words: range) -> Markup:
+    """In the order in which they first speak there."""
+    names = dict.fromkeys(utterance.timeline.speaker(utterance.character_at(word)) for word in words)
+    labels = [markup.text(label_of(name)[:40]) for name in names if name]
+    return markup.strong(join(labels, ", ")) if labels else NOTHING
 
 
 def excerpted(utterance: Utterance) -> list[range]:
@@ -98,7 +101,7 @@ def excerpts(utterance: Utterance, link: Markup) -> Markup:
         head = Markup("<header><a{}>{}</a>{}</header>").format(
             open_utterance(utterance.id, token if first is None else utterance.token_at(first)),
             where,
-            _speaker(utterance, words.start if first is None else first),
+            _speakers(utterance, words),
         )
         parts.append(Markup('<section class="passage">{}{}</section>').format(head, utterance.diff(words)))
     label = f"Read all {counted(len(utterance.ref.tokens), TOKEN_NAMES[utterance.scores.rate_name])}"
@@ -116,7 +119,7 @@ def part_at(utterance: Utterance, word: int) -> tuple[list[list[range]], int]:
 
 def _passage(utterance: Utterance, words: range, current: range | None, here: int | None) -> Markup:
     seconds, span = _seconds(utterance, words.start), utterance.ref.span(words)
-    head, form = [_speaker(utterance, words.start)], NOTHING
+    head, form = [_speakers(utterance, words[:1])], NOTHING
     if seconds is not None and utterance.clip:
         play = Markup('<button class="time" data-play="{}" title="Play from here">▶ {}</button>')
         head.append(play.format(json.dumps([seconds, None]), clock(seconds)))

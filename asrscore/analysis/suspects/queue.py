@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
 from functools import partial
 from itertools import compress
+from statistics import multimode
 from typing import Any
 
 import numpy as np
@@ -77,9 +78,9 @@ def owner_of(scores: Scores, row: Row) -> int | None:
 
 
 def speaker_of(scores: Scores, row: Row) -> str:
-    """The reference's speaker to whom the first arm that names speakers gives these words, or ""."""
+    """The reference's speaker to whom most of the arms that name speakers give these words, or ""."""
     said = (speaker_heard(scores.by("wer"), arm, row["utterance"], step) for arm, step in row["steps"].items())
-    return next(filter(None, said), "")
+    return next(iter(multimode(filter(None, said))), "")
 
 
 def suggested(scores: Scores, row: Row) -> Suggestion:
