@@ -11,8 +11,10 @@ import regex
 
 from asrscore.align.alignment import Alignment, spans
 from asrscore.align.levenshtein import edit_script
-from asrscore.normalize.tokens import Tokens
 from asrscore.normalize.units import UNSPACED
+
+# The tokens of each of some words, taken alone.
+Tokenize = Callable[[Sequence[str]], Iterable[Sequence[str]]]
 
 WRITTEN_WORD = regex.compile(rf"[{UNSPACED}]\p{{M}}*|[^\s{UNSPACED}]+")
 # A word that ends a sentence, whatever quotes or brackets close after it.
@@ -38,7 +40,7 @@ def origins(tokens: Sequence[str], by_word: Iterable[Sequence[str]]) -> list[ran
     return found + [range(number, number + 1) for number in word_of[done:]]
 
 
-def source_spans(text: str, tokens: Sequence[str], tokenize: Callable[[Sequence[str]], Tokens]) -> list[slice]:
+def source_spans(text: str, tokens: Sequence[str], tokenize: Tokenize) -> list[slice]:
     """For each of a text's tokens, the stretch of the text that it was made from."""
     words = list(WRITTEN_WORD.finditer(text))
     return [

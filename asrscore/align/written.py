@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from asrscore.align.alignment import Alignment
-from asrscore.align.origins import SENTENCE_END
-from asrscore.align.written_text import Tokenize, WrittenText
+from asrscore.align.origins import SENTENCE_END, Tokenize
+from asrscore.align.written_text import WrittenText
 from asrscore.aloud import Reason
 from asrscore.normalize.tokens import Indexes
 
@@ -59,7 +59,7 @@ class WrittenAlignment:
         captions = [at for at, reason in reasons.items() if reason == Reason.CAPTION]
         token_slots[captions] = (2 * words + is_within_word)[steps[captions]]
         word_slots = _word_slots(ref, hyp, token_slots)
-        unforgiven = np.setdiff1d(np.arange(len(steps)), list(reasons))
+        unforgiven = np.delete(np.arange(len(steps)), list(reasons))
         step_slots[steps[unforgiven]] = word_slots[hyp.word_of(unforgiven)]
         return cls(alignment, ref, hyp, steps, reasons, word_slots, step_slots[:-1])
 

@@ -1,6 +1,6 @@
 """A text cut into its written words, each with the tokens that it gave."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, islice
 
@@ -8,10 +8,8 @@ import numpy as np
 import regex
 
 from asrscore import limits
-from asrscore.align.origins import WRITTEN_WORD, origins
-from asrscore.normalize.tokens import Indexes, Tokens
-
-Tokenize = Callable[[Sequence[str]], Tokens]
+from asrscore.align.origins import WRITTEN_WORD, Tokenize, origins
+from asrscore.normalize.tokens import Indexes
 
 _CLOSING_MARKS = regex.compile(r"[\p{P}--[\p{Ps}\p{Pi}¿¡]]+", regex.V1)
 # Without the spaces and punctuation around it. A sign such as % is spoken, and so is the apostrophe of 's.
@@ -37,10 +35,8 @@ class WrittenText:
         """`tokens` are the whole text's, as `tokenize` gives them."""
         # A runaway output is scored only so far.
         found = list(islice(WRITTEN_WORD.finditer(text), limits.TRANSCRIPT_TOKENS + len(tokens)))
-        distinct = list(dict.fromkeys(word[0] for word in found))
-        alone = dict(zip(distinct, tokenize(distinct), strict=True)) if distinct else {}
         counts, is_joined = [0] * len(found), [False] * len(found)
-        for own in origins(tokens, (alone[word[0]] for word in found)) if found else ():
+        for own in origins(tokens, tokenize([word[0] for word in found])) if found else ():
             counts[own.start] += 1
             if len(own) > 1:
                 is_joined[own.start + 1 : own.stop] = [True] * (len(own) - 1)

@@ -13,6 +13,7 @@ from asrscore.analysis.causes.disfluencies import disfluent_steps
 from asrscore.analysis.names import Names
 from asrscore.analysis.revised import revised_table
 from asrscore.normalize.units import is_unspaced
+from asrscore.read.transcript import Transcript
 from asrscore.scoring import Scores, cached
 from asrscore.scoring.standings import EVERY_ARM
 from asrscore.scoring.text import Tokenizers
@@ -55,7 +56,7 @@ def _rows(scores: Scores, arm: str, positions: Sequence[int]) -> list[tuple[obje
         ref_terms, hyp_terms = set(), set()
         if at in with_terms:
             ref_terms, hyp_terms = scores.terms.positions(at, ref), scores.terms.positions(at, hyp)
-        names = Names.of(references[at], outputs[at], language) if words else None
+        names = Names(references[at] or Transcript(""), outputs[at], language) if words else None
         for run in spans(script):
             said, heard, steps = tuple(ref[run.ref]), tuple(hyp[run.hyp]), alignment.steps_in(run)
             ops, numbers = script[run.steps], range(run.steps.start, run.steps.stop)

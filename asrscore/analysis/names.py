@@ -3,9 +3,8 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
 from asrscore.align import Step
 from asrscore.analysis.english_words import BACKCHANNELS, FILLED_PAUSE, FUNCTION_WORDS
@@ -98,28 +97,37 @@ def name_tokens(transcript: Transcript, language: str) -> frozenset[str]:
     return frozenset(form for word in words for form in _forms(word) if may_be_name(form, language))
 
 
-class Names(NamedTuple):
-    """The name tokens of one utterance. The output's are taken only where the reference has no case to tell by."""
+class _NameTokens:
+    """Those of one transcript. Most errors are on no name, so they are worked out only once one may be."""
 
-    said: frozenset[str]
-    heard: frozenset[str]
-    language: str
+    def __init__(self, transcript: Transcript, language: str) -> None:
+        self._transcript, self._language = transcript, language
+        self._tokens: frozenset[str] | None = None
 
-    @classmethod
-    def of(cls, reference: Transcript | None, output: Transcript | None, language: str) -> Names | None:
-        """None where there are no names."""
-        if reference is None:
-            return None
-        said, heard = name_tokens(reference, language), frozenset[str]()
-        if output is not None and not _has_case(reference.text):
-            heard = name_tokens(output, language)
-        return cls(said, heard, language) if said or heard else None
+    def __contains__(self, token: object) -> bool:
+        text, start = self._transcript.text, str(token)[:2]
+        is_marked = start.capitalize() in text or start.upper() in text or f"-{start}" in text
+        if not (is_marked or self._transcript.word_list or not text.isascii()):
+            return False
+        if self._tokens is None:
+            self._tokens = name_tokens(self._transcript, self._language)
+        return token in self._tokens
+
+
+class Names:
+    """The names of one utterance. The output's are taken only where the reference has no case to tell by."""
+
+    def __init__(self, reference: Transcript, output: Transcript | None, language: str) -> None:
+        self._language, has_case = language, _has_case(reference.text)
+        self._said: Container[str] = _NameTokens(reference, language) if has_case or reference.word_list else ()
+        self._heard: Container[str] = _NameTokens(output, language) if output and not has_case else ()
 
     def among(self, steps: Sequence[Step]) -> tuple[int, ...]:
         """Which of these errors fall on a name."""
         return tuple([number for number, step in enumerate(steps) if self._is_on_name(step)])
 
     def _is_on_name(self, step: Step) -> bool:
-        if bare(step.ref or step.hyp) in self.said:
-            return True
-        return step.op == "S" and bare(step.hyp) in self.heard and may_be_name(bare(step.ref), self.language)
+        word = bare(step.ref or step.hyp)
+        if not may_be_name(word, self._language):
+            return False
+        return word in self._said or (step.op == "S" and bare(step.hyp) in self._heard)

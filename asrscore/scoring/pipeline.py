@@ -1,9 +1,10 @@
 """The steps of scoring, lent to the metrics that need tokens of their own."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from asrscore.align import AlignedRun
+from asrscore.align.origins import Tokenize
 from asrscore.corpus import Corpus
 from asrscore.normalize.tokens import Tokens
 from asrscore.scoring.aligning import Aligner
@@ -17,6 +18,7 @@ class Pipeline:
     def __init__(self, settings: Settings) -> None:
         self.unit = settings.unit
         self._settings, self._tokenizers, self._lock = settings, Tokenizers(settings), threading.Lock()
+        self._words: dict[tuple[str, bool], dict[str, Sequence[str]]] = {}
 
     def tokens(self, texts: Sequence[str], languages: Sequence[str]) -> Tokens:
         with self._lock:
@@ -26,10 +28,17 @@ class Pipeline:
         with self._lock:
             return self._tokenizers.as_written(texts, languages)
 
-    def tokenizer(self, language: str, *, as_written: bool = False) -> Callable[[Sequence[str]], Tokens]:
-        """`tokens`, or else `as_written`, for texts in one language."""
+    def each_word(self, language: str, *, as_written: bool = False) -> Tokenize:
+        """`tokens`, or else `as_written`, for single words of one language. Each word is tokenized only once."""
         tokenize = self.as_written if as_written else self.tokens
-        return lambda texts: tokenize(texts, [language] * len(texts))
+        known = self._words.setdefault((language, as_written), {})
+
+        def tokens_of(words: Sequence[str]) -> list[Sequence[str]]:
+            if new := [word for word in dict.fromkeys(words) if word not in known]:
+                known.update(zip(new, tokenize(new, [language] * len(new)), strict=True))
+            return [known[word] for word in words]
+
+        return tokens_of
 
     def aligned(self, refs: Sequence[str], hyps: Sequence[str], languages: Sequence[str]) -> AlignedRun:
         corpus = Corpus.of("pairs", [""] * len(refs), refs, {"": hyps})

@@ -248,7 +248,7 @@ class Scores(Standings):
     def source_spans(self, arm: str, utterance: str) -> tuple[list[slice], list[slice]]:
         """Where each token of `alignment` stands in the reference as written, and in the output as written."""
         at, run = self._position(utterance), self[arm]
-        tokenize = self.pipeline.tokenizer(self.languages[at])
+        tokenize = self.pipeline.each_word(self.languages[at])
         output = self.corpus.run(arm).transcripts.texts[at] or ""
         return source_spans(self.corpus.refs[at], run.refs[at], tokenize), source_spans(output, run.hyps[at], tokenize)
 

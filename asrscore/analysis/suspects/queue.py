@@ -17,6 +17,7 @@ from asrscore.analysis.suspects.wording import Suggestion, in_style_of, suggesti
 from asrscore.analysis.timeline import speaker_heard
 from asrscore.review.edits import edited_spans, place_when_loaded
 from asrscore.scoring import Scores, cached
+from asrscore.scoring.written import learn_words
 
 OTHER_CLIP, SPELLING = "other-clip", "spelling"
 KINDS = {
@@ -142,6 +143,7 @@ def suspect_references(scores: Scores) -> pd.DataFrame:
     `suggested` is what `agree` of the `arms` have for `reference`. The rows are in the order of `KINDS`.
     """
     table, rows = open_suspects(scores), {}
+    learn_words(scores, table["utterance"].unique().tolist())
     # An utterance's written words are worked out once for all its places.
     for number, row in table.sort_values("utterance", kind="stable").to_dict("index").items():
         own = suggested(scores, row)
