@@ -78,6 +78,16 @@ def test_two_arms_with_a_key_term_are_enough_where_none_has_the_references_word(
     assert listed(scored(["use diprovate"], options={"terms": ["Diprobase"]}, **arms), "suggested") == [["diprobase"]]
 
 
+def test_a_new_key_term_may_add_a_suspect_to_an_utterance_that_was_reviewed():
+    heard = ["diprobase", "diprobase", "dip", "it", "base"]
+    arms = {arm: [f"use {word} on the bed patch"] for arm, word in zip("abcde", heard, strict=True)}
+    corpus = scored(["use diprovate on the red patch"], **arms).corpus
+    corpus = with_reviews(corpus, changes.spelling_confirmed(corpus, "red"))
+    scores = asrscore.score(corpus)
+    assert listed(scores, "suggested") == []
+    assert listed(scores.rescored(terms=("Diprobase",)), "suggested") == [["diprobase"]]
+
+
 def test_swapped_references_are_each_given_the_other_also_after_one_is_accepted():
     said = sentences(6)
     scores = agreed([said[4], *said[1:4], said[0], said[5]], [text.upper() for text in said])

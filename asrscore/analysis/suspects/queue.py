@@ -110,7 +110,7 @@ def _identity(row: Row) -> Hashable:
 def _decided(scores: Scores, at: int, rows: pd.DataFrame) -> Iterator[bool]:
     """For each of one utterance's suspects, whether the user confirmed the reference there or wrote it."""
     review = scores.corpus.review(at)
-    key = (at, scores.corpus.references[at], *map(scores.lasting_cache, scores.arms))
+    key = (at, scores.corpus.references[at], scores.terms, *map(scores.lasting_cache, scores.arms))
     places = scores.lasting_cache().get(_places, key, partial(_places, scores, rows), keep=_UTTERANCES_KEPT)
     written = edited_spans(review.edits)
     for row in rows.to_dict("records"):
