@@ -4,13 +4,13 @@ Each written word is tokenized alone, and the result is aligned with the tokens 
 where a rule looked across a space: "twenty five" gives 20 and 5 alone, so the whole text's 25 comes from both words.
 """
 
-import string
 from collections.abc import Callable, Iterable, Sequence
 
 import regex
 
 from asrscore.align.alignment import Alignment, spans
 from asrscore.align.levenshtein import edit_script
+from asrscore.normalize.spelling import bare
 from asrscore.normalize.units import UNSPACED
 
 # The tokens of each of some words, taken alone.
@@ -19,8 +19,6 @@ Tokenize = Callable[[Sequence[str]], Iterable[Sequence[str]]]
 WRITTEN_WORD = regex.compile(rf"[{UNSPACED}]\p{{M}}*|[^\s{UNSPACED}]+")
 # A word that ends a sentence, whatever quotes or brackets close after it.
 SENTENCE_END = regex.compile(r"(?<!\b(?:Mr|Mrs|Ms|Dr|St|Prof))[\p{Sentence_Terminal}…][\p{Pe}\p{Pf}\"']*$")
-
-_PUNCTUATION = string.punctuation + "¿¡“”«»…"
 
 
 def origins(tokens: Sequence[str], by_word: Iterable[Sequence[str]]) -> list[range]:
@@ -75,8 +73,8 @@ def parts_of_words(words: Sequence[str], parts: Sequence[str]) -> list[int]:
 
 def script_of_words(words: Sequence[str], others: Sequence[str]) -> str:
     """The edit script of two lists of written words, whatever their case and punctuation."""
-    return Alignment.of(list(map(_bare, words)), list(map(_bare, others))).script
+    return Alignment.of(list(map(_compared, words)), list(map(_compared, others))).script
 
 
-def _bare(word: str) -> str:
-    return word.strip(_PUNCTUATION).lower() or word
+def _compared(word: str) -> str:
+    return bare(word) or word

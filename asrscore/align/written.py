@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from asrscore.align.alignment import Alignment
-from asrscore.align.origins import SENTENCE_END, Tokenize
+from asrscore.align.origins import Tokenize
 from asrscore.align.written_text import WrittenText
 from asrscore.aloud import Reason
 from asrscore.normalize.tokens import Indexes
@@ -105,7 +105,7 @@ def _word_slots(ref: WrittenText, hyp: WrittenText, token_slots: Indexes) -> Ind
             next_word = (earlier + 1) // 2
             if is_unscored[next_word] and 2 * next_word + 1 <= min(later, default=2 * len(ref)):
                 slots.append(2 * next_word + 1)
-            elif not slots or SENTENCE_END.search(hyp.text[hyp.span(range(word - 1, word))]):
+            elif hyp.starts_sentence(word):
                 slots.append(min(later, default=max(earlier, 0)))
             else:
                 slots.append(earlier)

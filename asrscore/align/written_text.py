@@ -8,7 +8,7 @@ import numpy as np
 import regex
 
 from asrscore import limits
-from asrscore.align.origins import WRITTEN_WORD, Tokenize, origins
+from asrscore.align.origins import SENTENCE_END, WRITTEN_WORD, Tokenize, origins
 from asrscore.normalize.tokens import Indexes
 
 _CLOSING_MARKS = regex.compile(r"[\p{P}--[\p{Ps}\p{Pi}¿¡]]+", regex.V1)
@@ -65,6 +65,12 @@ class WrittenText:
         """The characters of these words."""
         return slice(self.starts.item(words[0]), self.stops.item(words[-1])) if words else slice(0, 0)
 
+    def span_of(self, word: int) -> slice:
+        return slice(self.starts.item(word), self.stops.item(word))
+
+    def starts_sentence(self, word: int) -> bool:
+        return not word or SENTENCE_END.search(self.text[self.span_of(word - 1)]) is not None
+
     def tokens_of(self, word: int) -> range:
         return range(self.first_tokens.item(word), self.first_tokens.item(word + 1))
 
@@ -86,7 +92,7 @@ class WrittenText:
         >>> [text.text[span] for span in text.token_spans(1)]
         ['do', "n't"]
         """
-        whole, tokens = self.span(range(word, word + 1)), [self.tokens[at] for at in self.tokens_of(word)]
+        whole, tokens = self.span_of(word), [self.tokens[at] for at in self.tokens_of(word)]
         written = self.text[whole]
         folded = written.lower() if len(written.lower()) == len(written) else written
         core = _CORE.search(written)

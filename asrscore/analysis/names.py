@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from asrscore.align import Step
 from asrscore.analysis.english_words import BACKCHANNELS, FILLED_PAUSE, FUNCTION_WORDS
-from asrscore.metrics.negation import bare
+from asrscore.normalize.spelling import bare
 from asrscore.read.transcript import Transcript
 
 _CAPITALIZES_NOUNS = frozenset({"de", "gsw", "lb", "nds"})

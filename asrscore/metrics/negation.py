@@ -1,11 +1,11 @@
 """The error rate on negations, whose loss turns a sentence into its opposite."""
 
 import re
-import string
 from functools import cache, partial
 
 from asrscore.metrics.metric import Metric
 from asrscore.metrics.word_class import Test, WordClass
+from asrscore.normalize.spelling import bare
 
 # A pattern for each word. Japanese, Thai and Turkish negate within a word or a phrase, so they are not here.
 _NEGATIONS = {
@@ -30,17 +30,11 @@ _NEGATIONS = {
     "vi": "không chưa chẳng đừng",
     "zh": "不 没 沒 无 無",
 }
-_PUNCTUATION = string.punctuation + "¿¡“”«»…"
 
 
 @cache
 def _pattern(language: str) -> re.Pattern[str]:
     return re.compile("|".join(_NEGATIONS[language].split()))
-
-
-def bare(token: str) -> str:
-    """Without the case and punctuation that the verbatim normalizer keeps."""
-    return token.strip(_PUNCTUATION).lower()
 
 
 def is_negation(token: str, language: str) -> bool:

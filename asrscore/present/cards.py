@@ -13,7 +13,6 @@ from asrscore.present.markup import NOTHING, join, open_utterance
 from asrscore.present.palette import arm_color
 from asrscore.present.utterance import Showing, Utterance
 from asrscore.read import names
-from asrscore.read.transcript import Transcript
 from asrscore.review.changes import Passage
 from asrscore.review.speakers import with_labels
 from asrscore.scoring import Scores
@@ -48,7 +47,7 @@ def _counts(utterance: Utterance) -> Markup:
 def _header(utterance: Utterance, link: Markup) -> Markup:
     buttons = [controls.play_button(utterance.id)] if utterance.clip else []
     if utterance.showing.is_editable:
-        if not (utterance.is_long and utterance.is_as_written):
+        if not utterance.is_edited_by_passage:
             buttons.append(controls.opener("Edit", "correct", "e", f"Correct the reference of {utterance.id}"))
         buttons.append(controls.opener("Note", "note", "t", f"Note, tag or exclude {utterance.id}"))
     return Markup(
@@ -82,8 +81,8 @@ def _review(utterance: Utterance) -> Markup:
     shown = Markup('<p class="reviewed">{}</p>').format(join(said, " ")) if said else NOTHING
     if not utterance.showing.is_editable:
         return shown
-    if not (utterance.is_long and utterance.is_as_written):
-        text = with_labels(corpus.references[at] or Transcript(""))
+    if not utterance.is_edited_by_passage:
+        text = with_labels(corpus.references[at])
         shown += controls.correction_form(controls.correction(utterance.id, Passage(0, corpus.refs[at]), text))
     return shown + controls.note_form(utterance.id, review)
 
@@ -139,7 +138,8 @@ def card(scores: Scores, at: int, showing: Showing, link: Markup | None = None) 
     utterance = Utterance(scores, at, showing)
     link = link or open_utterance(utterance.id)
     if utterance.is_long:
-        return _article(utterance, "card", link, recording.excerpts(utterance, link), recording.excerpted(utterance))
+        shown = recording.excerpted(utterance)
+        return _article(utterance, "card", link, recording.excerpts(utterance, shown, link), shown)
     whole = range(len(utterance.ref))
     return _article(utterance, "card", link, utterance.diff(whole), [whole])
 

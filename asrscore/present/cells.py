@@ -107,7 +107,7 @@ def _joined(pieces: Iterable[_Piece]) -> list[_Piece]:
 
 def _word(line: Line, word: int) -> Iterator[_Piece]:
     written, hyp = line.written, line.written.hyp
-    whole, tokens = hyp.span(range(word, word + 1)), hyp.tokens_of(word)
+    whole, tokens = hyp.span_of(word), hyp.tokens_of(word)
     if not tokens:
         yield _Piece(written.token_steps.item(tokens.start - 1) if tokens.start else -1, hyp.text[whole], "")
         return

@@ -50,9 +50,14 @@ def _asking(action: Action) -> Markup:
     return Markup(' data-act="{}"').format(json.dumps(msgspec.to_builtins(action)))
 
 
+def _described(about: str) -> Markup:
+    return Markup(' title="{0}" aria-label="{0}"').format(about) if about else NOTHING
+
+
 def button(label: object, action: Action, shortcut: str = "", kind: str = "", about: str = "") -> Markup:
-    described = Markup(' title="{0}" aria-label="{0}"').format(about) if about else ""
-    return Markup('<button class="{}"{}{}{}>{}</button>').format(kind, _asking(action), key(shortcut), described, label)
+    return Markup('<button class="{}"{}{}{}>{}</button>').format(
+        kind, _asking(action), key(shortcut), _described(about), label
+    )
 
 
 def audio_of(utterance: str, clip: Clip | None) -> Markup:
@@ -70,8 +75,7 @@ def play_button(utterance: str, start: float | None = None, stop: float | None =
 
 def opener(label: object, form: str, shortcut: str = "", about: str = "") -> Markup:
     """Shows the nearest form of that name."""
-    described = Markup(' title="{0}" aria-label="{0}"').format(about) if about else ""
-    return Markup('<button data-opens="{}"{}{}>{}</button>').format(form, key(shortcut), described, label)
+    return Markup('<button data-opens="{}"{}{}>{}</button>').format(form, key(shortcut), _described(about), label)
 
 
 def _form(name: str, action: Action, identity: str, *fields: Markup) -> Markup:

@@ -75,7 +75,7 @@ def _name(row: _Row) -> Markup:
 
 def _reference_word(line: Line, word: int, overlay: Overlay) -> Cell:
     ref = line.written.ref
-    text = ref.text[ref.span(range(word, word + 1))]
+    text = ref.text[ref.span_of(word)]
     html = f"<mark>{shortened(text)}</mark>" if word in overlay.found else shortened(text)
     if not ref.tokens_of(word):
         html = f'<small title="Not scored">{html}</small>'

@@ -43,9 +43,13 @@ def causes(scores: Scores) -> Markup:
     return markup.table(header, ((row, NOTHING) for row in rows), kind="dense" if len(header) > 9 else "arms-across")
 
 
+def _confuses_words(scores: Scores) -> bool:
+    return scores.settings.unit != "char" and scores.metric.diff_tokens != "written"
+
+
 def confusion_buttons(scores: Scores, said: str, heard: str, *, with_labels: bool = False) -> Markup:
     """To make the two sides equivalent, and the reference's a key term. Letters and marks can be neither."""
-    if not said or scores.settings.unit == "char" or scores.metric.diff_tokens == "written":
+    if not said or not _confuses_words(scores):
         return NOTHING
     buttons = []
     if heard:
@@ -75,7 +79,7 @@ def confusions(scores: Scores, arm: str) -> Markup:
         )
         panels.append(markup.table([title, "Times", ""], rows, kind="wraps confusions", empty=f"No {title.lower()}."))
     key = "A row opens its errors. = counts the two as the same from now on, and ★ makes a key term."
-    return markup.side_by_side(*panels) + (markup.note(key) if confusion_buttons(scores, "any", "other") else NOTHING)
+    return markup.side_by_side(*panels) + (markup.note(key) if _confuses_words(scores) else NOTHING)
 
 
 def fixed_and_broken(scores: Scores, x: str, y: str) -> Markup:

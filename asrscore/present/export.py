@@ -5,13 +5,16 @@ import io
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from asrscore.corpus import Corpus
+from asrscore.corpus.review import Review
 from asrscore.errors import unused_name
 from asrscore.present.coverage import coverage
+from asrscore.read.cells import FORMULA_START
 from asrscore.scoring import Benchmark, Scores, Standings
 from asrscore.scoring.comparison import rounded
 
@@ -20,7 +23,7 @@ if TYPE_CHECKING:
 
 Row = Mapping[str, Any]
 
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+_FORMULA = re.compile(rf"{FORMULA_START}|[\t\r]")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|~&$!#:@]")
 _ESCAPED = r"\\\g<0>"
@@ -167,6 +170,15 @@ def ranked_latex(scores: Standings) -> str:
     )
 
 
+def has_notes(corpus: Corpus) -> bool:
+    return any(review.note or review.excluded for review in corpus.reviews.values())
+
+
+def note_columns(review: Review, fields: Container[str]) -> dict[str, str]:
+    """Under names that none of the user's own fields has."""
+    return {unused_name("note", fields): review.note, unused_name("excluded", fields): review.excluded}
+
+
 def transcript_rows(scores: Scores, arms: Sequence[str], utterances: Sequence[int]) -> Iterator[Row]:
     """A row per utterance and arm, which loads again as a table of id, arm, ref and hyp."""
     corpus, outputs, rows = scores.corpus, scores.corpus.outputs, np.array(utterances, dtype=np.intp)
@@ -177,11 +189,11 @@ def transcript_rows(scores: Scores, arms: Sequence[str], utterances: Sequence[in
     sides = {tokens for arm in arms for tokens in (scores[arm].refs, scores[arm].hyps)}
     joined = {tokens: list(map(" ".join, tokens.take(rows))) for tokens in sides}
     scored_texts = {arm: (joined[scores[arm].refs], joined[scores[arm].hyps]) for arm in arms}
-    has_notes = any(review.note or review.excluded for review in corpus.reviews.values())
+    with_notes = has_notes(corpus)
     for nth, at in enumerate(utterances):
         review, meta = corpus.review(at), {name: values[at] for name, values in corpus.meta.items()}
-        if has_notes:
-            meta |= {unused_name("note", meta): review.note, unused_name("excluded", meta): review.excluded}
+        if with_notes:
+            meta |= note_columns(review, meta)
         for arm, (scored, words, edits) in columns.items():
             if scored[at] or review.excluded:
                 scored_refs, scored_hyps = scored_texts[arm]

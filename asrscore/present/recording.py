@@ -92,8 +92,8 @@ def excerpted(utterance: Utterance) -> list[range]:
     return found
 
 
-def excerpts(utterance: Utterance, link: Markup) -> Markup:
-    shown, parts = excerpted(utterance), [strips(utterance)]
+def excerpts(utterance: Utterance, shown: Sequence[range], link: Markup) -> Markup:
+    parts = [strips(utterance)]
     for words in shown:
         seconds, token = _seconds(utterance, words.start), utterance.token_at(words.start)
         where = f"From word {words.start + 1:,}" if seconds is None else clock(seconds)

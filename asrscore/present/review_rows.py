@@ -4,9 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from asrscore.corpus import Corpus
-from asrscore.errors import unused_name
-from asrscore.present.export import Row
-from asrscore.read.transcript import Transcript
+from asrscore.present.export import Row, has_notes, note_columns
 from asrscore.review.speakers import with_labels
 
 
@@ -18,9 +16,7 @@ def corrections(corpora: Sequence[Corpus]) -> Iterator[Row]:
     """As `--corrections` reads them."""
     for corpus in corpora:
         for at in corpus.corrections:
-            yield _identity(corpus, at, with_set=len(corpora) > 1) | {
-                "ref": with_labels(corpus.references[at] or Transcript(""))
-            }
+            yield _identity(corpus, at, with_set=len(corpora) > 1) | {"ref": with_labels(corpus.references[at])}
 
 
 def notes(corpora: Sequence[Corpus]) -> Iterator[Row]:
@@ -34,15 +30,13 @@ def notes(corpora: Sequence[Corpus]) -> Iterator[Row]:
 def references(corpora: Sequence[Corpus], *, with_set: bool = False) -> Iterator[Row]:
     """Every reference as it is now, with its fields. It has its set if asked, or if there are several."""
     fields = dict.fromkeys(name for corpus in corpora for name in corpus.meta)
-    has_notes = any(review.note or review.excluded for corpus in corpora for review in corpus.reviews.values())
+    with_notes = any(map(has_notes, corpora))
     for corpus in corpora:
         for at in range(len(corpus.ids)):
-            row = _identity(corpus, at, with_set=with_set or len(corpora) > 1) | {
-                "ref": with_labels(corpus.references[at] or Transcript(""))
-            }
-            if has_notes:
-                review = corpus.review(at)
-                row |= {unused_name("note", fields): review.note, unused_name("excluded", fields): review.excluded}
+            row = _identity(corpus, at, with_set=with_set or len(corpora) > 1)
+            row["ref"] = with_labels(corpus.references[at])
+            if with_notes:
+                row |= note_columns(corpus.review(at), fields)
             yield row | {
                 name: corpus.meta[name][at] if name in corpus.meta else "" for name in fields if name not in row
             }

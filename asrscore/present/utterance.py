@@ -59,6 +59,7 @@ class Utterance:
         self.is_long = len(self.ref.tokens) > LONG_WORDS
         # A metric that orders the words in its own way has lost their places in the text.
         self.is_as_written = scores.metric.diff_tokens != "rearranged"
+        self.is_edited_by_passage = self.is_long and self.is_as_written
 
     def _found(self, text: WrittenText) -> Collection[int]:
         return self._search.words_in(text, self.scores.languages[self.at]) if self._search else ()

@@ -8,6 +8,8 @@ from typing import Any
 from asrscore.read import names
 
 SPREADSHEET_ERRORS = frozenset(("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!"))
+# The pattern that makes a spreadsheet run a cell as a formula.
+FORMULA_START = r"\s*[=+\-@＝＋－＠]"
 
 _UNIT_LETTERS = string.ascii_lowercase + "µ"
 _SECONDS_IN = {

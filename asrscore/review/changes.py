@@ -12,6 +12,7 @@ from asrscore.corpus import Corpus
 from asrscore.corpus.review import Edit, Review
 from asrscore.errors import InputError
 from asrscore.normalize.finding import occurrences, whole_words
+from asrscore.normalize.spelling import capitalized
 from asrscore.read.sclite.markup import from_text
 from asrscore.read.transcript import Transcripts
 from asrscore.review.edits import edits_between, place_when_loaded, places_now, with_edits
@@ -110,7 +111,7 @@ def in_case_of(model: str, word: str) -> str:
     """
     if len(model) > 1 and model.isupper():
         return word.upper()
-    return word[:1].upper() + word[1:] if model[:1].isupper() and model != "I" and word.islower() else word
+    return capitalized(word) if model[:1].isupper() and model != "I" and word.islower() else word
 
 
 def respelled(corpus: Corpus, old: str, new: str) -> tuple[Reviews, int]:

@@ -39,8 +39,10 @@ def label_of(speaker: str) -> str:
     return f"Speaker {speaker}" if speaker.isdigit() else speaker
 
 
-def with_labels(transcript: Transcript) -> str:
+def with_labels(transcript: Transcript | None) -> str:
     """Where it has speakers, each turn is a line behind its label."""
+    if transcript is None:
+        return ""
     turns = transcript.turns
     if len(turns) > 1 and all(turn.speaker for turn in turns):
         return "\n".join(f"{label_of(str(turn.speaker))}: {turn.text}" for turn in turns)

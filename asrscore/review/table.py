@@ -9,7 +9,7 @@ from asrscore.corpus import Corpus
 from asrscore.errors import InputError, counted, quoted
 from asrscore.plan import Plan, layout, unspoken
 from asrscore.read import names
-from asrscore.read.cells import SPREADSHEET_ERRORS, as_text, labels
+from asrscore.read.cells import FORMULA_START, SPREADSHEET_ERRORS, as_text, labels
 from asrscore.read.source import Source
 from asrscore.read.table import Table
 from asrscore.read.transcript import Transcript
@@ -18,7 +18,7 @@ from asrscore.review.applying import with_reviews
 from asrscore.review.edits import edited
 
 # What an export puts before a cell that a spreadsheet would run as a formula.
-_GUARD = re.compile(r"\A'(?=\s*[=+\-@＝＋－＠])")
+_GUARD = re.compile(rf"\A'(?={FORMULA_START})")
 _CORRECTED = ("corrected", "correction", "corrected_ref", "corrected_reference", "corrected_text")
 
 

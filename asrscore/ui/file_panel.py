@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from asrscore.corpus.audio import Upload
 from asrscore.errors import WhichReferencesError, counted, only_waits, quoted
+from asrscore.normalize.spelling import capitalized
 from asrscore.plan import Decision, PlannedTable, claims, column_names
 from asrscore.present import markup
 from asrscore.project import AudioBatch, Input, Project
@@ -57,7 +58,7 @@ def _about(planned: PlannedTable) -> Markup:
         first = planned.table.columns[str(column_names.text_column(planned))][0]
         return markup.note(Markup("It starts: {}").format(markup.text(reading_form.shortened(str(first)))))
     if problem and problem.file:
-        return markup.note(f"{problem.cause[:1].upper()}{problem.cause[1:]}.")
+        return markup.note(f"{capitalized(problem.cause)}.")
     if plan.role and plan.role.value in ("references", "ignored"):
         return markup.note(f"It {'holds the references' if plan.ref_column else 'is skipped'}, since {plan.role.why}.")
     return markup.NOTHING

@@ -8,6 +8,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from asrscore.errors import InputError
+from asrscore.normalize.spelling import capitalized
 from asrscore.plan import Plan, PlannedTable, account, contents
 from asrscore.plan.model import COLUMN_ROLES, TABLE_ROLES
 from asrscore.present import markup
@@ -82,8 +83,7 @@ def _decisions(planned: PlannedTable) -> Markup:
     said += (f"{file} is skipped, since {why}" for file, why in planned.skipped.items())
     said += (f"{file} is left out, since no reference matches it" for file in account.unmatched_files(planned))
     return markup.bullets(
-        f"{sentence[:1].upper()}{sentence[1:]}." if sentence.split()[0].isalpha() else f"{sentence}."
-        for sentence in said
+        f"{capitalized(sentence)}." if sentence.split()[0].isalpha() else f"{sentence}." for sentence in said
     )
 
 

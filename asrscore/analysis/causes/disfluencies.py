@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from asrscore.align import Step
 from asrscore.analysis.english_words import BACKCHANNELS, FILLED_PAUSE, FUNCTION_WORDS, is_number
-from asrscore.metrics.negation import bare, is_negation
+from asrscore.metrics.negation import is_negation
+from asrscore.normalize.spelling import bare
 from asrscore.normalize.units import is_unspaced
 
 _LONGEST_REPEAT = 4

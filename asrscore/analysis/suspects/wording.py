@@ -8,6 +8,7 @@ import regex
 from asrscore.align.origins import SENTENCE_END
 from asrscore.align.written import WrittenAlignment
 from asrscore.align.written_text import WrittenText
+from asrscore.normalize.spelling import capitalized
 from asrscore.normalize.units import is_unspaced
 from asrscore.review.changes import in_case_of
 
@@ -58,10 +59,6 @@ def _core(text: WrittenText, words: range) -> slice:
     return slice(min(span.start for span in first), max(span.stop for span in last))
 
 
-def _starts_sentence(text: WrittenText, word: int) -> bool:
-    return not word or SENTENCE_END.search(text.text[text.span(range(word - 1, word))]) is not None
-
-
 def in_style_of(reference: str, text: str) -> str:
     """In the reference's case, if either is all in one."""
     if reference.isupper():
@@ -75,11 +72,7 @@ def _heard(written: WrittenAlignment, words: range, span: slice) -> str:
     if hyp.text.isupper():
         return heard.lower()
     is_plain = heard[1:] == heard[1:].lower() and not _PRONOUN.match(heard)
-    return heard[:1].lower() + heard[1:] if is_plain and _starts_sentence(hyp, words.start) else heard
-
-
-def _capitalized(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    return heard[:1].lower() + heard[1:] if is_plain and hyp.starts_sentence(words.start) else heard
 
 
 def _space_after(text: str) -> str:
@@ -88,8 +81,8 @@ def _space_after(text: str) -> str:
 
 def _removal(ref: WrittenText, said: range, before: str, old: str, after: str) -> str:
     """The full stop and the capital of the words that go pass to their neighbours."""
-    if _starts_sentence(ref, said.start):
-        return before + (_capitalized(after.lstrip()) if old[:1].isupper() else after.lstrip())
+    if ref.starts_sentence(said.start):
+        return before + (capitalized(after.lstrip()) if old[:1].isupper() else after.lstrip())
     ending = SENTENCE_END.search(old)
     return (before.rstrip(" ,;:") + ending[0] if ending else before.rstrip(" ")) + after
 
@@ -98,15 +91,15 @@ def _addition(written: WrittenAlignment, word: int, heard: range) -> tuple[int, 
     """The character of the reference at which words go that stand before this one, and their text with its space."""
     ref, hyp = written.ref, written.hyp
     previous = int(ref.word_of(ref.first_tokens.item(word) - 1))
-    ends_sentence = word == len(ref) or _starts_sentence(ref, word)
-    if previous >= 0 and ends_sentence and not _starts_sentence(hyp, heard.start):
+    ends_sentence = word == len(ref) or ref.starts_sentence(word)
+    if previous >= 0 and ends_sentence and not hyp.starts_sentence(heard.start):
         place = _core(ref, range(previous, previous + 1)).stop
         return place, _space_after(ref.text[:place]) + _heard(written, heard, _core(hyp, heard))
     if not ends_sentence or ref.text.islower() or ref.text.isupper():
         new = _heard(written, heard, _core(hyp, heard))
     else:
         new = _heard(written, heard, hyp.span(heard))
-        new = _capitalized(new) if _starts_sentence(hyp, heard.start) else new
+        new = capitalized(new) if hyp.starts_sentence(heard.start) else new
     if word < len(ref):
         return ref.starts.item(word), new + _space_after(new)
     return (ref.stops.item(word - 1), _space_after(new) + new) if word else (0, new)
@@ -124,8 +117,8 @@ def suggestion(written: WrittenAlignment, steps: range) -> Suggestion:
     else:
         span, new = _core(ref, said), _heard(written, heard, _core(written.hyp, heard))
         hyp = written.hyp
-        tells_case = not (hyp.text.islower() or hyp.text.isupper() or _starts_sentence(hyp, heard.start))
-        if _starts_sentence(ref, said.start) or not tells_case:
+        tells_case = not (hyp.text.islower() or hyp.text.isupper() or hyp.starts_sentence(heard.start))
+        if ref.starts_sentence(said.start) or not tells_case:
             new = in_case_of(ref.text[span][:1], new)
     new = in_style_of(ref.text, new)
     around = ref.span(range(len(ref))[max(said.start - _CONTEXT_WORDS, 0) : said.stop + _CONTEXT_WORDS])
