@@ -7,8 +7,10 @@ from hypothesis import strategies as st
 
 from asrscore import diff
 from asrscore.align import Alignment, edit_script, error_count, levenshtein
+from asrscore.align.batch import edit_scripts
 from asrscore.align.readings import closest_readings
 from asrscore.normalize import Tokenizer
+from asrscore.normalize.tokens import Tokens, Vocabulary
 
 
 def oracle(ref, hyp):
@@ -109,3 +111,26 @@ def test_among_many_alternatives_the_closest_reading_is_that_of_trying_all():
         said, _ = closest_readings(ref, [(" ".join(hyp),)], tokenize)
         least = min((error_count(edit_script(each, hyp)), len(each)) for each in readings)
         assert (error_count(edit_script(said, hyp)), len(said)) == least
+
+
+@pytest.mark.parametrize("longest", [3, 20, 70, 600])
+def test_pairs_aligned_together_have_the_scripts_that_they_have_alone(longest):
+    rng = random.Random(longest)
+    refs = [rng.choices("abcdefgh"[: rng.choice([2, 8])], k=rng.randint(0, longest)) for _ in range(400)]
+    hyps = [
+        [
+            heard
+            for said in ref
+            for heard in ([said] if rng.random() > rate else rng.choices("abz", k=rng.randint(0, 2)))
+        ]
+        for ref in refs
+        for rate in [rng.choice([0, 0.02, 0.3, 1])]
+    ]
+    hyps[:20] = refs[20:40]
+    together = edit_scripts(Tokens.of(refs, Vocabulary()), Tokens.of(hyps, Vocabulary()))
+    assert together == ["" if ref == hyp else edit_script(ref, hyp) for ref, hyp in zip(refs, hyps, strict=True)]
+
+
+def test_a_batch_in_which_one_side_is_always_empty():
+    nothing, words = (Tokens.of([row] * 50, Vocabulary()) for row in ([], ["a", "b"]))
+    assert (edit_scripts(nothing, words), edit_scripts(words, nothing)) == (["II"] * 50, ["DD"] * 50)

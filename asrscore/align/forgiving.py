@@ -3,12 +3,10 @@
 A forgiven stretch of an output is written as the reference has it, so the reference's tokens never change.
 """
 
-import sys
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -28,29 +26,34 @@ Captions = frozenset[_Words]
 
 # Of two ways with as many errors, the one that forgives less is taken.
 _ERROR, _FORGIVING = 1_000, 1
-_NO_WAY: tuple[int, tuple[Match, ...]] = (sys.maxsize, ())
+_NO_WAY: tuple[int, tuple[Match, ...]] = (10**9, ())
 
 
 def _best(ref: _Words, hyp: _Words, in_ref: range, in_hyp: range, found: Sequence[Match]) -> list[Match]:
     """The matches on the path with the fewest errors, in order: Levenshtein's table, with a shortcut for each."""
-    ending = defaultdict(list)
+    ending: defaultdict[int, dict[int, list[Match]]] = defaultdict(dict)
     for match in found:
-        ending[match.ref.stop, match.hyp.stop].append(match)
-    # By cell, the least cost and the matches on the way there.
-    table: dict[tuple[int, int], tuple[int, tuple[Match, ...]]] = {}
-    for i, j in product(range(in_ref.start, in_ref.stop + 1), range(in_hyp.start, in_hyp.stop + 1)):
-        cost, taken = table.get((i - 1, j - 1), _NO_WAY) if table else (0, ())
-        if (i - 1, j - 1) in table and ref[i - 1] != hyp[j - 1]:
-            cost += _ERROR
-        for gap, own in (table.get((i - 1, j), _NO_WAY), table.get((i, j - 1), _NO_WAY)):
-            if gap + _ERROR < cost:
-                cost, taken = gap + _ERROR, own
-        for match in ending.get((i, j), ()):
-            before, own = table[match.ref.start, match.hyp.start]
-            if (through := before + _FORGIVING + _ERROR * bool(match.misheard)) < cost:
-                cost, taken = through, (*own, match)
-        table[i, j] = cost, taken
-    return list(table[in_ref.stop, in_hyp.stop][1])
+        ending[match.ref.stop].setdefault(match.hyp.stop, []).append(match)
+    # By cell, the least cost and the matches on the way there. The first row and column are a border, in whose corner
+    # the way starts with a step that costs nothing.
+    table = [[(0, ()), *[_NO_WAY] * (len(in_hyp) + 1)]]
+    for i, said in enumerate(("", *ref[in_ref.start : in_ref.stop]), in_ref.start):
+        row, shortcuts = [_NO_WAY], ending[i]
+        cells = zip(("", *hyp[in_hyp.start : in_hyp.stop]), table[-1], table[-1][1:], strict=False)
+        table.append(row)
+        for j, (heard, (cost, taken), above) in enumerate(cells, in_hyp.start):
+            if said != heard:
+                cost += _ERROR
+            if above[0] + _ERROR < cost:
+                cost, taken = above[0] + _ERROR, above[1]
+            if row[-1][0] + _ERROR < cost:
+                cost, taken = row[-1][0] + _ERROR, row[-1][1]
+            for match in shortcuts.get(j, ()):
+                before, own = table[match.ref.start - in_ref.start + 1][match.hyp.start - in_hyp.start + 1]
+                if (through := before + _FORGIVING + _ERROR * bool(match.misheard)) < cost:
+                    cost, taken = through, (*own, match)
+            row.append((cost, taken))
+    return list(table[-1][-1][1])
 
 
 def _caption_matches(hyp: _Words, in_ref: range, in_hyp: range, captions: Captions) -> list[Match]:

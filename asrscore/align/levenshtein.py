@@ -6,6 +6,7 @@ Walking back from the end, ties go to the diagonal, then deletion, then insertio
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import repeat
 
 # Tokens as text, or as their ids.
 Symbols = Sequence[Hashable]
@@ -52,7 +53,7 @@ def distances(ref: Symbols, hyps: Iterable[Symbols]) -> Iterator[int]:
     for hyp in hyps:
         up, down = rows, 0
         for start in range(0, len(hyp), _TILE):
-            _, up, down = _sweep(masks, hyp[start : start + _TILE], rows, up, down)
+            _, up, down = sweep(_equal_to(hyp[start : start + _TILE], masks), rows, up, down)
         yield len(hyp) + _rise(up, down, len(ref))
 
 
@@ -65,12 +66,19 @@ def _positions(tokens: Symbols) -> dict[Hashable, int]:
     return masks
 
 
-def _sweep(masks: dict[Hashable, int], hyp: Symbols, rows: int, up: int, down: int) -> tuple[list[_Column], int, int]:
-    """A column per hypothesis token. `up` and `down` mark the rows that cost 1 more and 1 less than the row above."""
+def _equal_to(hyp: Symbols, masks: dict[Hashable, int]) -> Iterator[int]:
+    return map(masks.get, hyp, repeat(0))
+
+
+def sweep(masks: Iterable[int], rows: int, up: int, down: int) -> tuple[list[_Column], int, int]:
+    """A column per hypothesis token, from the mask of the reference's tokens that equal it.
+
+    `up` and `down` mark the rows that cost 1 more and 1 less than the row above. They are given for the column
+    before the first, and returned for the last.
+    """
     columns = []
-    positions_of = masks.get
-    for token in hyp:
-        equal = positions_of(token, 0) | down
+    for mask in masks:
+        equal = mask | down
         free = (((equal & up) + up) ^ up) | equal
         # The rows under a step to the right that adds no cost.
         level = ((free | up) ^ down) << 1
@@ -105,7 +113,7 @@ def _walk_back(ref: Symbols, hyp: Symbols, columns: list[_Column], i: int, top: 
 
 def _whole(ref: Symbols, hyp: Symbols) -> str:
     rows = (1 << len(ref)) - 1
-    columns, _, _ = _sweep(_positions(ref), hyp, rows, rows, 0)
+    columns, _, _ = sweep(_equal_to(hyp, _positions(ref)), rows, rows, 0)
     steps: list[str] = []
     left = _walk_back(ref, hyp, columns, len(ref), 0, steps)
     return "D" * left + "".join(reversed(steps))
@@ -143,8 +151,8 @@ def _banded(ref: Symbols, hyp: Symbols, pages: list[dict[Hashable, int]], bound:
     n, m = len(ref), len(hyp)
     keep = min(n, bound + _TILE) * m <= _MAX_KEPT_CELLS
 
-    def sweep(part: Symbols, rows: range, up: int, down: int) -> tuple[list[_Column], int, int]:
-        return _sweep(_masks_within(pages, rows, part), part, (1 << len(rows)) - 1, up, down)
+    def tile(part: Symbols, rows: range, up: int, down: int) -> tuple[list[_Column], int, int]:
+        return sweep(_equal_to(part, _masks_within(pages, rows, part)), (1 << len(rows)) - 1, up, down)
 
     trail = []
     rows, top_cost, up, down = range(n), 0, (1 << n) - 1, 0
@@ -162,7 +170,7 @@ def _banded(ref: Symbols, hyp: Symbols, pages: list[dict[Hashable, int]], bound:
         rows, kept = range(live.start, min(n, live.stop + len(part))), (1 << len(live)) - 1
         entering = (1 << len(rows)) - 1 - kept
         first_column = (up >> over_top & kept | entering, down >> over_top & kept)
-        columns, up, down = sweep(part, rows, *first_column)
+        columns, up, down = tile(part, rows, *first_column)
         trail.append((part, rows, first_column, columns if keep else None))
     if rows.stop < n or top_cost + _rise(up, down, len(rows)) > bound:
         return None
@@ -170,5 +178,5 @@ def _banded(ref: Symbols, hyp: Symbols, pages: list[dict[Hashable, int]], bound:
     steps: list[str] = []
     i = n
     for part, rows, first_column, known in reversed(trail):
-        i = _walk_back(ref, part, known or sweep(part, rows, *first_column)[0], i, rows.start, steps)
+        i = _walk_back(ref, part, known or tile(part, rows, *first_column)[0], i, rows.start, steps)
     return "D" * i + "".join(reversed(steps))

@@ -104,7 +104,10 @@ def _are_promising(run: AlignedRun, errors: _Errors, leniency: Leniency, always:
     in_ref, ref_hashes, _ = _side(run.refs, said[errors.has_ref], region[errors.has_ref], leniency)
     in_hyp, hashes, owners = _side(run.hyps, heard[errors.has_hyp], region[errors.has_hyp], leniency)
     found = always[utterance[errors.starts_region]]
-    found[np.concatenate([in_ref, in_hyp, owners[np.isin(hashes, ref_hashes)]])] = True
+    # Several times faster than `np.isin`, which sorts both sides stably.
+    known = np.sort(np.append(ref_hashes, np.iinfo(np.uint64).max))
+    is_shared = known[np.searchsorted(known, hashes)] == hashes
+    found[np.concatenate([in_ref, in_hyp, owners[is_shared]])] = True
     return found
 
 

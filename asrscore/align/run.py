@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import accumulate, repeat
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
 
 from asrscore.align.alignment import Alignment, Forgiven
+from asrscore.align.batch import edit_scripts
 from asrscore.align.levenshtein import edit_script, error_count
 from asrscore.normalize.tokens import Indexes, Tokens
 
@@ -16,7 +17,10 @@ Mask = NDArray[np.bool_]
 
 
 def edit_counts(scripts: Sequence[str]) -> Indexes:
-    return np.array([np.fromiter(map(str.count, scripts, repeat(op)), dtype=np.intp) for op in "SDI"])
+    """Each script's substitutions, deletions and insertions, in three rows."""
+    steps = np.frombuffer("".join(scripts).encode(), dtype=np.uint8)
+    ends = np.cumsum(np.fromiter(map(len, scripts), dtype=np.intp))
+    return np.array([np.diff(np.searchsorted(np.flatnonzero(steps == op), ends), prepend=0) for op in b"SDI"])
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,10 +43,7 @@ class AlignedRun:
 
     @classmethod
     def of(cls, refs: Tokens, hyps: Tokens, answered: Mask) -> AlignedRun:
-        scripts = [
-            "" if ref == hyp else edit_script(ref.tolist(), hyp.tolist())
-            for ref, hyp in zip(refs.id_rows(), hyps.id_rows(like=refs), strict=True)
-        ]
+        scripts = edit_scripts(refs, hyps)
         return cls(refs, hyps, tuple(scripts), answered, refs.lengths, edit_counts(scripts))
 
     def with_overflow(self, overflow: Mapping[int, int]) -> AlignedRun:

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from importlib import import_module
 from itertools import compress
 
 from asrscore.aloud.reading import JOINER, PAUSE
-from asrscore.normalize import english, multilingual, raw, whisper
+from asrscore.normalize import multilingual, raw
 from asrscore.normalize.annotations import ANNOTATION_MODES, possible_captions
 from asrscore.normalize.equivalents import Equivalents
 from asrscore.normalize.number_tokens import NumberTokens
@@ -25,14 +26,22 @@ class Normalizer:
     merges_compounds: bool = False
 
 
+def _imported_on_use(module: str, name: str) -> Callable[[str], Rules]:
+    """whisper-normalizer takes a moment to import, and only English needs it."""
+    return lambda language: getattr(import_module(f"{__name__}.{module}"), name)(language)
+
+
+# The release of whisper-normalizer whose tokens `whisper.py` gives. Published figures rest on them, so they stay.
+WHISPER_RULES = "0.1.15"
+
 NORMALIZERS = {
-    "english": Normalizer(english.english, f"3+{whisper.RULES_VERSION}", "known", merges_compounds=True),
+    "english": Normalizer(_imported_on_use("english", "english"), f"3+{WHISPER_RULES}", "known", merges_compounds=True),
     "multilingual": Normalizer(multilingual.multilingual, "1", "known", merges_compounds=True),
     "raw": Normalizer(raw.raw, "1", "known"),
     "verbatim": Normalizer(raw.verbatim, "1", "keep"),
-    "whisper": Normalizer(whisper.stock, whisper.RULES_VERSION, "keep"),
-    "whisper-basic": Normalizer(whisper.basic, whisper.RULES_VERSION, "keep"),
-    "whisper-transformers": Normalizer(whisper.as_in_transformers, whisper.RULES_VERSION, "keep"),
+    "whisper": Normalizer(_imported_on_use("whisper", "stock"), WHISPER_RULES, "keep"),
+    "whisper-basic": Normalizer(_imported_on_use("whisper", "basic"), WHISPER_RULES, "keep"),
+    "whisper-transformers": Normalizer(_imported_on_use("whisper", "as_in_transformers"), WHISPER_RULES, "keep"),
 }
 
 

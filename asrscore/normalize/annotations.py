@@ -29,23 +29,32 @@ _COLOR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _MAX_TAG_WORDS = {"[": 3, "<": 2}
 
 
-def _unless_spoken(found: re.Match[str]) -> str:
-    bracketed = found[0]
+def _is_note(bracketed: str) -> bool:
     words = _WORD.findall(bracketed.lower())
     others = [word for word in words if not _SOUND.fullmatch(word)]
     names_a_sound = len(others) < len(words)
     if bracketed[0] in _MAX_TAG_WORDS:
-        is_note = names_a_sound or len(bracketed.split()) <= _MAX_TAG_WORDS[bracketed[0]]
-    else:
-        is_note = names_a_sound and all(map(_SOUND_MODIFIER.fullmatch, others))
-    return " " if is_note else bracketed[0] + _BRACKETED.sub(_unless_spoken, bracketed[1:])
+        return names_a_sound or len(bracketed.split()) <= _MAX_TAG_WORDS[bracketed[0]]
+    return names_a_sound and all(map(_SOUND_MODIFIER.fullmatch, others))
+
+
+def _without_notes(text: str) -> str:
+    # A long transcript, or a recognizer that loops, has the same few notes many times.
+    known: dict[str, str] = {}
+
+    def unless_spoken(found: re.Match[str]) -> str:
+        if (bracketed := found[0]) not in known:
+            known[bracketed] = " " if _is_note(bracketed) else bracketed[0] + _without_notes(bracketed[1:])
+        return known[bracketed]
+
+    return _BRACKETED.sub(unless_spoken, text)
 
 
 def _drop_known(text: str) -> str:
     if "\x1b" in text:
         text = _COLOR_CODE.sub("", text)
     if "(" in text or "[" in text or "<" in text or "（" in text:
-        text = _BRACKETED.sub(_unless_spoken, text)
+        text = _without_notes(text)
     return _FRAGMENT.sub(" ", text) if "~" in text else text
 
 

@@ -9,27 +9,29 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import count, islice
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from asrscore.aloud import Reader
 from asrscore.errors import InputError
-from asrscore.normalize.tokens import Indexes, Tokens, Vocabulary
+from asrscore.normalize.splitting import WordSplitter
+from asrscore.normalize.tokens import Ids, Tokens, Vocabulary
 
 # The trait of a word that may act on either neighbour, whatever it is, or on the ends of the text.
 WILD = "<wild>"
 # The trait of a word that is dropped, so that its neighbours meet: it takes part in every bond.
 FILLER = "<filler>"
 _PAD = "qzxq"
-_TEXTS_PER_BATCH = 1_000
-_NO_TOKENS = 0
+_CHARACTERS_PER_BATCH = 2_000_000
+_NO_TOKENS, _NOT_LEARNED = 0, -1
 # A bit per bond. Every word has the second toward the next word and the first toward the previous one.
 _WILD_BEFORE, _WILD_AFTER, _FILLER = 1, 2, 4
 _EVERY_BOND = 0xFFFC
 
 _Bits = NDArray[np.uint16]
+_Flags = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class Rules:
     """A normalizer, and where its input may be cut."""
 
     apply: Callable[[str], str]
+    # It may depart from `str.split` only at the words that `splitting.py` calls irregular.
     split: Callable[[str], list[str]] = str.split
     # A word's simplest spelling with the same result, and its traits.
     describe: Callable[[str], tuple[str, Iterable[str]]] = lambda word: (word, ())
@@ -54,18 +57,20 @@ class UnreadableTextError(InputError):
         super().__init__(f"whisper-normalizer fails on {self.piece[:40]!r}; the english normalizer reads it")
 
 
-def _stretches(to_next: _Bits, to_previous: _Bits) -> tuple[NDArray[np.bool_], list[int], list[int]]:
-    """Which words lie in a stretch, and where each stretch starts and stops."""
-    fillers = np.flatnonzero(to_next & _FILLER)
+def _stretches(to_next: _Bits, to_previous: _Bits, starts_text: _Flags) -> tuple[_Flags, list[int], list[int]]:
+    """Which words lie in a stretch, and where each stretch starts and stops. `starts_text` has one more entry."""
+    fillers = np.flatnonzero((to_next & _FILLER) > 0)
     # A wild word reaches through the fillers beside it.
-    wild = fillers[(to_next[fillers - 1] | to_next[fillers + 1]) & (_FILLER | _WILD_BEFORE) > 0]
+    before = to_next.take(fillers - 1, mode="clip") * ~starts_text[fillers]
+    after = to_next.take(fillers + 1, mode="clip") * ~starts_text[fillers + 1]
+    wild = fillers[(before | after) & (_FILLER | _WILD_BEFORE) > 0]
     to_next[wild] |= _WILD_BEFORE
     to_previous[wild] |= _WILD_AFTER
-    bonded = (to_next[:-1] & to_previous[1:]) > 0
-    inside = (to_next & _WILD_BEFORE) > 0
-    inside[:-1] |= bonded
-    inside[1:] |= bonded
-    starts, stops = (np.flatnonzero(side & ~bonded) + 1 for side in (inside[1:], inside[:-1]))
+    # By gap between words, with one before the first and one after the last.
+    bonded = ~starts_text
+    bonded[1:-1] &= (to_next[:-1] & to_previous[1:]) > 0
+    inside = ((to_next & _WILD_BEFORE) > 0) | bonded[:-1] | bonded[1:]
+    starts, stops = np.flatnonzero(inside & ~bonded[:-1]), np.flatnonzero(inside & ~bonded[1:]) + 1
     return inside, starts.tolist(), stops.tolist()
 
 
@@ -81,45 +86,43 @@ class Piecewise:
             for side, traits in enumerate(sides):
                 for trait in traits:
                     self._bits[trait][side] |= 1 << bit
-        # Word 0 ends a text.
-        self._ids: defaultdict[str | None, int] = defaultdict(count(1).__next__, {None: 0})
-        self._piece_of_word: Indexes = np.array([_NO_TOKENS])
-        self._to_next = self._to_previous = np.zeros(1, dtype=np.uint16)
+        self._split = WordSplitter(rules.split)
+        # By word. One that has not been learned yet has no piece.
+        self._piece_of_word = np.zeros(0, dtype=np.int32)
+        self._to_next = self._to_previous = np.zeros(0, dtype=np.uint16)
         # Each piece's row in a growing column of tokens, whose first row is empty.
         self._pieces: dict[str, int] = {}
         self._piece_ids, self._piece_starts = array("i"), array("q", [0, 0])
 
     def __call__(self, texts: Sequence[str]) -> Tokens:
-        batches = (texts[start : start + _TEXTS_PER_BATCH] for start in range(0, len(texts), _TEXTS_PER_BATCH))
-        return Tokens.stacked(list(map(self._batch, batches)), self._vocabulary)
+        size = max(len(texts) * _CHARACTERS_PER_BATCH // max(sum(map(len, texts)), 1), 1)
+        # Batches of one size, so that the last is not too small to be split in arrays.
+        ends = np.linspace(0, len(texts), max(len(texts) // size, 1) + 1, dtype=np.intp).tolist()
+        return Tokens.stacked([self._batch(texts[start:stop]) for start, stop in pairwise(ends)], self._vocabulary)
 
     def _batch(self, texts: Sequence[str]) -> Tokens:
-        words: list[str | None] = [None]
-        for text_words in map(self._rules.split, texts):
-            words += text_words
-            words.append(None)
-        ids = np.fromiter(map(self._ids.__getitem__, words), dtype=np.intp, count=len(words))
-        if len(self._ids) > len(self._piece_of_word):
-            self._learn_words()
-        pieces = self._piece_of_word[ids]
+        words = self._split(texts)
+        pieces = self._pieces_of(words.ids)
         if self._rules.bonds:
-            inside, starts, stops = _stretches(self._to_next[ids], self._to_previous[ids])
-            pieces[inside] = _NO_TOKENS
-            pieces[starts] = self._normalize(
-                [
-                    f"{'' if words[start - 1] is None else ' '}"
-                    f"{' '.join(words[start:stop])}"  # type: ignore[arg-type]
-                    f"{'' if words[stop] is None else ' '}"
-                    for start, stop in zip(starts, stops, strict=True)
-                ]
-            )
-        by_word = Tokens(self._vocabulary, np.asarray(self._piece_ids), np.asarray(self._piece_starts)).take(pieces)
-        return Tokens(self._vocabulary, by_word.ids, by_word.starts[np.flatnonzero(ids == 0)])
+            self._join_stretches(words, pieces)
+        by_piece = Tokens(self._vocabulary, np.asarray(self._piece_ids), np.asarray(self._piece_starts))
+        return by_piece.in_place_of(pieces, words.starts)
 
-    def _learn_words(self) -> None:
+    def _pieces_of(self, ids: Ids) -> Ids:
+        """Each word's piece, were it alone."""
+        if added := len(self._split.vocabulary) - len(self._piece_of_word):
+            self._piece_of_word = np.append(self._piece_of_word, np.full(added, _NOT_LEARNED, dtype=np.int32))
+            self._to_next, self._to_previous = (np.pad(bits, (0, added)) for bits in (self._to_next, self._to_previous))
+        pieces = self._piece_of_word.take(ids)
+        if len(unknown := np.flatnonzero(pieces == _NOT_LEARNED)):
+            self._learn(np.flatnonzero(np.bincount(ids[unknown])).tolist())
+            pieces[unknown] = self._piece_of_word[ids[unknown]]
+        return pieces
+
+    def _learn(self, ids: list[int]) -> None:
         pieces, to_next, to_previous = [], [], []
-        for word in islice(self._ids, len(self._piece_of_word), None):
-            simplest, traits = self._rules.describe(word or "")
+        for word in map(self._split.vocabulary.words.__getitem__, ids):
+            simplest, traits = self._rules.describe(word)
             after, before = _WILD_AFTER, _WILD_BEFORE
             for trait in traits:
                 if trait in self._bits:
@@ -129,9 +132,26 @@ class Piecewise:
             pieces.append(f" {'' if after & _WILD_BEFORE else simplest} ")
             to_next.append(after)
             to_previous.append(before)
-        self._piece_of_word = np.concatenate([self._piece_of_word, self._normalize(pieces)])
-        self._to_next = np.concatenate([self._to_next, np.array(to_next, dtype=np.uint16)])
-        self._to_previous = np.concatenate([self._to_previous, np.array(to_previous, dtype=np.uint16)])
+        self._piece_of_word[ids] = self._normalize(pieces)
+        self._to_next[ids], self._to_previous[ids] = to_next, to_previous
+
+    def _join_stretches(self, words: Tokens, pieces: Ids) -> None:
+        """Give the first word of each stretch the piece of the whole, and the others none."""
+        starts_text = np.zeros(len(words.ids) + 1, dtype=bool)
+        starts_text[words.starts] = True
+        inside, starts, stops = _stretches(
+            self._to_next.take(words.ids), self._to_previous.take(words.ids), starts_text
+        )
+        spelled, ids, is_edge = words.vocabulary.words, words.ids.data, starts_text.data
+        pieces[inside] = _NO_TOKENS
+        pieces[starts] = self._normalize(
+            [
+                f"{'' if is_edge[start] else ' '}"
+                f"{' '.join([spelled[each] for each in ids[start:stop]])}"
+                f"{'' if is_edge[stop] else ' '}"
+                for start, stop in zip(starts, stops, strict=True)
+            ]
+        )
 
     def _normalize(self, pieces: list[str]) -> list[int]:
         """Each piece's row. A space at a piece's end says that the text goes on."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from itertools import chain, pairwise, repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,6 +32,12 @@ class Vocabulary(dict[str, int]):
 
 def _starts(lengths: Indexes) -> Indexes:
     return np.concatenate([[0], np.cumsum(lengths)]).astype(np.intp)
+
+
+def _ranges(starts: Indexes, lengths: Indexes) -> Indexes:
+    """The numbers of all these ranges, one range after the other."""
+    offsets = _starts(lengths)
+    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,21 +83,34 @@ class Tokens:
     def text(self, at: int) -> str:
         return " ".join(self[at])
 
+    def ids_in(self, vocabulary: Vocabulary) -> Ids:
+        """Its tokens' ids in another vocabulary, with -1 for those that it lacks."""
+        if vocabulary is self.vocabulary:
+            return self.ids
+        return np.fromiter(map(vocabulary.get, self.vocabulary.words, repeat(-1)), dtype=np.int32)[self.ids]
+
     def id_rows(self, like: Tokens | None = None) -> Iterator[memoryview]:
-        """Each row's ids. With `like`, they are that column's ids, and -1 for a token that it does not know."""
-        ids = self.ids
-        if like is not None and like.vocabulary is not self.vocabulary:
-            known = like.vocabulary.get
-            ids = np.array([known(word, -1) for word in self.vocabulary.words], dtype=np.int32)[ids]
-        flat = ids.data
+        """Each row's ids. With `like`, they are those of that column's vocabulary."""
+        flat = self.ids_in(self.vocabulary if like is None else like.vocabulary).data
         return (flat[start:stop] for start, stop in pairwise(self.starts.tolist()))
 
     def take(self, rows: Indexes) -> Tokens:
         """These rows, in this order."""
         lengths = self.starts[rows + 1] - self.starts[rows]
-        starts = _starts(lengths)
-        places = np.repeat(self.starts[rows] - starts[:-1], lengths) + np.arange(starts[-1])
-        return Tokens(self.vocabulary, self.ids[places], starts)
+        return Tokens(self.vocabulary, self.ids.take(_ranges(self.starts[rows], lengths)), _starts(lengths))
+
+    def in_place_of(self, rows: Ids, starts: Indexes) -> Tokens:
+        """A column with the ids `rows` and these `starts`, with each id replaced by the tokens of that row here.
+
+        >>> words = Tokens.of([["can", "not"], ["go"], []], Vocabulary())
+        >>> list(words.in_place_of(np.array([0, 1, 2, 1]), np.array([0, 2, 4])))
+        [['can', 'not', 'go'], ['go']]
+        """
+        # Most rows have one token, so each id becomes its row's first, and the few others are mended after.
+        firsts = np.append(self.ids, np.int32(0)).take(self.starts[:-1])
+        others = np.flatnonzero((self.lengths != 1).take(rows))
+        one_each = Tokens(self.vocabulary, firsts.take(rows), starts)
+        return one_each._spliced(others, others + 1, self.take(rows[others].astype(np.intp)))
 
     def replacing(self, rows: Mapping[int, Sequence[str]], vocabulary: Vocabulary) -> Tokens:
         """With these rows rewritten. New tokens go into `vocabulary`, since this column's may be in use elsewhere."""
@@ -114,22 +133,19 @@ class Tokens:
 
     def splicing(self, stretches: Indexes, replacements: Sequence[Sequence[str]]) -> Tokens:
         """With stretches of `ids` replaced. Each is a start and a stop within one row, and they are in order."""
-        new = Tokens.of(replacements, self.vocabulary)
-        cuts = np.concatenate([[0], stretches.ravel(), [len(self.ids)]])
-        # Cut so, the old ids are pieces that stay and pieces that go, in turn.
-        pieces = Tokens.stacked([Tokens(self.vocabulary, self.ids, cuts), new], self.vocabulary)
-        order = np.arange(len(cuts) - 1)
-        order[1::2] = len(order) + np.arange(len(new))
-        growth = _starts(new.lengths - (stretches[:, 1] - stretches[:, 0]))
-        starts = self.starts + growth[np.searchsorted(stretches[:, 0], self.starts)]
-        return Tokens(self.vocabulary, pieces.take(order).ids, starts)
+        return self._spliced(stretches[:, 0], stretches[:, 1], Tokens.of(replacements, self.vocabulary))
+
+    def _spliced(self, starts: Indexes, stops: Indexes, new: Tokens) -> Tokens:
+        removed = _starts(stops - starts)
+        kept = np.delete(self.ids, _ranges(starts, stops - starts))
+        ids = np.insert(kept, np.repeat(starts - removed[:-1], new.lengths), new.ids)
+        return Tokens(self.vocabulary, ids, self.starts + (new.starts - removed)[np.searchsorted(starts, self.starts)])
 
     def rewriting(self, rewrite: Callable[[str], Sequence[str]], vocabulary: Vocabulary) -> Tokens:
         """With every token replaced by those that `rewrite` gives for it, which is asked once per distinct token."""
         counts = np.bincount(self.ids).tolist()
         rewritten = [rewrite(word) if count else () for word, count in zip(self.vocabulary.words, counts, strict=False)]
-        flat = Tokens.of(rewritten, vocabulary).take(self.ids.astype(np.intp))
-        return Tokens(vocabulary, flat.ids, flat.starts[self.starts])
+        return Tokens.of(rewritten, vocabulary).in_place_of(self.ids, self.starts)
 
     def frequencies(self) -> dict[str, int]:
         """How often each token occurs."""

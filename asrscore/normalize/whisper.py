@@ -17,8 +17,6 @@ BONDS = (
     ({CLITIC}, {"been", "gone", "done", "got"}),
 )
 
-# The release of whisper-normalizer whose tokens these are. Published figures rest on them, so they do not change.
-RULES_VERSION = "0.1.15"
 _INFORMAL = {"kinda": "kind of", "sorta": "sort of", "dunno": "do not know", "cause": "because"}
 _DIGIT_ONE = re.compile(r"\b1(s?)\b")
 
@@ -62,7 +60,7 @@ def describe(word: str) -> tuple[str, Iterable[str]]:
 
 
 def package_normalizer(without: Collection[str] = ()) -> EnglishTextNormalizer:
-    """The package's English class with the rules of `RULES_VERSION`, less those for some informal words."""
+    """The package's English class with the rules of `WHISPER_RULES`, less those for some informal words."""
     normalizer = EnglishTextNormalizer(compat="whisper")
     informal = {rf"\b{word}\b": spelled for word, spelled in _INFORMAL.items() if word not in without}
     normalizer.replacers = informal | normalizer.replacers

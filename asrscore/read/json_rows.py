@@ -2,17 +2,22 @@
 
 import json
 import re
+from codecs import BOM_UTF8
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
+
+import msgspec
 
 from asrscore.read import leaderboard, lhotse, names, nested, segments
 from asrscore.read.source import Source
 from asrscore.read.table import Columns, Table, check_row_count, stack, to_columns
 
 _LINES_PER_BATCH = 10_000
+_VALUES_ON_TWO_LINES = re.compile(rb"\s*[{\[][^\r\n]*[\r\n]\s*[{\[]")
+_OBJECTS_ON_TWO_LINES = re.compile(rb"\s*\{[^\r\n]*\}[ \t]*[\r\n]\s*\{")
+_LIST_OPENS_ALONE = re.compile(rb"\s*\[\s*[\r\n]")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
@@ -41,17 +46,28 @@ def _columns(source: Source, rows: list[Any], lines: Sequence[int]) -> Columns:
     return nested.with_audio_paths(to_columns(rows))
 
 
-def _read_lines(source: Source, lines: list[str]) -> Table:
-    numbers = [number for number, line in enumerate(lines, start=1) if line and not line.isspace()]
+def _rows(source: Source, lines: Sequence[bytes], numbers: Sequence[int]) -> list[Any]:
+    try:
+        return list(map(msgspec.json.decode, lines))
+    except ValueError, RecursionError:
+        # Python's own parser is several times slower, but it takes the NaN that Python writes, and explains a fault.
+        return [
+            _parse(source, source.decoded(line, number), number) for line, number in zip(lines, numbers, strict=True)
+        ]
+
+
+def _read_lines(source: Source) -> Table:
+    lines = source.data.removeprefix(BOM_UTF8).splitlines()
+    numbers = [
+        number
+        for number, line in enumerate(lines, start=1)
+        if line.startswith(b"{") or source.decoded(line, number).strip()
+    ]
     check_row_count(source, len(numbers))
     parts = []
     for start in range(0, len(numbers), _LINES_PER_BATCH):
-        batch, rows = numbers[start : start + _LINES_PER_BATCH], []
-        # One call for many lines is faster; line by line finds the one at fault.
-        with suppress(ValueError):
-            rows = _parse(source, f"[{','.join([lines[number - 1] for number in batch])}]")
-        if len(rows) != len(batch):
-            rows = [_parse(source, lines[number - 1], number) for number in batch]
+        batch = numbers[start : start + _LINES_PER_BATCH]
+        rows = _rows(source, [lines[number - 1] for number in batch], batch)
         parts.append((_columns(source, rows, batch), len(rows)))
         # A recognizer that streams writes one recording's results a line each.
         if len(rows) == len(numbers) and not names.find(parts[0][0], names.ID + names.AUDIO):
@@ -74,17 +90,19 @@ def _table(source: Source, format: str, columns: Columns, lines: Sequence[int]) 
     return replace(table, columns=nested.flattened(columns, partial(_response, source)))
 
 
+def _has_a_value_a_line(source: Source) -> bool:
+    """NeMo names its JSON lines .json, so the contents decide."""
+    start = len(BOM_UTF8) if source.data.startswith(BOM_UTF8) else 0
+    two_lines = _OBJECTS_ON_TWO_LINES if source.suffix == ".json" else _VALUES_ON_TWO_LINES
+    return bool(two_lines.match(source.data, start)) and not _LIST_OPENS_ALONE.match(source.data, start)
+
+
 def read(source: Source) -> Table:
+    if _has_a_value_a_line(source):
+        return _read_lines(source)
     text = source.text()
     if not text or text.isspace():
         raise source.error(None, "the file is empty")
-    # NeMo names its JSON lines .json, so the contents decide.
-    if re.match(
-        r"\s*[{\[][^\n]*\n\s*[{\[]" if source.suffix != ".json" else r"\s*\{[^\n]*\}[ \t]*\n\s*\{", text
-    ) and not re.match(r"\s*\[\s*\n", text):
-        lines = text.split("\n")
-        del text
-        return _read_lines(source, lines)
     document = _parse(source, text)
     if response := _response(source, document):
         return response

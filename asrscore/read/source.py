@@ -38,16 +38,19 @@ class Source:
 
     def text(self) -> str:
         """The contents, with every line ended by a line feed alone."""
+        text = self.decoded(self.data, 1)
+        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+    def decoded(self, part: bytes, first_line: int) -> str:
         try:
-            text = self.data.decode("utf-8-sig")
+            text = part.decode("utf-8-sig")
         except UnicodeDecodeError as error:
-            line = self.data.count(b"\n", 0, error.start) + 1
+            line = first_line + part.count(b"\n", 0, error.start)
             raise self.error(line, "the text encoding is not UTF-8; save the file as UTF-8") from error
         if "\0" in text:
-            raise self.error(
-                text.count("\n", 0, text.index("\0")) + 1, "a NUL byte is not text; save the file as UTF-8"
-            )
-        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+            line = first_line + text.count("\n", 0, text.index("\0"))
+            raise self.error(line, "a NUL byte is not text; save the file as UTF-8")
+        return text
 
     def check_unpacked_size(self, size: int) -> None:
         if size > limits.UNPACKED_BYTES:

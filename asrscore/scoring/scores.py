@@ -286,7 +286,11 @@ class Scores(Standings):
     @property
     @cached()
     def resampled_by(self) -> str:
-        return UTTERANCE if len(np.unique(self.blocks.index[self.scored()])) < MIN_BLOCKS else self.blocks.name
+        return (
+            UTTERANCE
+            if np.count_nonzero(np.bincount(self.blocks.index[self.scored()])) < MIN_BLOCKS
+            else self.blocks.name
+        )
 
     @property
     @cached()

@@ -1,5 +1,6 @@
 """Times asrscore beside its peers. It runs on Linux, with the dev extra installed."""
 
+import compileall
 import sys
 from argparse import ArgumentParser
 from pathlib import Path
@@ -33,6 +34,8 @@ if __name__ == "__main__":
     parser.add_argument("--calls", nargs="+", help="Long recordings.")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     options = parser.parse_args()
+    # pip has compiled the peers, and an editable install is not compiled where Python may write no bytecode.
+    compileall.compile_dir(Path(asrscore.__file__).parent, quiet=1)
     corpus, calls = asrscore.load(*options.files), options.calls and asrscore.load(*options.calls)
     for name in options.only:
         print(f"\n{name}")

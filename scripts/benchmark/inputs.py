@@ -4,10 +4,12 @@ import csv
 import json
 import random
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
+import asrscore
 from asrscore import Corpus
 
 
@@ -38,6 +40,14 @@ def write(folder: Path, corpus: Corpus, groups: Sequence[Sequence[int]]) -> list
 
 def native(folder: Path, corpus: Corpus) -> list[Path]:
     return write(folder, corpus, [[at] for at in range(len(corpus.ids))])
+
+
+def normalized(folder: Path, corpus: Corpus) -> list[Path]:
+    """As Whisper's normalizer leaves it, for tools that have none."""
+    scores = asrscore.score(corpus, normalizer="whisper")
+    outputs = {arm: list(map(" ".join, scores[arm].hyps)) for arm in scores.arms}
+    plain = Corpus.of(corpus.name, corpus.ids, list(map(" ".join, scores.refs)), outputs)
+    return native(folder, replace(plain, meta=corpus.meta))
 
 
 def random_pairs(folder: Path, corpus: Corpus, utterances: int) -> list[Path]:

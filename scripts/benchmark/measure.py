@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 ASRSCORE = (sys.executable, "-m", "asrscore")
 PEER = (sys.executable, Path(__file__).with_name("peer.py"))
+COMPILED_PEER = (sys.executable, Path(__file__).with_name("compiled_peer.py"))
 
 _ENOUGH_SECONDS, _MAX_RUNS = 10, 5
 
@@ -22,6 +23,9 @@ class Run(NamedTuple):
 
     def errors(self) -> dict[str, int]:
         return {row["arm"]: row["S"] + row["D"] + row["I"] for row in map(json.loads, self.output.splitlines())}
+
+    def rates(self) -> dict[str, float]:
+        return {row["arm"]: round(row["wer"], 2) for row in map(json.loads, self.output.splitlines())}
 
     def __str__(self) -> str:
         return f"{self.seconds:.2f} s, {self.megabytes:,.0f} MB"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import inputs
 import kaldialign
-from measure import ASRSCORE, PEER, median_run, once, row, timed
+from measure import ASRSCORE, COMPILED_PEER, PEER, median_run, once, row, timed
 
 import asrscore
 from asrscore import Corpus, Scores, analysis
@@ -23,12 +23,21 @@ def against_the_pipeline(name: str, files: list[Path], *peer_flags: str) -> None
     row(name, peer, *(f"{run}, {peer.seconds / run.seconds:.1f}×" for run in (whisper, default)))
 
 
+def against_evaluatio(files: list[Path]) -> None:
+    peer, own = median_run(*COMPILED_PEER, *files), median_run(*ASRSCORE, "wer", *files, "--normalizer", "verbatim")
+    if own.rates() != peer.rates():
+        raise SystemExit(f"The rates differ from evaluatio's: {own.rates()} against {peer.rates()}")
+    row("joined and normalized, evaluatio against `verbatim`", peer, f"{own}, {peer.seconds / own.seconds:.1f}×")
+
+
 def peers(folder: Path, corpus: Corpus, calls: Corpus | None) -> None:
     row("Input", "Pipeline", "`whisper`", "Default")
     against_the_pipeline("as given", inputs.native(folder / "given", corpus))
-    against_the_pipeline("ten times as many, joined", inputs.random_pairs(folder, corpus, 10 * len(corpus.ids)))
+    joined = inputs.random_pairs(folder, corpus, 10 * len(corpus.ids))
+    against_the_pipeline("ten times as many, joined", joined)
     if calls:
         against_the_pipeline("calls, no peer bootstrap", inputs.native(folder / "calls", calls), "--no-bootstrap")
+    against_evaluatio(inputs.normalized(folder / "normalized", asrscore.load(*joined)))
     scores = asrscore.score(corpus, normalizer="whisper", block="utterance")
     refs, *arms = map(list, (scores.refs, *(scores[arm].hyps for arm in scores.arms)))
     theirs = sum(timed(kaldialign.bootstrap_wer_ci, refs, *pair, 4_000) for pair in combinations(arms, 2))
