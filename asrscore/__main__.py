@@ -1,3 +1,3 @@
-from asrscore.cli import main
+from asrscore.cli import run
 
-raise SystemExit(main())
+run()

@@ -53,7 +53,9 @@ class Abbreviations:
     def anywhere(self, token: str) -> set[str]:
         if token.startswith(PER):
             return self._per(token.removeprefix(PER))
-        names = _without_number(self._patterns(token)) - {""}
+        if not (patterns := self._patterns(token)):
+            return patterns
+        names = _without_number(patterns) - {""}
         return names if token.isalpha() else self._inflected(names)
 
     def after_number(self, token: str) -> set[str]:

@@ -19,6 +19,9 @@ ORDINAL = "."
 _DIGITS_OR_WORDS = re.compile(r"\.?\d[\d.,']*|[^\d-]+")
 _SHORTEST_CODE = 3
 
+# What proposes values, what spells each, and the mark that follows the one that fits.
+_Proposal = tuple[Callable[[Sequence[Decimal]], Iterator[str]], Callable[[str], set[str]], str]
+
 
 def _total(values: Sequence[Decimal]) -> Decimal:
     """A number multiplies the smaller ones before it, if it is a hundred or more, and else is added to them."""
@@ -55,7 +58,7 @@ class NumberWords:
 
     def value(self, token: str) -> str | None:
         """Of one word, or of several that are joined. None if they are not exactly one number."""
-        if any(map(str.isdigit, token)):
+        if not token.isalpha() and any(map(str.isdigit, token)):
             return self._with_digits(_DIGITS_OR_WORDS.findall(token))
         lexicon, words = self._lexicon, [letters for word in token.split(JOINER) if (letters := self._letters(word))]
         if not words or (len(words) == 1 and not lexicon.part_at(words[0], 0)):
@@ -71,7 +74,7 @@ class NumberWords:
         lexicon, values = self._lexicon, [Decimal(self._lexicon.values[part]) for part in parts]
         if not letters.endswith((parts[-1], *lexicon.fraction_words)):
             return None
-        proposals = [(_whole_numbers, self._numerals.wholes, "")]
+        proposals: list[_Proposal] = [(_whole_numbers, self._numerals.wholes, "")]
         if any(word in letters for word in lexicon.fraction_words):
             proposals.insert(0, (_decimals, self._numerals.with_fraction, ""))
         if parts[-1] in lexicon.ordinals:

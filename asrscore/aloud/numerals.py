@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import product
 from math import prod
 
@@ -44,6 +44,8 @@ def value_text(value: Decimal) -> str:
 class Numerals:
     def __init__(self, speller: Speller, measures: Measures, phrases: Phrases) -> None:
         self._speller, self._measures, self._phrases = speller, measures, phrases
+        # A value is spelled to check a number in words, and again to read its digits.
+        self.wholes, self.with_fraction = cache(self._wholes), cache(self._with_fraction)
 
     def value(self, digits: str) -> str | None:
         """Without its grouping, and with a point for its decimal sign. The language settles what 1,500 is."""
@@ -63,7 +65,7 @@ class Numerals:
         """In every way that does not take it for an ordinal."""
         return self.wholes(value) | self.with_fraction(value)
 
-    def wholes(self, value: str) -> set[str]:
+    def _wholes(self, value: str) -> set[str]:
         """As a quantity or a year."""
         if "." in value:
             return set()
@@ -74,7 +76,7 @@ class Numerals:
             forms |= joined(self._speller.cardinals(value[0]), self.two_digits(value[1:]))
         return forms
 
-    def with_fraction(self, value: str) -> set[str]:
+    def _with_fraction(self, value: str) -> set[str]:
         """As a decimal, or as one of millions and the like: "two point five million"."""
         if len(value) > MOST_DIGITS:
             return set()

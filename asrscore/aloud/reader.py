@@ -48,6 +48,7 @@ class Reader:
         self._digits = Digits(self.speller, self.numerals, self.abbreviations, self.phrases)
         self.letters = cache(self.spellings.letters)
         self.value = cache(self._value)
+        self.is_number, self.is_only_letters = cache(self._is_number), cache(self._is_only_letters)
         self._alone = cache(self._readings_alone)
         self._after_number = cache(self._readings_after_number)
         self._with_next = cache(self._readings_with_next)
@@ -68,14 +69,14 @@ class Reader:
         endings = (*self.speller.ordinal_endings, *alternatives(self.phrases.suffixes))
         return {"", *(unicodedata.normalize("NFKC", ending).lstrip("'-. ") for ending in endings)}
 
-    def is_number(self, token: str) -> bool:
+    def _is_number(self, token: str) -> bool:
         return has_digits(token) or self.value(token) is not None
 
     def key(self, token: str) -> str:
         """The same for a word's variant spellings, a number's forms and a unit's names."""
         return self.value(token) or self.abbreviations.short_forms.get(token) or self.letters(token) or token
 
-    def is_only_letters(self, token: str) -> bool:
+    def _is_only_letters(self, token: str) -> bool:
         """Whether it is alike only to tokens that add up to its letters, or that have other readings themselves."""
         is_listed = token in self.measures.abbreviations or token in self.phrases.after_number or self._roman(token)
         is_a_part = JOINER in token or token in self.abbreviations.first_parts

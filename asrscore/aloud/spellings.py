@@ -95,7 +95,8 @@ class Spellings:
         """
         if not text.isascii():
             text = self._optional.sub("", self._with_marks(text.replace("’", "'").replace("ʼ", "'")))
-        return text if text.isalpha() else _NO_LETTER.sub("", self._apostrophe.sub("", text))
+        unspaced = text.replace(" ", "")
+        return unspaced if unspaced.isalpha() else _NO_LETTER.sub("", self._apostrophe.sub("", text))
 
     def _with_marks(self, text: str) -> str:
         text = unicodedata.normalize("NFKD", self._variants.convert(text))

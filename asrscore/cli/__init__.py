@@ -1,5 +1,5 @@
 """The command line."""
 
-from asrscore.cli.main import main
+from asrscore.cli.main import main, run
 
-__all__ = ["main"]
+__all__ = ["main", "run"]

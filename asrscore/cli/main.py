@@ -6,7 +6,7 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
-from typing import cast
+from typing import NoReturn, cast
 
 from asrscore.cli import commands, project_commands, review_commands
 from asrscore.cli.options import add_naming, add_reading, add_settings
@@ -106,3 +106,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     finally:
         gc.enable()
     return status
+
+
+def run() -> NoReturn:
+    """`main` as a whole process."""
+    status = main()
+    # Python would look through every object for cycles on its way out.
+    gc.freeze()
+    raise SystemExit(status)

@@ -69,7 +69,7 @@ _BONDS = (({CLITIC}, {"done", *repairs.AFTER_IS.split()}), ({"uh"}, {"huh"}), ({
 def _describe(reader: Reader, word: str) -> tuple[str, Iterable[str]]:
     plain = _plain(word).lower()
     simple = SIMPLE_WORD.fullmatch(plain)
-    if _ACTS_ON_ANY_NEIGHBOUR.search(plain):
+    if _FILLER.fullmatch(simple[1]) if simple else _ACTS_ON_ANY_NEIGHBOUR.search(plain):
         return word, [FILLER if simple and simple[1] != "mm" else WILD]
     # Punctuation matters after a number or a title.
     if simple and (plain.isalpha() or not (reader.is_number(simple[1]) or f"{simple[1]}." in reader.phrases.tokens)):

@@ -4,12 +4,11 @@ A rule that looks across a space declares a *bond* between the words it may join
 as a stretch; every other word alone. All pieces stand between two padding words, as they would inside a sentence.
 """
 
-from array import array
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import count, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -92,7 +91,7 @@ class Piecewise:
         self._to_next = self._to_previous = np.zeros(0, dtype=np.uint16)
         # Each piece's row in a growing column of tokens, whose first row is empty.
         self._pieces: dict[str, int] = {}
-        self._piece_ids, self._piece_starts = array("i"), array("q", [0, 0])
+        self._by_piece = Tokens.of([[]], vocabulary)
 
     def __call__(self, texts: Sequence[str]) -> Tokens:
         size = max(len(texts) * _CHARACTERS_PER_BATCH // max(sum(map(len, texts)), 1), 1)
@@ -105,8 +104,7 @@ class Piecewise:
         pieces = self._pieces_of(words.ids)
         if self._rules.bonds:
             self._join_stretches(words, pieces)
-        by_piece = Tokens(self._vocabulary, np.asarray(self._piece_ids), np.asarray(self._piece_starts))
-        return by_piece.in_place_of(pieces, words.starts)
+        return self._by_piece.in_place_of(pieces, words.starts)
 
     def _pieces_of(self, ids: Ids) -> Ids:
         """Each word's piece, were it alone."""
@@ -157,15 +155,15 @@ class Piecewise:
         """Each piece's row. A space at a piece's end says that the text goes on."""
         new = [piece for piece in dict.fromkeys(pieces) if piece not in self._pieces]
         together = [piece for piece in new if piece[0] == piece[-1] == " " and not self._rules.isolate(piece)]
+        results: dict[str, str] = {}
         if together:
             # A piece that fails, or holds the padding word, is dealt with alone.
             with suppress(UnreadableTextError):
-                results = self._apply(_PAD.join(together)).split(_PAD)
-                if len(results) == len(together):
-                    self._pieces.update(zip(together, map(self._store, results), strict=True))
-        for piece in new:
-            if piece not in self._pieces:
-                self._pieces[piece] = self._store(self._apply(piece))
+                parts = self._apply(_PAD.join(together)).split(_PAD)
+                if len(parts) == len(together):
+                    results.update(zip(together, parts, strict=True))
+        if new:
+            self._store(results | {piece: self._apply(piece) for piece in new if piece not in results})
         return [self._pieces[piece] for piece in pieces]
 
     def _apply(self, piece: str) -> str:
@@ -175,7 +173,8 @@ class Piecewise:
         except (AssertionError, ValueError) as error:
             raise UnreadableTextError(piece) from error
 
-    def _store(self, result: str) -> int:
-        self._piece_ids.extend(map(self._vocabulary.__getitem__, self._to_units(result).split()))
-        self._piece_starts.append(len(self._piece_ids))
-        return len(self._piece_starts) - 2
+    def _store(self, results: Mapping[str, str]) -> None:
+        """Keep these pieces' tokens, each in a row of its own."""
+        tokens = Tokens.of([self._to_units(result).split() for result in results.values()], self._vocabulary)
+        self._pieces.update(zip(results, count(len(self._by_piece)), strict=False))
+        self._by_piece = Tokens.stacked([self._by_piece, tokens], self._vocabulary)

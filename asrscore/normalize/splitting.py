@@ -28,7 +28,7 @@ class WordSplitter:
 
     def __call__(self, texts: Sequence[str]) -> Tokens:
         if sum(map(len, texts)) < _WORTH_ARROW:
-            return Tokens.of(list(map(self._split, texts)), self.vocabulary)
+            return Tokens.of(map(self._split, texts), self.vocabulary)
         words = _cut_at_spaces(texts, self.vocabulary)
         new = self.vocabulary.words[len(self._is_irregular) :]
         self._is_irregular = np.append(self._is_irregular, np.fromiter(map(_IRREGULAR.search, new), dtype=bool))

@@ -1,6 +1,6 @@
 """The tokens of many texts, held as one array of ids."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise, repeat
 
@@ -54,9 +54,13 @@ class Tokens:
     starts: Indexes
 
     @classmethod
-    def of(cls, rows: Sequence[Sequence[str]], vocabulary: Vocabulary) -> Tokens:
-        ids = np.fromiter(map(vocabulary.__getitem__, chain.from_iterable(rows)), dtype=np.int32)
-        return cls(vocabulary, ids, _starts(np.fromiter(map(len, rows), dtype=np.intp)))
+    def of(cls, rows: Iterable[Iterable[str]], vocabulary: Vocabulary) -> Tokens:
+        ids: list[int] = []
+        starts, id_of = [0], vocabulary.__getitem__
+        for row in rows:
+            ids += map(id_of, row)
+            starts.append(len(ids))
+        return cls(vocabulary, np.fromiter(ids, np.int32, len(ids)), np.array(starts, dtype=np.intp))
 
     @classmethod
     def stacked(cls, parts: Sequence[Tokens], vocabulary: Vocabulary) -> Tokens:
