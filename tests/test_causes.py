@@ -133,6 +133,7 @@ def test_a_cue_may_begin_with_a_capital():
         ("We spoke to Priya Raman today.", "We spoke to freer ramen today.", ["name"] * 2),
         ("We spoke to Marigold today.", "We spoke to marry gould today.", ["name"] * 2),
         ("The mayor of Leeds spoke.", "The mayor Leads spoke.", ["other", "name"]),
+        ("We sold an iPad today.", "We sold an apron today.", ["name"]),
         ("we spoke to priya today", "We spoke to Freya today.", ["name"]),
         ("we spoke to them today", "We spoke to Tim today.", ["other"]),
         ("We spoke to people today.", "We spoke to Freya today.", ["other"]),

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from itertools import accumulate
+from functools import cache, cached_property
+from itertools import accumulate, chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -68,14 +68,20 @@ class AlignedRun:
     def in_characters(self, refs: Tokens, split: Callable[[str], Sequence[str]]) -> AlignedRun:
         """Aligned again, with each word split. `refs` are its references, split already."""
 
+        @cache
+        def as_characters(said: tuple[str, ...], written: tuple[str, ...]) -> tuple[int, tuple[str, ...], int]:
+            """How many the reference has, the output's own, and the errors between them."""
+            ref, hyp = (tuple(chain.from_iterable(map(split, words))) for words in (said, written))
+            return len(ref), hyp, error_count(edit_script(ref, hyp))
+
         def in_place(at: int) -> Iterator[Forgiven]:
-            starts, said = [0, *accumulate(len(split(word)) for word in self.refs[at])], refs[at]
+            words = self.refs[at]
+            starts = [0, *accumulate(map(len, map(split, words)))]
             for ref, written, reason, _ in self.forgiven[at]:
-                own = [character for word in written for character in split(word)]
-                stretch = range(starts[ref.start], starts[ref.stop])
+                length, own, errors = as_characters(tuple(words[ref.start : ref.stop]), written)
                 # Spacing makes no difference to characters.
-                if errors := error_count(edit_script(said[stretch.start : stretch.stop], own)):
-                    yield Forgiven(stretch, tuple(own), reason, errors)
+                if errors:
+                    yield Forgiven(range(starts[ref.start], starts[ref.start] + length), own, reason, errors)
 
         run = AlignedRun.of(refs, self.hyps.rewriting(split, self.hyps.vocabulary), self.answered)
         return replace(run, forgiven={at: own for at in self.forgiven if (own := tuple(in_place(at)))})

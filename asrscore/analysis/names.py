@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 
 from asrscore.align import Step
 from asrscore.analysis.english_words import BACKCHANNELS, FILLED_PAUSE, FUNCTION_WORDS
@@ -102,12 +102,15 @@ class _NameTokens:
 
     def __init__(self, transcript: Transcript, language: str) -> None:
         self._transcript, self._language = transcript, language
+        self._with_capitals: str | None = None
         self._tokens: frozenset[str] | None = None
 
     def __contains__(self, token: object) -> bool:
-        text, start = self._transcript.text, str(token)[:2]
-        is_marked = start.capitalize() in text or start.upper() in text or f"-{start}" in text
-        if not (is_marked or self._transcript.word_list or not text.isascii()):
+        if self._with_capitals is None:
+            words = filterfalse(str.islower, self._transcript.text.split()[1:])
+            self._with_capitals = " ".join(words).lower().replace(".", "")
+        is_plain = self._with_capitals.isascii() and not self._transcript.word_list
+        if is_plain and str(token).replace(".", "") not in self._with_capitals:
             return False
         if self._tokens is None:
             self._tokens = name_tokens(self._transcript, self._language)

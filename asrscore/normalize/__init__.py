@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from importlib import import_module
 from itertools import compress
 
@@ -11,6 +12,7 @@ from asrscore.normalize.annotations import ANNOTATION_MODES, possible_captions
 from asrscore.normalize.equivalents import Equivalents
 from asrscore.normalize.number_tokens import NumberTokens
 from asrscore.normalize.piecewise import Piecewise, Rules
+from asrscore.normalize.splitting import WordSplitter
 from asrscore.normalize.tokens import Tokens, Vocabulary
 from asrscore.normalize.units import characters, split_unspaced
 from asrscore.normalize.written import DROPPED, MARKS, Splitter
@@ -80,10 +82,11 @@ class Tokenizer:
     ) -> None:
         normalizer = normalizer_for(normalizer, language)
         rules, annotations = NORMALIZERS[normalizer].rules(language), annotations_for(annotations, normalizer)
-        self.reader, self._unit, self._language = rules.reader, unit, language
+        self.reader, self._unit = rules.reader, unit
         self._drop_annotations, self._has_captions = ANNOTATION_MODES[annotations], annotations == "known"
         self._vocabulary = Vocabulary() if vocabulary is None else vocabulary
         self._piecewise = Piecewise(rules, str if unit == "word" else split_unspaced, self._vocabulary)
+        self.characters, self._written_pieces = cache(self._characters), cache(Splitter(language))
         self._join_numbers = NumberTokens(self.reader) if self.reader else None
         self._equivalents = Equivalents(map(self._normalize, equivalents), self.key) if equivalents else None
 
@@ -104,13 +107,13 @@ class Tokenizer:
 
     def as_written(self, texts: Sequence[str]) -> Tokens:
         """The words in their own case, and the marks of `MARKS`. What is never scored is `DROPPED`."""
-        between_spaces = Tokens.of([self._drop_annotations(text).split() for text in texts], Vocabulary())
-        pieces = between_spaces.rewriting(Splitter(self._language), Vocabulary())
+        between_spaces = WordSplitter(str.split)(list(map(self._drop_annotations, texts)))
+        pieces = between_spaces.rewriting(self._written_pieces, Vocabulary())
         words = [piece for piece in pieces.vocabulary.words if piece not in MARKS]
         kept = {*MARKS, *compress(words, self._piecewise(words).lengths.tolist())}
         return pieces.rewriting(lambda piece: [piece if piece in kept else DROPPED], self._vocabulary)
 
-    def characters(self, word: str) -> list[str]:
+    def _characters(self, word: str) -> Sequence[str]:
         return characters(word.removesuffix(PAUSE).replace(JOINER, "") if self.reader else word)
 
     def key(self, token: str) -> str:

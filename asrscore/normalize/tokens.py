@@ -110,9 +110,12 @@ class Tokens:
         >>> list(words.in_place_of(np.array([0, 1, 2, 1]), np.array([0, 2, 4])))
         [['can', 'not', 'go'], ['go']]
         """
-        # Most rows have one token, so each id becomes its row's first, and the few others are mended after.
-        firsts = np.append(self.ids, np.int32(0)).take(self.starts[:-1])
         others = np.flatnonzero((self.lengths != 1).take(rows))
+        if len(others) > len(rows) / 4:
+            flat = self.take(rows.astype(np.intp))
+            return Tokens(self.vocabulary, flat.ids, flat.starts[starts])
+        # Where most rows have one token, it is quicker to take each row's first and then mend the others.
+        firsts = np.append(self.ids, np.int32(0)).take(self.starts[:-1])
         one_each = Tokens(self.vocabulary, firsts.take(rows), starts)
         return one_each._spliced(others, others + 1, self.take(rows[others].astype(np.intp)))
 

@@ -36,9 +36,9 @@ _MOST_CAUTIONS = 3
 _Columns = dict[str, Callable[[str], object]]
 
 
-def _columns_of_words(scores: Scores) -> _Columns:
-    raw, figures = scores.rescored(normalizer="raw"), scores.figures
-    columns: _Columns = {"Raw": lambda arm: percent(raw.rate(arm))}
+def _columns_of_words(scores: Scores, *, with_raw: bool) -> _Columns:
+    raw, figures = scores.rescored(normalizer="raw") if with_raw else None, scores.figures
+    columns: _Columns = {"Raw": lambda arm: percent(raw.rate(arm)) if raw else "…"}
     if any(scores[arm].forgiven for arm in scores.arms):
         columns["Forgiven"] = lambda arm: whole_percent(figures(arm)["forgiven_pct"])
     if scores.terms:
@@ -66,8 +66,11 @@ def _coverage(scores: Scores, arm: str) -> object:
     return "100%" if answered.all() else markup.chip(percent(100 * answered.mean()), "worse")
 
 
-def ranked(scores: Scores, *, arms: int | None = None, is_brief: bool = False) -> Markup:
-    """The best `arms`, or all. A brief table leaves out how the word errors came about."""
+def ranked(scores: Scores, *, arms: int | None = None, is_brief: bool = False, with_raw: bool = True) -> Markup:
+    """The best `arms`, or all. A brief table leaves out how the word errors came about.
+
+    Without `with_raw`, the rates of the raw text, which take a scoring of their own, are shown as yet to come.
+    """
     columns: _Columns = {
         "": partial(leaderboard.standing, scores),
         markup.metric_name(scores): lambda arm: markup.strong(percent(scores.rate(arm))),
@@ -76,7 +79,7 @@ def ranked(scores: Scores, *, arms: int | None = None, is_brief: bool = False) -
     if not scores.metric.is_wer:
         columns |= _columns_of_metric(scores)
     elif not is_brief:
-        columns |= _columns_of_words(scores)
+        columns |= _columns_of_words(scores, with_raw=with_raw)
     columns["Coverage"] = partial(_coverage, scores)
     rows = (
         (

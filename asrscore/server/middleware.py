@@ -1,5 +1,6 @@
-"""What happens to every request: the visitor's cookie, the key in the printed link, and who is still here."""
+"""What happens to every request: the visitor's cookie, the key in the printed link, who is here, and a head start."""
 
+import asyncio
 from contextlib import AbstractContextManager, nullcontext
 from urllib.parse import urlencode
 
@@ -9,7 +10,9 @@ from starlette.responses import PlainTextResponse, RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from asrscore.errors import InputError
+from asrscore.present.view import PAGES, View
 from asrscore.server.site import Site
+from asrscore.server.visit import start_scoring
 from asrscore.server.visitors import COOKIE, new_secret
 
 _A_YEAR = 365 * 24 * 60 * 60
@@ -63,4 +66,7 @@ class VisitorMiddleware:
                 site.unlock(visitor, request.query_params["key"])
             except InputError as error:
                 respond = PlainTextResponse(error.problem, 500)
+        elif visitor and visitor.is_local:
+            view = View.of(request.url.path.rpartition("/")[2] or PAGES[0], request.query_params.multi_items())
+            asyncio.get_running_loop().run_in_executor(None, start_scoring, site, visitor, view)
         await respond(scope, receive, with_cookie)

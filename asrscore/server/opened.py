@@ -2,23 +2,25 @@
 
 import logging
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from asrscore.errors import InputError
 from asrscore.project import Project, State
+from asrscore.scoring import Progress
 
 
-class Settling:
-    """Scores a project's new files in a thread of its own, so that leaving the page does not abandon them."""
+class Scoring:
+    """Scoring in a thread of its own, which goes on with no page open. `state` is the project's at its start."""
 
-    def __init__(self, project: Project, state: State) -> None:
+    def __init__(self, score: Callable[[Progress], object], state: State) -> None:
         self.state, self.done, self.failure = state, 0.0, ""
-        self._thread = threading.Thread(target=self._run, args=(project,), daemon=True)
+        self._thread = threading.Thread(target=self._run, args=(score,), daemon=True)
         self._thread.start()
 
-    def _run(self, project: Project) -> None:
+    def _run(self, score: Callable[[Progress], object]) -> None:
         try:
-            project.settle(lambda done, arm: setattr(self, "done", done))
+            score(lambda done, arm: setattr(self, "done", done))
         except InputError as error:
             self.failure = error.problem
         except Exception:
@@ -38,10 +40,11 @@ class Opened:
     id: str
     project: Project
     is_shared: bool = False
-    settling: Settling | None = None
+    settling: Scoring | None = None
+    head_start: Scoring | None = None
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
-    def settle(self) -> Settling | None:
+    def settle(self) -> Scoring | None:
         """Start scoring the files that have not been tried, unless that is under way or has just failed."""
         with self._lock:
             state = self.project.state()
@@ -50,5 +53,12 @@ class Opened:
             if not state.is_untried:
                 self.settling = None
             elif not (self.settling and self.settling.state == state):
-                self.settling = Settling(self.project, state)
+                self.settling = Scoring(self.project.settle, state)
             return self.settling
+
+    def start_ahead(self, score: Callable[[Progress], object]) -> None:
+        """Only once, since later pages find the scores in the cache."""
+        with self._lock:
+            state = self.project.state()
+            if not (self.head_start or state.is_untried) and state.sets:
+                self.head_start = Scoring(score, state)

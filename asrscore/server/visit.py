@@ -1,6 +1,7 @@
 """An address, as one visitor may see it. Pages and downloads both start here, so they cannot disagree."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 
 from asrscore.corpus import Corpus
@@ -15,6 +16,8 @@ from asrscore.server.opened import Opened
 from asrscore.server.site import SHOWN, Site
 from asrscore.server.visitors import Visitor
 from asrscore.settings import Settings
+
+PAGES_OF_ALL_SETS = ("overview", "compare")
 
 
 @dataclass(frozen=True)
@@ -86,6 +89,9 @@ class Visit:
             return self.project.scorer.score(visit.corpus, visit.settings, progress=progress)
 
         return self._scored(score)
+
+    def scored_for_page(self, progress: Progress | None = None) -> tuple[Visit, Standings]:
+        return self.all_scored(progress) if self.view.page in PAGES_OF_ALL_SETS else self.scored(progress)
 
     def _scored[Result: Standings](self, score: Callable[[Visit], Result]) -> tuple[Visit, Result]:
         """Settings that cannot be used give way, and so does a metric that the data on show cannot support."""
@@ -177,6 +183,14 @@ def _with_pair(view: View, scores: Standings) -> View:
         return view
     x, y = arm_ids(scores, pair)
     return replace(view, x=view.x or x, y=view.y or y)
+
+
+def start_scoring(site: Site, visitor: Visitor, view: View) -> None:
+    """Score a project on disk while the browser is still loading the app. The page reports whatever is wrong."""
+    with suppress(InputError):
+        visit = Visit.of(site, visitor, view)
+        if view.page != "projects":
+            visit.opened.start_ahead(visit.scored_for_page)
 
 
 def adopt(site: Site, visitor: Visitor | None, name: str, data: bytes) -> View:

@@ -1,6 +1,7 @@
 """Starting the server, and fitting `server/` onto Streamlit's public hooks."""
 
 import asyncio
+import gc
 import logging
 import os
 import webbrowser
@@ -27,6 +28,7 @@ _DEFAULT_MEGABYTES = 4_096
 # A dropped connection can take a minute to be noticed, which the promised five minutes must include.
 _SHARE_OF_THE_PROMISE = 0.75
 _SWEEPS_PER_LIFETIME = 30
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 # The entry script is imported in this process, and finds here what the command line named.
 _start = Start()
@@ -63,6 +65,9 @@ def _base_path() -> str:
 def app_arguments() -> dict[str, Any]:
     """What `st.App` takes."""
     site = _site()
+    # Scoring makes millions of objects and no cycles, so look for cycles seldom, and never among the modules.
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     cross_site = st.get_option("server.xsrfCookieSameSite") == "none"
     return {
         "script_path": partial(shell.run, site),

@@ -18,7 +18,7 @@ from asrscore.present.short_names import short_names
 from asrscore.present.view import CARRIED, PAGES, View
 from asrscore.scoring import Benchmark, Scores, Standings
 from asrscore.server.site import Site
-from asrscore.server.visit import Visit
+from asrscore.server.visit import PAGES_OF_ALL_SETS, Visit
 from asrscore.server.visitors import Visitor
 from asrscore.ui import display, sessions, settings_panel, steps
 from asrscore.ui.pages import compare, data, errors, overview, projects, review, slices, utterances
@@ -33,8 +33,8 @@ _ICONS = {
     "data": "upload_file",
     "projects": "folder_open",
 }
-_PAGES_OF_ALL_SETS = {"overview": overview.draw, "compare": compare.draw}
-_PAGES_OF_ONE_SET = {
+_DRAW_STANDINGS = {"overview": overview.draw, "compare": compare.draw}
+_DRAW_ONE_SET = {
     "utterances": utterances.draw,
     "errors": errors.draw,
     "slices": slices.draw,
@@ -94,6 +94,8 @@ def _visit(site: Site, visitor: Visitor | None, asked: View) -> tuple[Visit, Sta
     if asked.page == "projects":
         return visit, None
     with display.progress_bar("Scoring") as progress:
+        while (head_start := visit.opened.head_start) and not head_start.wait(_POLL_SECONDS):
+            progress(head_start.done, "")
         while (settling := visit.opened.settle()) and not settling.failure:
             settling.wait(_POLL_SECONDS)
             progress(settling.done, "")
@@ -102,7 +104,7 @@ def _visit(site: Site, visitor: Visitor | None, asked: View) -> tuple[Visit, Sta
             st.session_state.refusal = settling.failure
         if not visit.state.sets:
             return visit, None
-        return visit.all_scored(progress) if asked.page in _PAGES_OF_ALL_SETS else visit.scored(progress)
+        return visit.scored_for_page(progress)
 
 
 def _navigation(current: str) -> None:
@@ -159,7 +161,7 @@ def _set_chooser(visit: Visit, scores: Standings) -> None:
 
     names = short_names([corpus.name for corpus in visit.sets], 20)
     labels = {name: f"Set: {short}" for name, short in names.items()}
-    if visit.view.page in _PAGES_OF_ALL_SETS:
+    if visit.view.page in PAGES_OF_ALL_SETS:
         labels = {"": f"All {len(names):,} sets"} | labels
     if len(names) > 1:
         shown = "" if isinstance(scores, Benchmark) else scores.name
@@ -208,9 +210,9 @@ def _page(visit: Visit, scores: Standings | None) -> None:
     elif scores is None:
         data.draw(visit, None)
     else:
-        if isinstance(scores, Scores) and visit.view.page in _PAGES_OF_ONE_SET:
-            _PAGES_OF_ONE_SET[visit.view.page](visit, scores)
+        if isinstance(scores, Scores) and visit.view.page in _DRAW_ONE_SET:
+            _DRAW_ONE_SET[visit.view.page](visit, scores)
         else:
-            _PAGES_OF_ALL_SETS[visit.view.page](visit, scores)
+            _DRAW_STANDINGS[visit.view.page](visit, scores)
         signature = Markup('<code title="The signature: what these figures depend on.">{}</code>')
         display.show(signature.format(scores.signature))

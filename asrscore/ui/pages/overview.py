@@ -1,6 +1,7 @@
 """Who leads, and whether that is established."""
 
 from functools import partial
+from threading import Event
 
 import streamlit as st
 
@@ -13,7 +14,7 @@ from asrscore.present.diff import diff
 from asrscore.present.palette import NEUTRAL
 from asrscore.present.short_names import in_short
 from asrscore.present.view import View
-from asrscore.scoring import Benchmark, Scores, Standings
+from asrscore.scoring import Benchmark, Scores, Standings, cached
 from asrscore.scoring import diff as align_pair
 from asrscore.server.visit import Visit
 from asrscore.ui import cost_panel, display, steps
@@ -21,6 +22,7 @@ from asrscore.ui import cost_panel, display, steps
 _SAMPLE_REF = "Dr. Rao's fee is twenty-five dollars (uh) per visit."
 _SAMPLE_HYP = "Doctor Rao's fees $25 per a visit"
 _MAX_LETTERS = 2_000
+_MANY_TOKENS = 1_500_000
 
 
 def _pairs(scores: Standings) -> None:
@@ -72,12 +74,28 @@ def _intervals(scores: Standings) -> None:
     display.chart("Each arm's error rate with its interval", charts.intervals, scores)
 
 
-def _one_set(scores: Scores) -> None:
-    if scores.metric.is_wer:
-        with display.progress_bar("Scoring the raw text") as progress:
-            scores.rescored(progress=progress, normalizer="raw")
+@cached()
+def _raw_is_scored(scores: Standings) -> Event:
+    return Event()
+
+
+def _raw_comes_later(scores: Standings) -> bool:
+    """Scoring the raw text of a large set takes seconds, and fills just one column."""
+    if not (isinstance(scores, Scores) and scores.metric.is_wer):
+        return False
+    return len(scores.refs.ids) * len(scores.arms) > _MANY_TOKENS and not _raw_is_scored(scores).is_set()
+
+
+def _score_raw(scores: Standings) -> None:
+    with display.progress_bar("Scoring the raw text") as progress:
+        scores.rescored(progress=progress, normalizer="raw")
+    _raw_is_scored(scores).set()
+    st.rerun()
+
+
+def _one_set(scores: Scores, *, with_raw: bool) -> None:
     leader = markup.finding(*in_short(scores, *verdicts.leader(scores)))
-    ranking = arm_tables.ranked(scores) + metric_tables.behind_the_rate(scores)
+    ranking = arm_tables.ranked(scores, with_raw=with_raw) + metric_tables.behind_the_rate(scores)
     display.show(leader, arm_tables.cautions(scores), ranking, key="ranking")
     left, right = st.columns(2, gap="medium")
     with left:
@@ -107,11 +125,14 @@ def draw(visit: Visit, scores: Standings) -> None:
     }
     if len(scores.contenders) < 2:
         del tabs["pairs"]
+    raw_comes_later = _raw_comes_later(scores)
     if isinstance(scores, Scores):
-        _one_set(scores)
+        _one_set(scores, with_raw=not raw_comes_later)
     elif isinstance(scores, Benchmark):
         _all_sets(visit.view, scores)
         del tabs["try"]
         if scores.contenders:
             tabs = {"intervals": ("Intervals", partial(_intervals, scores))} | tabs
     steps.tabs(visit.view, tabs)
+    if raw_comes_later:
+        _score_raw(scores)
