@@ -78,12 +78,17 @@ def test_a_text_is_tokenized_alike_whatever_came_before(name):
     assert [one_by_one([text])[0] for text in reversed(texts)] == together[::-1]
 
 
+def always_in_arrays(monkeypatch):
+    monkeypatch.setattr(splitting, "_WORTH_IMPORTING", 0)
+    monkeypatch.setattr(splitting, "_WORTH_CALLING", 0)
+
+
 ODD_CHARACTERS = "ab1_ \t\n\x1c\x85\xa0\u3000\0\ud800([<)]>'‘’‚.é\u0301\u0e33\u0e01"
 
 
 @pytest.mark.parametrize("name", NORMALIZERS)
 def test_cutting_in_arrays_gives_the_words_of_the_normalizers_own_split(name, monkeypatch):
-    monkeypatch.setattr(splitting, "_WORTH_ARROW", 0)
+    always_in_arrays(monkeypatch)
     rng, split = random.Random(3), NORMALIZERS[name].rules("th").split
     texts = [*random_texts(3, 2_000), "", " ", " a ", "a'b' c"]
     texts += ("".join(rng.choices(rng.sample(ODD_CHARACTERS, 4) + list("a '"), k=8)) for _ in range(20_000))
@@ -93,6 +98,6 @@ def test_cutting_in_arrays_gives_the_words_of_the_normalizers_own_split(name, mo
 def test_tokens_do_not_depend_on_the_batches(monkeypatch):
     texts = list(random_texts(4, 600))
     whole = list(Tokenizer("english", "known", "en", "auto")(texts))
-    monkeypatch.setattr(splitting, "_WORTH_ARROW", 0)
+    always_in_arrays(monkeypatch)
     monkeypatch.setattr(piecewise, "_CHARACTERS_PER_BATCH", 500)
     assert list(Tokenizer("english", "known", "en", "auto")(texts)) == whole

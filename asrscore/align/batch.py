@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from asrscore.align.levenshtein import edit_script, sweep
 from asrscore.normalize.tokens import Ids, Indexes, Tokens
 
-_LANE_WIDTHS = (8, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512)
+_LANE_WIDTHS = (8, 16, 32, 64, 96, 128, 192, 256, 384, 512)
 # The top of a lane stays clear, so that no carry or shift of the sweep reaches the next.
 _GUARD_BITS = 2
 # Fewer pairs are aligned sooner one by one, and more cells take too much memory.

@@ -11,7 +11,7 @@ from asrscore.align.steps import Steps
 from asrscore.metrics.metric import Counts, Evidence, Marked, Metric, precision_and_recall
 from asrscore.metrics.written import MARK_OF, Marks, WrittenRun
 from asrscore.normalize.tokens import Indexes
-from asrscore.normalize.written import has_marks
+from asrscore.normalize.written import count_with_marks
 
 _NAMES = {".": "period", ",": "comma", "?": "question-mark", "!": "exclamation-mark"}
 _CAUSES = {
@@ -111,7 +111,7 @@ def _by_mark(run: Evidence, among: Mask) -> list[dict[str, Any]]:
 
 def _lacks(runs: Sequence[Evidence]) -> str:
     texts = [text for text in runs[0].references.texts if text]
-    if (punctuated := sum(map(has_marks, texts))) > _FEWEST_PUNCTUATED * len(texts):
+    if (punctuated := count_with_marks(texts)) > _FEWEST_PUNCTUATED * len(texts):
         return ""
     return f"the references have {'next to ' if punctuated else ''}no punctuation"
 

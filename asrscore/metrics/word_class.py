@@ -1,6 +1,6 @@
 """The error rate on one class of words, such as negations, from a test that tells whether a token belongs to it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -27,11 +27,17 @@ class WordClass:
     def _tests(self, run: Evidence) -> dict[str, Test]:
         return {language: cache(test) for language in set(run.languages) if (test := self.test_for(language))}
 
-    def _flags(self, tokens: Tokens, run: Evidence) -> Mask:
-        found, languages = np.zeros(len(tokens.ids), dtype=bool), np.array(run.languages)
+    def _by_language(self, tokens: Tokens, run: Evidence) -> Iterator[tuple[Mask, Tokens, Test]]:
+        """Each language's utterances, their tokens and its test."""
+        languages = np.array(run.languages)
         for language, test in run.once_for_set(self._tests).items():
             own = languages == language
-            found[np.repeat(own, tokens.lengths)] = tokens.take(own.nonzero()[0]).flags(test)
+            yield own, tokens if own.all() else tokens.take(own.nonzero()[0]), test
+
+    def _flags(self, tokens: Tokens, run: Evidence) -> Mask:
+        found = np.zeros(len(tokens.ids), dtype=bool)
+        for utterances, own, test in self._by_language(tokens, run):
+            found[np.repeat(utterances, tokens.lengths)] = own.flags(test)
         return found
 
     def _in_both_sides(self, run: Evidence) -> tuple[Mask, Mask]:
@@ -75,4 +81,5 @@ class WordClass:
             return f"{self.plural} are words, and the unit is characters"
         if not run.once_for_set(self._tests):
             return f"the {self.plural} of this language are not known"
-        return "" if self._flags(run.words.refs, run).any() else f"the references have no {self.plural}"
+        has_any = any(any(map(test, own.frequencies())) for _, own, test in self._by_language(run.words.refs, run))
+        return "" if has_any else f"the references have no {self.plural}"

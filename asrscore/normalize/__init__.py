@@ -87,6 +87,7 @@ class Tokenizer:
         self._vocabulary = Vocabulary() if vocabulary is None else vocabulary
         self._piecewise = Piecewise(rules, str if unit == "word" else split_unspaced, self._vocabulary)
         self.characters, self._written_pieces = cache(self._characters), cache(Splitter(language))
+        self._between_spaces = WordSplitter(str.split)
         self._join_numbers = NumberTokens(self.reader) if self.reader else None
         self._equivalents = Equivalents(map(self._normalize, equivalents), self.key) if equivalents else None
 
@@ -107,7 +108,7 @@ class Tokenizer:
 
     def as_written(self, texts: Sequence[str]) -> Tokens:
         """The words in their own case, and the marks of `MARKS`. What is never scored is `DROPPED`."""
-        between_spaces = WordSplitter(str.split)(list(map(self._drop_annotations, texts)))
+        between_spaces = self._between_spaces(list(map(self._drop_annotations, texts)))
         pieces = between_spaces.rewriting(self._written_pieces, Vocabulary())
         words = [piece for piece in pieces.vocabulary.words if piece not in MARKS]
         kept = {*MARKS, *compress(words, self._piecewise(words).lengths.tolist())}

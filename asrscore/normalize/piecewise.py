@@ -94,9 +94,8 @@ class Piecewise:
         self._by_piece = Tokens.of([[]], vocabulary)
 
     def __call__(self, texts: Sequence[str]) -> Tokens:
-        size = max(len(texts) * _CHARACTERS_PER_BATCH // max(sum(map(len, texts)), 1), 1)
-        # Batches of one size, so that the last is not too small to be split in arrays.
-        ends = np.linspace(0, len(texts), max(len(texts) // size, 1) + 1, dtype=np.intp).tolist()
+        batches = sum(map(len, texts)) // _CHARACTERS_PER_BATCH + 1
+        ends = [len(texts) * number // batches for number in range(batches + 1)]
         return Tokens.stacked([self._batch(texts[start:stop]) for start, stop in pairwise(ends)], self._vocabulary)
 
     def _batch(self, texts: Sequence[str]) -> Tokens:

@@ -7,8 +7,8 @@ import regex
 
 from asrscore.normalize.tokens import Tokens, Vocabulary
 
-# Importing Arrow takes as long as splitting a few times this many characters in Python.
-_WORTH_ARROW = 1_000_000
+# In characters: Arrow repays its import only over so many in all, and its call only over so many at once.
+_WORTH_IMPORTING, _WORTH_CALLING = 3_000_000, 100_000
 # A word at which some normalizer's `split` departs from cutting at single spaces: an empty one, or one with other
 # white space, an opening bracket or quote, or a mark that belongs to the letter before it.
 _IRREGULAR = regex.compile(r"^$|[\s\x1c-\x1f(\[<‘‚]|(?<![\p{L}\d])'|^[\p{M}\u0e33\u0eb3]")
@@ -25,9 +25,12 @@ class WordSplitter:
         self._split = split
         self.vocabulary = Vocabulary()
         self._is_irregular = np.zeros(0, dtype=bool)
+        self._characters_seen = 0
 
     def __call__(self, texts: Sequence[str]) -> Tokens:
-        if sum(map(len, texts)) < _WORTH_ARROW:
+        size = sum(map(len, texts))
+        self._characters_seen += size
+        if self._characters_seen < _WORTH_IMPORTING or size < _WORTH_CALLING:
             return Tokens.of(map(self._split, texts), self.vocabulary)
         words = _cut_at_spaces(texts, self.vocabulary)
         new = self.vocabulary.words[len(self._is_irregular) :]

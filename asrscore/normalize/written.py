@@ -14,7 +14,7 @@ MARKS = {",": ",、،፣", ".": ".。।॥۔։።។။", "!": "!", "?": "?؟�
 DROPPED = "_"
 
 _PLAIN_MARK = {like: mark for mark, likes in MARKS.items() for like in likes}
-_ANY_MARK = regex.compile(f"[{''.join(_PLAIN_MARK)}，．！？…]")
+_EVERY_MARK = (*_PLAIN_MARK, *"，．！？…")
 _LETTERS = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]+"
 # A sign between digits, an apostrophe and the dot of an address are within a word.
 _WITHIN_WORD = r"(?<=\d)[.,:](?=\d)|'|\.(?=\p{Ll})"
@@ -24,8 +24,12 @@ _WITH_OWN_DOT = rf"(?:\p{{LC}}\.){{2,}}|(?i:{_ABBREVIATIONS})\.|(?!I)\p{{Lu}}\.(
 _DOTTED_ORDINALS = frozenset("bs cs da de et fi hr hu is lv nb nn no pl sk sl sr tr".split())
 
 
-def has_marks(text: str) -> bool:
-    return _ANY_MARK.search(text) is not None
+def count_with_marks(texts: Sequence[str]) -> int:
+    """How many of the texts have any mark."""
+    # A pattern is slow to find nothing, and many sets have no mark at all.
+    whole = "".join(texts)
+    in_use = "".join(mark for mark in _EVERY_MARK if mark in whole)
+    return sum(map(bool, map(regex.compile(f"[{in_use}]").search, texts))) if in_use else 0
 
 
 class Splitter:

@@ -1,11 +1,13 @@
 """How alike two texts are: the evidence that guesses answer to. It needs no knowledge of the language."""
 
 import re
+import string
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 SAMPLE_ROWS = 40
 # A transcript with a third of its words right comes to about this.
@@ -14,7 +16,9 @@ ALIKE = 0.3
 _ENOUGH_TO_REFUTE = 8
 _COMPARED_LETTERS = 1_000
 _SHORT_TEXT = 60
-_NOT_A_LETTER = re.compile(r"[\s!-/:-@\[-`{-~\u2010-\u2027\u3001-\u3011\uff01\uff0c\uff1f]+")
+_WITHOUT_MARKS = dict.fromkeys(
+    [*map(ord, f"{string.punctuation}！，？"), *range(0x2010, 0x2028), *range(0x3001, 0x3012)]
+)
 _TOKEN = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]|[^\W_][^\s\u3001-\u9fff]*")
 _NUMBER = re.compile(r"[\d\s.,:-]+")
 _DIGIT_NAMES = {ord(digit): f" {unicodedata.name(digit).removeprefix('DIGIT ')} " for digit in "0123456789"}
@@ -34,7 +38,7 @@ def text_of(cell: Any) -> str:
 
 
 def letters(cell: Any) -> str:
-    return _NOT_A_LETTER.sub("", text_of(cell).lower())[:_COMPARED_LETTERS]
+    return "".join(text_of(cell).lower().translate(_WITHOUT_MARKS).split())[:_COMPARED_LETTERS]
 
 
 def word_count(cell: Any) -> int:
@@ -57,12 +61,22 @@ def resemblance(first: Any, second: Any) -> float:
     >>> round(resemblance("Take two tablets.", "take to tablets"), 2), resemblance("take two", "call me")
     (0.81, 0.0)
     """
-    first, second = letters(first), letters(second)
+    return _of_letters(letters(first), letters(second), ngrams)
+
+
+def _of_letters(first: str, second: str, ngrams_of: Callable[[str, int], set[str]]) -> float:
     if first == second:
         return 1.0
     # Any two long texts of one language share most of their short n-grams.
     size = 3 if min(len(first), len(second)) < _SHORT_TEXT else 5
-    return dice(ngrams(first, size), ngrams(second, size))
+    return dice(ngrams_of(first, size), ngrams_of(second, size))
+
+
+class _Pair(NamedTuple):
+    ref: Any
+    output: Any
+    ref_letters: str
+    letters: str
 
 
 @dataclass(frozen=True)
@@ -78,16 +92,15 @@ class Likeness:
     @classmethod
     def of(cls, references: Sequence[Any], outputs: Sequence[Any]) -> Likeness:
         """Pairs with an empty side say nothing, and are left out."""
-        pairs = [
-            (ref, output) for ref, output in zip(references, outputs, strict=True) if letters(ref) and letters(output)
-        ]
+        folded = zip(references, outputs, map(letters, references), map(letters, outputs), strict=True)
+        pairs = [_Pair(*each) for each in folded if all(each[2:])]
         if not pairs:
             return cls()
-        half = len(pairs) // 2
+        half, compare = len(pairs) // 2, partial(_of_letters, ngrams_of=cache(ngrams))
         crossed = zip(pairs, pairs[half:] + pairs[:half], strict=True)
-        chance = [resemblance(other, output) for (ref, output), (other, _) in crossed if other != ref]
-        own = fmean(resemblance(ref, output) for ref, output in pairs)
-        return cls(own, fmean(chance or [0.0]), len(pairs), len({str(output) for _, output in pairs}) / len(pairs))
+        chance = [compare(other.ref_letters, pair.letters) for pair, other in crossed if other.ref != pair.ref]
+        own = fmean(compare(pair.ref_letters, pair.letters) for pair in pairs)
+        return cls(own, fmean(chance or [0.0]), len(pairs), len({str(pair.output) for pair in pairs}) / len(pairs))
 
     @property
     def is_alike(self) -> bool:

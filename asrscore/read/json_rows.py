@@ -3,13 +3,16 @@
 import json
 import re
 from codecs import BOM_UTF8
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from io import BytesIO
+from itertools import batched, chain
 from typing import Any
 
 import msgspec
 
+from asrscore import limits
 from asrscore.read import leaderboard, lhotse, names, nested, segments
 from asrscore.read.source import Source
 from asrscore.read.table import Columns, Table, check_row_count, stack, to_columns
@@ -56,23 +59,27 @@ def _rows(source: Source, lines: Sequence[bytes], numbers: Sequence[int]) -> lis
         ]
 
 
+def _filled_lines(source: Source) -> Iterator[tuple[int, bytes]]:
+    """With their numbers, and one at a time, so that a large file is not in memory twice."""
+    lines = chain.from_iterable(map(bytes.splitlines, BytesIO(source.data.removeprefix(BOM_UTF8))))
+    for number, line in enumerate(lines, start=1):
+        if line.startswith(b"{") or source.decoded(line, number).strip():
+            yield number, line
+
+
 def _read_lines(source: Source) -> Table:
-    lines = source.data.removeprefix(BOM_UTF8).splitlines()
-    numbers = [
-        number
-        for number, line in enumerate(lines, start=1)
-        if line.startswith(b"{") or source.decoded(line, number).strip()
-    ]
-    check_row_count(source, len(numbers))
-    parts = []
-    for start in range(0, len(numbers), _LINES_PER_BATCH):
-        batch = numbers[start : start + _LINES_PER_BATCH]
-        rows = _rows(source, [lines[number - 1] for number in batch], batch)
-        parts.append((_columns(source, rows, batch), len(rows)))
-        # A recognizer that streams writes one recording's results a line each.
-        if len(rows) == len(numbers) and not names.find(parts[0][0], names.ID + names.AUDIO):
-            return _response(source, rows) or _table(source, "JSON lines", parts[0][0], numbers)
-    return _table(source, "JSON lines", stack(parts), numbers)
+    if source.data.count(b"\n") > limits.OUTPUTS:
+        check_row_count(source, sum(1 for _ in _filled_lines(source)))
+    parts, numbers, rows = [], list[int](), []
+    for batch in batched(_filled_lines(source), _LINES_PER_BATCH, strict=False):
+        own_numbers, lines = zip(*batch, strict=True)
+        rows = _rows(source, lines, own_numbers)
+        parts.append((_columns(source, rows, own_numbers), len(rows)))
+        numbers += own_numbers
+    columns = stack(parts)
+    # A recognizer that streams writes one recording's results a line each.
+    may_be_stream = len(parts) == 1 and not names.find(columns, names.ID + names.AUDIO)
+    return (may_be_stream and _response(source, rows)) or _table(source, "JSON lines", columns, numbers)
 
 
 def _response(source: Source, document: Any) -> Table | None:

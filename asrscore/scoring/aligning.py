@@ -7,12 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from asrscore.align import AlignedRun
-from asrscore.align.alike import Leniency
 from asrscore.align.forgiving import Forgiver
 from asrscore.align.readings import closest_readings
 from asrscore.align.run import Mask
 from asrscore.corpus import Corpus, Run
-from asrscore.normalize import Tokenizer, merges_compounds
+from asrscore.normalize import Tokenizer
 from asrscore.normalize.annotations import may_have_captions
 from asrscore.normalize.language_tags import UNKNOWN
 from asrscore.normalize.tokens import Tokens
@@ -50,14 +49,12 @@ class Aligner:
 
     @cached_property
     def _forgivers(self) -> list[tuple[Tokenizer, Mask, Forgiver]]:
-        """For each language in which something is forgiven, with its utterances. All runs share them."""
-        merges = merges_compounds(self._settings.merge_compounds, self._settings.normalizer)
+        """For each language in which something is forgiven, with its utterances."""
         languages = np.array(self._languages)
-        tokenizers = {language: self._tokenizers[language] for language in dict.fromkeys(self._languages)}
         return [
-            (tokenizer, languages == language, Forgiver(Leniency(tokenizer.reader, merges)))
-            for language, tokenizer in tokenizers.items()
-            if tokenizer.reader or merges
+            (self._tokenizers[language], languages == language, forgiver)
+            for language in dict.fromkeys(self._languages)
+            if (forgiver := self._tokenizers.forgiver(language))
         ]
 
     def references(self) -> References:

@@ -64,12 +64,17 @@ class Scorer:
         self, corpus: Corpus, settings: Settings, arms: Sequence[str] = (), progress: Progress | None = None
     ) -> Scores:
         """Score `arms`, or all that are not hidden."""
+        return self._scores(corpus, settings, arms, progress, Tokenizers(settings))
+
+    def _scores(
+        self, corpus: Corpus, settings: Settings, arms: Sequence[str], progress: Progress | None, tokenizers: Tokenizers
+    ) -> Scores:
         metric_named(settings.metric)
         runs = tuple(dict.fromkeys(map(corpus.run, arms) if arms else (run for run in corpus.runs if not run.hidden)))
         # Every metric starts from the same alignments.
         key = (replace(settings, metric="wer"), runs)
         own = self._of_set("scores", corpus).section("corpus", corpus, keep=_REVISIONS)
-        scored = own.get("scores", key, partial(self._score, corpus, *key, progress), keep=_SETTINGS)
+        scored = own.get("scores", key, partial(self._score, corpus, *key, progress, tokenizers), keep=_SETTINGS)
         scores = Scores(self, scored, settings)
         if scores.left_out.all() and corpus.exclusions:
             raise InputError("every utterance of the set would be excluded, which leaves nothing to score")
@@ -88,11 +93,13 @@ class Scorer:
         if unknown := [arm for arm in arms if arm not in known]:
             raise no_such_arm(unknown[0], known)
         wanted = list(dict.fromkeys(arms)) or [arm for arm in known if arm not in hidden]
-        sets = []
+        # Sets of one language share most of their words, which are then normalized only once.
+        sets, tokenizers = [], Tokenizers(settings)
         for done, corpus in enumerate(corpora):
             within = partial(_within_sets, progress, done, len(corpora)) if progress else None
             try:
-                sets.append(self.score(corpus, settings, [arm for arm in wanted if arm in corpus.arms], within))
+                own_arms = [arm for arm in wanted if arm in corpus.arms]
+                sets.append(self._scores(corpus, settings, own_arms, within, tokenizers))
             except InputError as error:
                 raise InputError(f"in the set {corpus.name!r}, {error}") from error
         key = (*(own.cache for own in sets), *wanted)
@@ -101,7 +108,9 @@ class Scorer:
     def _of_set(self, kind: str, corpus: Corpus) -> Cache:
         return self.cache.section(kind, corpus.name, keep=2 * limits.SETS)
 
-    def _score(self, corpus: Corpus, settings: Settings, runs: Sequence[Run], progress: Progress | None) -> Scored:
+    def _score(
+        self, corpus: Corpus, settings: Settings, runs: Sequence[Run], progress: Progress | None, tokenizers: Tokenizers
+    ) -> Scored:
         own, loaded, corrections = self._of_set("scores", corpus), corpus.as_loaded, corpus.corrections
         blocked = corpus if settings.block.startswith(TAG_PREFIX) else loaded
         blocks = own.get("blocks", (blocked, settings.block), partial(blocks_of, blocked, settings.block))
@@ -113,7 +122,6 @@ class Scorer:
         # Equal texts can differ in whose words were added, so the edits tell revisions apart.
         edits = tuple((at, corpus.review(at).edits) for at in corrections)
         revision = lasting.section("revision", edits, keep=_REVISIONS)
-        tokenizers = Tokenizers(settings)
         aligner = Aligner(corpus, settings, languages, tokenizers)
         refs = lasting.revised("references", None, corrections, aligner.references, aligner.revised_references)
         listed = (*settings.terms, *corpus.listed_terms)

@@ -8,9 +8,11 @@ from itertools import chain
 import numpy as np
 
 from asrscore import limits
+from asrscore.align.alike import Leniency
+from asrscore.align.forgiving import Forgiver
 from asrscore.corpus import Corpus
 from asrscore.errors import InputError
-from asrscore.normalize import Tokenizer
+from asrscore.normalize import Tokenizer, merges_compounds
 from asrscore.normalize.language import languages_of
 from asrscore.normalize.language_tags import UNKNOWN, language_of_tag
 from asrscore.normalize.piecewise import UnreadableTextError
@@ -30,12 +32,13 @@ def languages_of_corpus(corpus: Corpus, choice: str) -> tuple[str, ...]:
 
 
 class Tokenizers:
-    """A tokenizer per language, all with one vocabulary. They learn as they go, so each serves one thread."""
+    """A tokenizer and a forgiver per language, with one vocabulary. They learn as they go, so they serve one thread."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._vocabulary = Vocabulary()
         self._by_language: dict[str, Tokenizer] = {}
+        self._forgivers: dict[str, Forgiver | None] = {}
 
     def __getitem__(self, language: str) -> Tokenizer:
         if language not in self._by_language:
@@ -49,6 +52,14 @@ class Tokenizers:
                 self._vocabulary,
             )
         return self._by_language[language]
+
+    def forgiver(self, language: str) -> Forgiver | None:
+        """None where nothing is forgiven."""
+        if language not in self._forgivers:
+            settings, reader = self._settings, self[language].reader
+            merges = merges_compounds(settings.merge_compounds, settings.normalizer)
+            self._forgivers[language] = Forgiver(Leniency(reader, merges)) if reader or merges else None
+        return self._forgivers[language]
 
     def words(self, texts: Sequence[str], languages: Sequence[str]) -> Tokens:
         return self._by_own_language(Tokenizer.words, texts, languages)
