@@ -83,7 +83,7 @@ def _without_a_set(benchmark: Benchmark, x: str, y: str) -> Iterator[_Variation]
     differences = {own.name: own.paired(x, y).difference for own in benchmark.shared(x, y)}
     if len(differences) > 1:
         sign = np.sign(benchmark.compare(x, y).estimate.value or 1)
-        name = max(differences, key=lambda name: sign * differences[name].value)
+        name = max(differences, key=lambda name: sign * differences[name].value.item())
         del differences[name]
         yield f"Without the set {name}", difference_estimate(*differences.values()), "set", name
 

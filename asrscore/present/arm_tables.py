@@ -121,12 +121,11 @@ def runaway_outputs(scores: Standings, arms: Collection[str]) -> Markup:
 
 def matrix(scores: Standings, arms: int | None = None) -> Markup:
     """Row minus column, for the best `arms` or all. Only established differences are tinted."""
-    pairs = {(pair.x, pair.y): pair for pair in scores.all_pairs()}
     ids = dict(zip(scores.arms, arm_ids(scores, scores.arms), strict=True))
     numbered = len(scores.arms) >= _NUMBERED_FROM
 
     def cell(x: str, y: str) -> Cell:
-        pair = pairs.get((x, y)) or pairs.get((y, x))
+        pair = scores.gap(x, y)
         if not pair or pair.delta_pp is None:
             return Cell("", NOTHING)
         delta = pair.delta_pp if pair.x == x else -pair.delta_pp

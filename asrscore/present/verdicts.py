@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from asrscore.errors import counted
 from asrscore.present.figures import Finding, interval, listed, number, percent, points
-from asrscore.scoring import Benchmark, Comparison, Scores, Standings
+from asrscore.scoring import Benchmark, Comparison, Gap, Scores, Standings
 from asrscore.stats.verdict import FEWEST_DIFFERING
 
 if TYPE_CHECKING:
@@ -25,15 +25,17 @@ def few_blocks(scores: Standings, x: str, y: str) -> str:
     )
 
 
-def _gap(scores: Standings, pair: Comparison) -> str:
+def _gap(scores: Standings, pair: Gap) -> str:
     delta = pair.delta_pp or 0
     side = "ahead of" if delta <= 0 else "behind"
-    covered = f" on the {counted(pair.n_utts, 'utterance')} that both answered" if scores.are_uneven else ""
+    covered = ""
+    if scores.are_uneven:
+        covered = f" on the {counted(scores.compare(pair.x, pair.y).n_utts, 'utterance')} that both answered"
     return f"It is {number(abs(delta))} points {side} {pair.y}{covered}"
 
 
-def _doubt(scores: Standings, runner_up: Comparison, level: list[str]) -> str:
-    gap, pairs = _gap(scores, runner_up), len(scores.all_pairs())
+def _doubt(scores: Standings, runner_up: Gap, level: list[str]) -> str:
+    gap, pairs = _gap(scores, runner_up), len(scores.gaps)
     if runner_up.verdict == "better":
         return f"{gap}, beyond chance; the gap to {listed(level)} is too uneven to be sure of."
     if not runner_up.ci95:
@@ -104,7 +106,7 @@ def _leader(scores: Standings) -> Finding:
         within = f"The 95% interval is {interval(*bounds)}%. " if bounds else ""
         advice = "No other arm has every set." if len(scores.arms) > 1 else "Add another arm to compare."
         return f"{best} scores {score}.", within + advice
-    pairs = [pair for pair in scores.all_pairs() if pair.x == best and pair.delta_pp is not None]
+    pairs = scores.leads
     if not pairs:
         return f"{best} scores {score}, and shares no utterance with another arm.", ""
     if lost := next((pair for pair in pairs if (pair.delta_pp or 0) > 0), None):
@@ -113,7 +115,7 @@ def _leader(scores: Standings) -> Finding:
         tied = listed([best, *(pair.y for pair in pairs if pair.delta_pp == 0)])
         return f"{tied} tie {'on what they both answered' if scores.are_uneven else f'at {score}'}.", ""
     leads = f"{best} leads pair by pair" if scores.are_uneven else f"{best} leads with {score}"
-    level = [pair.y for pair in pairs if pair.verdict != "better"]
+    level = scores.level_with_leader
     if not level and len(pairs) < len(rest):
         return f"{leads}, of the arms that it can be compared with.", f"{_gap(scores, pairs[0])}, beyond chance."
     if not level:
@@ -202,10 +204,10 @@ def for_this_pair_alone(scores: Standings, pair: Comparison) -> str:
     """Where Compare is more generous than Overview. Else nothing."""
     if pair.verdict not in ("better", "worse"):
         return ""
-    corrected = next((other for other in scores.all_pairs() if {other.x, other.y} == {pair.x, pair.y}), pair)
+    corrected = scores.gap(pair.x, pair.y) or pair
     if corrected.verdict != "inconclusive":
         return ""
-    return f"That holds for this pair alone, not once all {len(scores.all_pairs())} pairs are allowed for."
+    return f"That holds for this pair alone, not once all {len(scores.gaps)} pairs are allowed for."
 
 
 def holding(pair: Comparison, table: pd.DataFrame, sensitivity: Sensitivity | None) -> Finding:

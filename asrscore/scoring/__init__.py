@@ -1,7 +1,7 @@
 """Corpora and settings to scores: counts by arm and utterance, with a signature."""
 
 from asrscore.scoring.benchmark import Benchmark
-from asrscore.scoring.comparison import Comparison
+from asrscore.scoring.comparison import Comparison, Gap
 from asrscore.scoring.scorer import Progress, Scorer, diff, score, score_sets
 from asrscore.scoring.scores import Scores
 from asrscore.scoring.standings import Standings, cached
@@ -9,6 +9,7 @@ from asrscore.scoring.standings import Standings, cached
 __all__ = [
     "Benchmark",
     "Comparison",
+    "Gap",
     "Progress",
     "Scorer",
     "Scores",

@@ -45,6 +45,22 @@ class Paired(NamedTuple):
     blocks: int
 
 
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """The part of a `Comparison` that a ranking needs, which is small enough to keep for every pair of arms."""
+
+    x: str
+    y: str
+    delta_pp: float | None
+    ci95: tuple[float, float] | None
+    p: float | None
+    verdict: str
+
+    @classmethod
+    def of(cls, x: str, y: str, estimate: Estimate, margin: float) -> Gap:
+        return cls(x, y, estimate.value, estimate.interval, estimate.p, verdict(estimate.interval, estimate.p, margin))
+
+
 @dataclass(frozen=True)
 class Comparison:
     """X minus Y, in points, on the utterances that both are scored on. The verdict speaks of X.

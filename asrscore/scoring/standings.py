@@ -2,10 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial, wraps
-from itertools import combinations
+from itertools import batched, combinations
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
@@ -19,10 +20,10 @@ from asrscore.metrics import METRICS, Metric, metric_named
 from asrscore.metrics.terms import GROUP_PREFIX
 from asrscore.normalize import normalizers_for
 from asrscore.scoring import rows
-from asrscore.scoring.comparison import Comparison
+from asrscore.scoring.comparison import Comparison, Gap
 from asrscore.scoring.signature import signature
 from asrscore.settings import Settings
-from asrscore.stats import Estimate, holm, verdict
+from asrscore.stats import Estimate, difference_estimates, holm, verdict
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
 EVERY_ARM = 1_000
 # A reference of more tokens is a recording, and no longer a sentence.
 LONG_WORDS = 150
+_PAIRS_AT_ONCE = 32
 
 
 def cached[Function: Callable[..., Any]](keep: int = 1) -> Callable[[Function], Function]:
@@ -146,6 +148,11 @@ class Standings(ABC):
         """What the intervals do not cover, if anything."""
 
     @property
+    def averaged(self) -> list[Scores]:
+        """The sets that an arm's rate comes from."""
+        return list(self.sets.values())
+
+    @property
     def label(self) -> str:
         return self.metric.label.format(self.rate_name)
 
@@ -231,7 +238,7 @@ class Standings(ABC):
 
         return pd.DataFrame(self.summary_rows())
 
-    def corrected(self, pairs: Sequence[Comparison]) -> list[Comparison]:
+    def corrected[Pair: (Comparison, Gap)](self, pairs: Sequence[Pair]) -> list[Pair]:
         """With p-values and verdicts that allow for the number of pairs, by Holm's method."""
         adjusted = holm([np.nan if pair.p is None else pair.p for pair in pairs]).tolist()
         return [
@@ -244,10 +251,38 @@ class Standings(ABC):
         """Every pair, the better-ranked arm as X, with p-values and verdicts corrected by Holm's method."""
         return self.corrected([self.compare(x, y) for x, y in combinations(self.contenders, 2)])
 
+    def _differences(self, x: str, ys: Sequence[str]) -> Iterator[Estimate]:
+        if self.are_uneven:
+            # Each pair has utterances of its own, and so shares no resamples with the others.
+            yield from (self.compare(x, y).estimate for y in ys)
+        else:
+            for batch in batched(ys, _PAIRS_AT_ONCE, strict=False):
+                yield from difference_estimates(*(own.resampled(x, *batch) for own in self.averaged))
+
+    @property
+    @cached()
+    def gaps(self) -> Mapping[tuple[str, str], Gap]:
+        """The differences and verdicts of `all_pairs`, by X and Y, in a fraction of its time and memory."""
+        arms = self.contenders
+        found = [
+            Gap.of(x, y, estimate, self.settings.margin)
+            for rank, x in enumerate(arms, start=1)
+            for y, estimate in zip(arms[rank:], self._differences(x, arms[rank:]), strict=True)
+        ]
+        return MappingProxyType({(gap.x, gap.y): gap for gap in self.corrected(found)})
+
+    def gap(self, x: str, y: str) -> Gap | None:
+        """Of the two arms, whichever way round they are ranked. None unless both are contenders."""
+        return self.gaps.get((x, y)) or self.gaps.get((y, x))
+
+    @property
+    def leads(self) -> list[Gap]:
+        """From the best arm to each other that it can be compared with."""
+        gaps, arms = self.gaps, self.contenders
+        return [gaps[arms[0], arm] for arm in arms[1:] if gaps[arms[0], arm].delta_pp is not None]
+
     @property
     @cached()
     def level_with_leader(self) -> list[str]:
         """The arms that the data cannot tell from the best one."""
-        best = self.ranked[0]
-        pairs = (pair for pair in self.all_pairs() if pair.x == best and pair.delta_pp is not None)
-        return [pair.y for pair in pairs if pair.verdict != "better"]
+        return [lead.y for lead in self.leads if lead.verdict != "better"]

@@ -1,7 +1,16 @@
 """Counts to estimates: intervals, paired tests and verdicts."""
 
 from asrscore.stats.bootstrap import Bootstrap
-from asrscore.stats.estimate import Estimate, Resampled, difference_estimate, rate_estimate
+from asrscore.stats.estimate import Estimate, Resampled, difference_estimate, difference_estimates, rate_estimate
 from asrscore.stats.verdict import holm, verdict
 
-__all__ = ["Bootstrap", "Estimate", "Resampled", "difference_estimate", "holm", "rate_estimate", "verdict"]
+__all__ = [
+    "Bootstrap",
+    "Estimate",
+    "Resampled",
+    "difference_estimate",
+    "difference_estimates",
+    "holm",
+    "rate_estimate",
+    "verdict",
+]

@@ -44,7 +44,6 @@ class Bootstrap:
         self._errors, self._words = (
             np.array([np.bincount(block, row, self.blocks) for row in rows], dtype=float) for rows in (errors, words)
         )
-        self._one_group = np.zeros(self.blocks, dtype=np.intp)
 
     @property
     def first_utterances(self) -> Indexes:
@@ -55,24 +54,29 @@ class Bootstrap:
     def _draws(self) -> Floats:
         sums = _resampled_sums(np.vstack([self._errors, self._words]).T.copy(), self._resamples, self._seed).T
         errors, words = np.split(sums, 2)
-        return np.asarray(100 * errors / np.where(words > 0, words, np.nan))
+        return np.ascontiguousarray(100 * errors / np.where(words > 0, words, np.nan))
 
-    def _rates(self, arm: int) -> Rates:
-        return rates(self._errors[arm], self._words[arm], self._one_group, 1)
+    def _rates(self, arms: list[int]) -> Rates:
+        """With a row for each arm, and in it an entry for each block."""
+        by_arm = np.repeat(np.arange(len(arms)), self.blocks)
+        of = rates(self._errors[arms].ravel(), self._words[arms].ravel(), by_arm, len(arms))
+        return Rates(of.value, *(each.reshape(len(arms), self.blocks) for each in (of.residual, of.share)))
 
-    def resampled(self, x: int, y: int | None = None) -> Resampled:
-        """The rate of arm X or, with Y, the difference X minus Y."""
-        of = self._rates(x) if y is None else self._rates(x).minus(self._rates(y))
-        (value,), ((error,), (degrees,)) = of.value, spread(of, self._one_group)
-        draws, total, differing = np.empty(0), self._words[x].sum(), 0
-        if not np.isnan(value + error):
-            draws = self._draws[x] if y is None else self._draws[x] - self._draws[y]
-        if y is not None:
-            total = min(total, self._words[y].sum())
-            differing = int(np.count_nonzero(self._utterance_errors[x] != self._utterance_errors[y]))
-        return Resampled(
-            float(value), float(error), float(degrees), draws, float(total), differing, adjusted_residuals(of)
-        )
+    def resampled(self, x: int, *ys: int) -> Resampled:
+        """The rate of arm X or else, in a row for each Y, the difference X minus Y."""
+        others = list(ys)
+        of = self._rates([x]).minus(self._rates(others)) if others else self._rates([x])
+        by_row = np.repeat(np.arange(len(of.value)), self.blocks)
+        error, degrees = spread(Rates(of.value, of.residual.ravel(), of.share.ravel()), by_row)
+        total, differing = self._words[[x]].sum(axis=1), np.zeros(1, dtype=np.intp)
+        if others:
+            total = np.minimum(total, self._words[others].sum(axis=1))
+            differing = np.count_nonzero(self._utterance_errors[others] != self._utterance_errors[x], axis=1)
+        if np.isnan(of.value + error).all():
+            draws = np.full((len(error), self._resamples), np.nan)
+        else:
+            draws = self._draws[x] - self._draws[others] if others else self._draws[[x]]
+        return Resampled(of.value, error, degrees, draws, total, differing, adjusted_residuals(of))
 
     def rate(self, arm: int) -> Estimate:
         return rate_estimate(self.resampled(arm))

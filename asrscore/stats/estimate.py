@@ -1,8 +1,10 @@
 """From resampled sets to an estimate with its interval: of one set, or of the unweighted average of several."""
 
+import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -35,18 +37,30 @@ class Estimate:
 
 @dataclass(frozen=True, eq=False)
 class Resampled:
-    """A rate or a difference on one set. `value` is NaN with nothing to count, and the error with too few blocks."""
+    """Rates or differences on one set, a row for each. Many arms make so many pairs that they are worked on together.
 
-    value: float
-    standard_error: float
-    degrees: float
+    `value` is NaN with nothing to count, and the error with too few blocks.
+    """
+
+    value: Floats
+    standard_error: Floats
+    degrees: Floats
     draws: Floats
     # What the rate is a share of and, for a difference, on how many utterances the arms differ.
-    total: float
-    differing: int = 0
+    total: Floats
+    differing: Indexes
     # Each block's part of the error, and what gives each block a number that it has in all sets.
     residuals: Floats = field(default_factory=lambda: np.empty(0))
     identify_blocks: Callable[[], Indexes] | None = None
+
+
+class _Percentiles(NamedTuple):
+    """Each row's percentile interval, the factor by which few or unequal blocks widen it, and its draws in order."""
+
+    low: Floats
+    high: Floats
+    widening: Floats
+    draws: list[Floats]
 
 
 @lru_cache(maxsize=256)
@@ -60,20 +74,24 @@ def _critical_value(degrees: float) -> float:
     return float(critical_value(ALPHA, degrees))
 
 
-def _satterthwaite(variances: Floats, degrees: Floats) -> float:
-    """The degrees of freedom of a sum of variances (Satterthwaite 1946)."""
-    spread = (variances**2 / degrees).sum()
-    return float(variances.sum() ** 2 / spread if spread > 0 else degrees.min())
+def _critical_values(degrees: Floats) -> Floats:
+    return np.array(list(map(_critical_value, degrees.tolist())))
 
 
-def _with_shared_blocks(sets: Sequence[Resampled], variance: float, degrees: float) -> tuple[float, float]:
+def _satterthwaite(variances: Floats, degrees: Floats) -> Floats:
+    """The degrees of freedom of each column's sum of variances (Satterthwaite 1946)."""
+    spread = (variances**2 / degrees).sum(axis=0)
+    return np.asarray(np.divide(variances.sum(axis=0) ** 2, spread, out=degrees.min(axis=0), where=spread > 0))
+
+
+def _with_shared_blocks(sets: Sequence[Resampled], variance: Floats, degrees: Floats) -> tuple[Floats, Floats]:
     """A speaker who is in several sets is one block: the residuals are added before they are squared."""
     known = [each.identify_blocks() for each in sets if each.identify_blocks]
     if len(known) < len(sets):
         return variance, degrees
     distinct, block = np.unique(np.concatenate(known), return_inverse=True)
-    joint = np.bincount(block, np.concatenate([each.residuals for each in sets]))
-    return max(variance, float(joint @ joint)), max(degrees * len(distinct) / len(block), 1)
+    joint = np.array([np.bincount(block, row) for row in np.hstack([each.residuals for each in sets])])
+    return np.maximum(variance, np.vecdot(joint, joint)), np.maximum(degrees * len(distinct) / len(block), 1)
 
 
 def _average(sets: Sequence[Resampled]) -> Resampled:
@@ -83,58 +101,78 @@ def _average(sets: Sequence[Resampled]) -> Resampled:
     variances = np.array([each.standard_error for each in sets]) ** 2
     degrees = np.array([each.degrees for each in sets])
     # A set of few blocks may look quiet by chance, so the variances that the sets' sizes suggest count too.
-    fewest = min(_satterthwaite(each, degrees) for each in (variances, 1 / degrees))
-    variance, joint_degrees = _with_shared_blocks(sets, float(variances.sum()), fewest)
-    shuffled = [each.draws[_shuffle(number, len(each.draws))] for number, each in enumerate(sets)]
+    fewest = np.minimum(_satterthwaite(variances, degrees), _satterthwaite(1 / degrees, degrees))
+    variance, joint_degrees = _with_shared_blocks(sets, variances.sum(axis=0), fewest)
+    draws = np.zeros_like(sets[0].draws)
+    for number, each in enumerate(sets):
+        draws += each.draws.take(_shuffle(number, draws.shape[1]), axis=1)
     return Resampled(
-        value=float(np.mean([each.value for each in sets])),
-        standard_error=variance**0.5 / len(sets),
+        value=np.mean([each.value for each in sets], axis=0),
+        standard_error=np.sqrt(variance) / len(sets),
         degrees=joint_degrees,
-        draws=np.empty(0) if np.isnan(variance) else np.mean(shuffled, axis=0),
+        draws=draws / len(sets),
         # An error that went unseen would weigh most in the smallest set.
-        total=len(sets) * min(each.total for each in sets),
-        differing=sum(each.differing for each in sets),
+        total=len(sets) * np.min([each.total for each in sets], axis=0),
+        differing=np.sum([each.differing for each in sets], axis=0),
     )
 
 
-def _percentiles(of: Resampled) -> tuple[Estimate, float]:
-    """The percentile interval, and the factor by which few or unequal blocks widen it."""
-    if np.isnan(of.value) or np.isnan(of.standard_error):
-        return Estimate(None if np.isnan(of.value) else of.value), 1
-    draws = np.sort(of.draws[~np.isnan(of.draws)])
-    tail = int(len(draws) * ALPHA / 2)
-    low, high = float(min(draws[tail], of.value)), float(max(draws[-1 - tail], of.value))
-    widening = 1.0
-    if high - low > 1e-9:
-        widening = float(_critical_value(of.degrees) / _NORMAL_CRITICAL_VALUE * of.standard_error / draws.std())
-    return Estimate(of.value, (low, high), of.standard_error, of.degrees, draws=draws), max(widening, 1)
+def _percentiles(of: Resampled) -> _Percentiles:
+    """A row that has no interval has NaN for its ends."""
+    low, high, deviation = np.full((3, len(of.value)), np.nan)
+    kept = [np.empty(0)] * len(of.value)
+    for row in np.flatnonzero(~np.isnan(of.value + of.standard_error)):
+        # A resample with nothing to count is NaN, which sorts last.
+        in_order = np.sort(of.draws[row])
+        kept[row] = draws = in_order[: in_order.searchsorted(np.nan)]
+        tail = int(len(draws) * ALPHA / 2)
+        centred = draws - draws.sum() / len(draws)
+        low[row], high[row], deviation[row] = draws[tail], draws[-1 - tail], (centred @ centred / len(draws)) ** 0.5
+    low, high = np.minimum(low, of.value), np.maximum(high, of.value)
+    wanted = _critical_values(of.degrees) / _NORMAL_CRITICAL_VALUE * of.standard_error
+    widening = np.divide(wanted, deviation, out=np.ones_like(wanted), where=high - low > 1e-9)
+    return _Percentiles(low, high, np.maximum(widening, 1), kept)
+
+
+def _estimate(
+    of: Resampled, row: int, draws: Floats, interval: tuple[float, float], p: float | None = None
+) -> Estimate:
+    value = float(of.value[row])
+    if not len(draws):
+        return Estimate(None if math.isnan(value) else value)
+    return Estimate(value, interval, float(of.standard_error[row]), float(of.degrees[row]), p, draws)
 
 
 def rate_estimate(*sets: Resampled) -> Estimate:
+    """Of one arm."""
     average = _average(sets)
-    plain, widening = _percentiles(average)
-    if plain.value is None or not plain.interval:
-        return plain
-    if not plain.value:
-        return replace(plain, interval=(0.0, min(float(unseen(average.total)), 100)))
-    value, (low, high) = plain.value, plain.interval
-    # Widening a ratio keeps the interval above zero.
-    interval = (
-        value * (low / value) ** widening,
-        min(value * (high / value) ** widening, value + 2 * widening * (high - value)),
-    )
-    return replace(plain, interval=interval)
+    plain = _percentiles(average)
+    value, low, high, widening = (each.item() for each in (average.value, plain.low, plain.high, plain.widening))
+    if value:
+        # Widening a ratio keeps the interval above zero.
+        interval = (
+            value * (low / value) ** widening,
+            min(value * (high / value) ** widening, value + 2 * widening * (high - value)),
+        )
+    else:
+        interval = (0.0, min(unseen(average.total).item(), 100))
+    return _estimate(average, 0, plain.draws[0], interval)
+
+
+def difference_estimates(*sets: Resampled) -> list[Estimate]:
+    """One for each row."""
+    average = _average(sets)
+    plain, value, least = _percentiles(average), average.value, unseen(average.total)
+    low = np.minimum(value + plain.widening * (plain.low - value), value - least)
+    high = np.maximum(value + plain.widening * (plain.high - value), value + least)
+    # The p-value is read off the interval's side that faces zero, so that the two agree.
+    error = np.where(value > 0, value - low, high - value) / _critical_values(average.degrees)
+    p = p_value(value, error, average.degrees, average.differing).tolist()
+    intervals = zip(low.tolist(), high.tolist(), strict=True)
+    return [_estimate(average, row, plain.draws[row], interval, p[row]) for row, interval in enumerate(intervals)]
 
 
 def difference_estimate(*sets: Resampled) -> Estimate:
-    average = _average(sets)
-    plain, widening = _percentiles(average)
-    if plain.value is None or not plain.interval:
-        return plain
-    value = plain.value
-    low, high = (value + widening * (end - value) for end in plain.interval)
-    least = float(unseen(average.total))
-    low, high = min(low, value - least), max(high, value + least)
-    # The p-value is read off the interval's side that faces zero, so that the two agree.
-    error = (value - low if value > 0 else high - value) / _critical_value(plain.degrees)
-    return replace(plain, interval=(low, high), p=float(p_value(value, error, plain.degrees, average.differing)))
+    """Of one pair of arms."""
+    (estimate,) = difference_estimates(*sets)
+    return estimate
