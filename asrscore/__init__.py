@@ -1,5 +1,10 @@
 """Speech-recognition error analysis: which arm is better, whether that holds, where it fails and why."""
 
+# ruff: noqa: E402
+from asrscore.limits import spare_address_space
+
+spare_address_space()
+
 from asrscore.align import Alignment
 from asrscore.corpus import Corpus
 from asrscore.errors import InputError

@@ -1,5 +1,7 @@
-"""The sizes beyond which input is refused."""
+"""The sizes beyond which input is refused, and keeping within the limit that a process is given."""
 
+import os
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -28,3 +30,16 @@ def told_of_unpacking(listener: Callable[[int], None]) -> Iterator[None]:
         yield
     finally:
         make_room.reset(token)
+
+
+def spare_address_space() -> None:
+    """Under `ulimit -v`, have NumPy, SciPy and Arrow reserve little. It takes effect only before they are loaded.
+
+    OpenBLAS reserves 40 MB for each core, which is 2.6 GB on a cluster's node, and Arrow's allocator another gigabyte.
+    """
+    if sys.platform != "win32":
+        import resource
+
+        if resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY:
+            os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+            os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")

@@ -18,7 +18,8 @@ def read(source: Source) -> Table:
         check_row_count(source, file.metadata.num_rows)
         # A data set's embedded audio is no text, and can be most of the file.
         wanted = [column.path.split(".list.")[0] for column in file.schema if not column.path.endswith(".bytes")]
-        for batch in file.iter_batches(_BATCH_ROWS, columns=list(dict.fromkeys(wanted))):
+        # A thread for each column would gain little, and may not fit under `ulimit -v`.
+        for batch in file.iter_batches(_BATCH_ROWS, columns=list(dict.fromkeys(wanted)), use_threads=False):
             unpacked += batch.nbytes
             source.check_unpacked_size(unpacked)
             parts.append((with_audio_paths(batch.to_pydict()), batch.num_rows))
