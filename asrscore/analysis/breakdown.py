@@ -31,10 +31,10 @@ def _points(scores: Scores, arm: str, errors: pd.Series[int], among: Mask) -> pd
 
 
 @cached()
-def causes(scores: Scores) -> pd.DataFrame:
-    """A row per arm and cause. An arm's `points` sum to its error rate."""
+def causes(scores: Scores, best: int | None = None) -> pd.DataFrame:
+    """A row per cause and arm, for the `best` arms or all. An arm's `points` sum to its error rate."""
     tables = []
-    for arm in scores.ranked:
+    for arm in scores.ranked[:best]:
         counts = _by_cause(scores, arm, scores.scored(arm))
         table = pd.DataFrame({"errors": counts, "points": _points(scores, arm, counts, scores.scored(arm))})
         tables.append(table.reset_index(names="cause").assign(arm=arm)[["arm", "cause", "errors", "points"]])

@@ -10,11 +10,9 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from asrscore.scoring import Standings
+from asrscore.present.scales import Scale
 
 PICK = "pick"
-# A value this many times the typical one gets a logarithmic or clipped axis.
-OUTLIER_RATIO = 6
 INK = "currentColor"
 COLOR = alt.Color("color:N", scale=None)
 
@@ -23,11 +21,7 @@ _UNSAFE_IN_TITLE = re.compile(r"[^\w ()/%$€£.,:-]")
 
 def title_of(text: str) -> str:
     """Vega-Lite copies an axis's title into an expression, and a fact's or a group's name is the user's."""
-    return _UNSAFE_IN_TITLE.sub(" ", text)[:80]
-
-
-def rate_title(scores: Standings) -> str:
-    return f"{title_of(scores.label)} %"
+    return _UNSAFE_IN_TITLE.sub(" ", text)[:100]
 
 
 def rows_by(field: str) -> alt.Y:
@@ -59,26 +53,18 @@ def layers(data: pd.DataFrame, *charts: alt.Chart, height: int) -> alt.LayerChar
     )
 
 
-def has_outlier(rates: pd.Series[float]) -> bool:
-    return bool(rates.notna().any() and rates.max() > OUTLIER_RATIO * max(rates.median(), 1))
-
-
-def logarithmic_ticks(rates: pd.Series[float]) -> list[int]:
-    return [0, *(tick for power in range(6) for tick in (10**power, 3 * 10**power) if tick <= 1.2 * rates.max())]
-
-
-def rate_axis(field: str, title: str, values: pd.Series[float], **axis: Any) -> alt.X:
-    if has_outlier(values):
+def rate_axis(field: str, scale: Scale, **axis: Any) -> alt.X:
+    if scale.kind == "symlog":
         return alt.X(
             f"{field}:Q",
-            title=f"{title}, log scale",
+            title=title_of(scale.title),
             scale=alt.Scale(type="symlog", nice=False, padding=12),
-            axis=alt.Axis(values=logarithmic_ticks(values), format=",.0f", **axis),
+            axis=alt.Axis(values=list(scale.ticks()), format=",.0f", **axis),
         )
     return alt.X(
         f"{field}:Q",
-        title=title,
-        scale=alt.Scale(zero=True) if values.any() else alt.Scale(domain=[0, 1]),
+        title=title_of(scale.title),
+        scale=alt.Scale(domain=[scale.low, scale.high], nice=True),
         axis=alt.Axis(tickCount=6, **axis),
     )
 

@@ -20,9 +20,11 @@ from asrscore.scoring import Scores
 _TOP, _MAX_ARMS_ACROSS = 15, 6
 
 
-def causes(scores: Scores) -> Markup:
-    points = analysis.causes(scores).pivot(index="cause", columns="arm", values="points")[scores.ranked]
-    points = points[points.sum(axis=1) > 0].sort_values(scores.ranked, ascending=False)
+def causes(scores: Scores, best: int | None = None) -> Markup:
+    """For the `best` arms, or all."""
+    arms = scores.ranked[:best]
+    points = analysis.causes(scores, best).pivot(index="cause", columns="arm", values="points")[arms]
+    points = points[points.sum(axis=1) > 0].sort_values(arms, ascending=False)
     # One runaway arm must not flatten the other arms' bars.
     reach = min(points.max().max(), 4 * points.max().median()) or points.max().max()
 
@@ -32,14 +34,14 @@ def causes(scores: Scores) -> Markup:
 
     if points.empty:
         return NOTHING
-    grid: list[Sequence[object]] = [["", *(arm_name(scores, arm) for arm in scores.ranked)]]
+    grid: list[Sequence[object]] = [["", *(arm_name(scores, arm) for arm in arms)]]
     for cause, values in zip(points.index, points.to_numpy(), strict=True):
         label = markup.explained(cause, meanings(scores)[cause])
-        grid.append([label, *(cell(cause, arm, value) for arm, value in zip(scores.ranked, values, strict=True))])
-    totals = (scores.label, *(number(scores.rate(arm)) for arm in scores.ranked))
+        grid.append([label, *(cell(cause, arm, value) for arm, value in zip(arms, values, strict=True))])
+    totals = (scores.label, *(number(scores.rate(arm)) for arm in arms))
     grid.append([Markup("<strong>{}</strong>").format(total) for total in totals])
     # Many arms fit better down the page than across it.
-    header, *rows = zip(*grid, strict=True) if len(scores.arms) > _MAX_ARMS_ACROSS else grid
+    header, *rows = zip(*grid, strict=True) if len(arms) > _MAX_ARMS_ACROSS else grid
     return markup.table(header, ((row, NOTHING) for row in rows), kind="dense" if len(header) > 9 else "arms-across")
 
 

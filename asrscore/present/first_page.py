@@ -5,15 +5,13 @@ from markupsafe import Markup
 from asrscore import analysis
 from asrscore.analysis.tradeoff import axes
 from asrscore.errors import counted
-from asrscore.present import arm_tables, benchmark_charts, leaderboard, markup, metric_tables, tradeoffs, verdicts
+from asrscore.present import arm_tables, leaderboard, markup, metric_tables, report_charts, tradeoffs, verdicts
 from asrscore.present.coverage import about_facts, coverage
 from asrscore.present.figures import Finding, amount, listed, number
 from asrscore.present.short_names import in_short
-from asrscore.present.svg import svg
 from asrscore.scoring import Benchmark, Comparison, Standings
 
 _ARMS, _SETS, _TERMS, _ARMS_BY_TERM, _NOTES = 8, 12, 6, 2, 3
-_CHART_HEIGHT = 220
 _GAINS = {"price": "costs less", "size": "is smaller", "time": "is faster"}
 # Another arm is recommended only if it makes at most this share of errors more than the leader, and saves this share.
 _MOST_EXTRA_ERRORS, _LEAST_SAVING = 0.2, 0.1
@@ -99,14 +97,14 @@ def _ranking(scores: Standings) -> Markup:
     return markup.heading("Leaderboard", key) + table + markup.bullets(in_short(scores, *notes))
 
 
-def _tradeoff(scores: Standings, width: int) -> Markup:
+def _tradeoff(scores: Standings) -> Markup:
     """A price is charted before a trend, which then has only its sentence."""
     usable = [axis for axis in axes(scores).values() if len(analysis.tradeoff(scores, axis.name)) > 1]
     if not usable:
         return markup.NOTHING
     axis = next((axis for axis in usable if axis.cost == "price"), usable[0])
     trend = tradeoffs.finding(scores, usable[0]) if usable[0].kind == "order" and usable[0] is not axis else ()
-    chart = svg(benchmark_charts.against(scores, axis.name, _CHART_HEIGHT), width)
+    chart = report_charts.against(scores, axis.name)
     return tradeoffs.heading(scores, axis) + chart + markup.note(" ".join(in_short(scores, *trend)))
 
 
@@ -141,8 +139,7 @@ def _holding(scores: Standings) -> Markup:
 
 
 def first_page(scores: Standings) -> list[Markup]:
-    terms = _failing_terms(scores)
-    panels = list(filter(None, [_tradeoff(scores, 480 if terms else 720), terms]))
+    panels = list(filter(None, [_tradeoff(scores), _failing_terms(scores)]))
     return [
         markup.finding(*recommendation(scores)),
         _ranking(scores),

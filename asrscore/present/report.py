@@ -14,12 +14,11 @@ from asrscore.errors import counted
 from asrscore.plan.hints import names_only_references
 from asrscore.present import (
     arm_tables,
-    benchmark_charts,
-    charts,
     error_tables,
     leaderboard,
     markup,
     metric_tables,
+    report_charts,
     review_tables,
     sections,
     sentences,
@@ -31,12 +30,11 @@ from asrscore.present.coverage import about_facts, scored_utterances
 from asrscore.present.export import printable
 from asrscore.present.first_page import first_page
 from asrscore.present.short_names import in_short
-from asrscore.present.svg import svg
 from asrscore.present.utterance import Showing
 from asrscore.scoring import Benchmark, Scores, Standings
 from asrscore.version import __version__
 
-_DIFFS, _TERMS, _ARMS_IN_MATRIX = 5, 40, 20
+_DIFFS, _TERMS, _BEST_ARMS = 5, 40, 20
 
 _Pair = tuple[str, str]
 # Its heading and its content.
@@ -57,19 +55,21 @@ def _title(scores: Standings) -> str:
 
 
 def _all_arms(scores: Standings) -> Markup:
-    rates = markup.heading("Error rates", "Lines are 95% intervals.") + svg(charts.intervals(scores))
+    rates = markup.heading("Error rates", "Lines are 95% intervals.") + report_charts.intervals(scores)
     if isinstance(scores, Benchmark):
         return arm_tables.cautions(scores) + leaderboard.by_set(scores) + rates
     own = scores.sets[scores.name]
-    kinds = markup.heading("Kinds of word error", markup.edit_key()) + svg(charts.edits(own))
+    kinds = markup.heading("Kinds of word error", markup.edit_key()) + report_charts.edits(own)
     return arm_tables.cautions(own) + arm_tables.ranked(own) + markup.side_by_side(rates, kinds)
 
 
+def _key_to_the_best(scores: Standings, key: str) -> Markup:
+    is_cut = len(scores.contenders) > _BEST_ARMS
+    return markup.note(f"{key} The best {_BEST_ARMS} arms are shown." if is_cut else key)
+
+
 def _pairs(scores: Standings) -> Markup:
-    key = arm_tables.MATRIX_KEY
-    if len(scores.contenders) > _ARMS_IN_MATRIX:
-        key += f" The best {_ARMS_IN_MATRIX} arms are shown."
-    return markup.note(key) + arm_tables.matrix(scores, _ARMS_IN_MATRIX)
+    return _key_to_the_best(scores, arm_tables.MATRIX_KEY) + arm_tables.matrix(scores, _BEST_ARMS)
 
 
 def _verdict(scores: Standings, x: str, y: str) -> Markup:
@@ -80,12 +80,12 @@ def _verdict(scores: Standings, x: str, y: str) -> Markup:
 
 def _on_one_set(scores: Scores, x: str, y: str) -> Markup:
     pair = scores.compare(x, y)
-    draws = svg(charts.bootstrap(scores, x, y)) if pair.ci95 else markup.note("Too few utterances.")
+    draws = report_charts.bootstrap(scores, x, y) if pair.ci95 else markup.note("Too few utterances.")
     return markup.join(
         [
             markup.side_by_side(
                 markup.heading("Resampled differences") + draws,
-                markup.heading("From Y to X, by cause") + svg(charts.waterfall(scores, x, y)),
+                markup.heading("From Y to X, by cause") + report_charts.waterfall(scores, x, y),
             ),
             markup.note(sentences.explanation(pair, analysis.explain(scores, x, y))),
             sections.slice_search(scores, x, y),
@@ -99,7 +99,7 @@ def _comparison(scores: Standings, x: str, y: str) -> Markup:
         return _verdict(scores, x, y) + _on_one_set(scores.sets[scores.name], x, y)
     if not scores.shared(x, y):
         return _verdict(scores, x, y)
-    by_set = markup.side_by_side(svg(benchmark_charts.differences(scores, x, y)), leaderboard.differences(scores, x, y))
+    by_set = markup.side_by_side(report_charts.differences(scores, x, y), leaderboard.differences(scores, x, y))
     return _verdict(scores, x, y) + markup.heading(*verdicts.sets_disagree(scores, x, y)) + by_set
 
 
@@ -154,7 +154,7 @@ def _details(scores: Standings, pair: _Pair | None) -> Iterator[_Part]:
     elif isinstance(scores, Scores):
         if not scores.metric.name.startswith("terms"):
             yield "Behind the rate", metric_tables.behind_the_rate(scores)
-        yield "Causes", markup.note("Points of each arm's rate.") + error_tables.causes(scores)
+        yield "Causes", _key_to_the_best(scores, "Points of each arm's rate.") + error_tables.causes(scores, _BEST_ARMS)
         yield "Utterances with the most errors", _worst_utterances(scores)
     yield "Corrections and notes", review_tables.for_report(scores)
     yield "Inputs and audit", _inputs(scores)
