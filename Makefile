@@ -23,7 +23,8 @@ lock: .venv/requirements-dev.installed
 	$(COMPILE) --extra dev --constraints requirements.txt --output-file requirements-dev.txt
 
 space: .venv/requirements-dev.installed
-	$(BIN)/python scripts/space.py $(if $(SPACE),--upload $(SPACE)) $(if $(AUDIO),--audio-root $(AUDIO)) $(FILES)
+	$(BIN)/python scripts/space.py $(if $(SDK),--sdk $(SDK)) $(if $(SPACE),--upload $(SPACE)) \
+		$(if $(AUDIO),--audio-root $(AUDIO)) $(FILES)
 
 .venv/%.installed: %.txt pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv

@@ -1,5 +1,6 @@
 """Starting the app and driving it in Chromium."""
 
+import json
 import os
 import re
 import shutil
@@ -17,6 +18,7 @@ from playwright.sync_api import sync_playwright
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 APP = (sys.executable, "-m", "asrscore", "app")
+AT_REST = "[data-test-script-state=notRunning] nav.pages"
 
 
 class Server(NamedTuple):
@@ -57,11 +59,20 @@ def serving(*command, cwd=None, port=None, **environment):
                 server.terminate()
 
 
+def serving_space(folder):
+    """An assembled Space, by its Dockerfile's command and environment."""
+    dockerfile = (folder / "Dockerfile").read_text()
+    environment = dict(re.findall(r"\b([A-Z_]+)=(\S+)", dockerfile))
+    del environment["STREAMLIT_SERVER_ADDRESS"], environment["STREAMLIT_SERVER_PORT"]
+    command = json.loads(dockerfile.rpartition("CMD ")[2])
+    return serving(sys.executable, *command[1:], cwd=folder, **environment)
+
+
 def settle(page):
     """Waits until the script has run and stays at rest."""
     for _ in range(2):
         page.wait_for_timeout(200)
-        page.wait_for_selector("[data-test-script-state=notRunning] nav.pages", timeout=300_000)
+        page.wait_for_selector(AT_REST, timeout=300_000)
     assert page.get_by_test_id("stException").all_inner_texts() == []
 
 

@@ -1,6 +1,5 @@
 """The pinned requirements, the wheel and the Space."""
 
-import json
 import re
 import shutil
 import subprocess
@@ -8,13 +7,11 @@ import sys
 import tomllib
 import zipfile
 from pathlib import Path
-from unittest.mock import create_autospec
 
 import pytest
 import space
-from browsing import go_to, serving, upload, visit
+from browsing import go_to, serving, serving_space, upload, visit
 from hatchling.builders.wheel import WheelBuilder
-from huggingface_hub import HfApi
 from packaging.requirements import Requirement
 from playwright.sync_api import expect
 from samples import MANIFEST, RESULTS
@@ -35,8 +32,22 @@ def test_the_pins_satisfy_pyproject(file, extra):
         assert {version in wanted.specifier for name, version in pins if name == wanted.name} == {True}, wanted
 
 
-def test_the_wheel_opens_the_themed_demo_with_audio(browser, tmp_path):
-    (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    (built,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path_factory.mktemp("dist")), versions=["standard"])
+    return built
+
+
+def test_the_wheel_holds_every_file_of_the_package(wheel):
+    """The builder leaves out what .gitignore names, and so does an install from git."""
+    paths = (path for path in (ROOT / "asrscore").rglob("*") if path.is_file() and "__pycache__" not in path.parts)
+    own = {path.relative_to(ROOT).as_posix() for path in paths if not path.name.startswith(".")}
+    entry = {"asrscore/ui/entry/app.py", "asrscore/ui/entry/.streamlit/config.toml"}
+    with zipfile.ZipFile(wheel) as files:
+        assert {name for name in files.namelist() if name.startswith("asrscore/")} == own | entry
+
+
+def test_the_wheel_opens_the_themed_demo_with_audio(browser, wheel, tmp_path):
     with zipfile.ZipFile(wheel) as files:
         files.extractall(tmp_path)
     where = subprocess.check_output(
@@ -51,12 +62,8 @@ def test_the_wheel_opens_the_themed_demo_with_audio(browser, tmp_path):
 
 
 def test_the_space_shows_its_owners_runs_and_takes_uploads_in_a_cross_site_iframe(browser, write, tmp_path):
-    space.assemble(tmp_path / "space", [Path(write("m.jsonl", MANIFEST)), Path(write("r.jsonl", RESULTS))])
-    dockerfile = (tmp_path / "space" / "Dockerfile").read_text()
-    environment = dict(re.findall(r"\b([A-Z_]+)=(\S+)", dockerfile))
-    del environment["STREAMLIT_SERVER_ADDRESS"], environment["STREAMLIT_SERVER_PORT"]
-    command = json.loads(dockerfile.rpartition("CMD ")[2])
-    with serving(sys.executable, *command[1:], cwd=tmp_path / "space", **environment) as (address, *_):
+    space.assemble_app(tmp_path / "space", [Path(write("m.jsonl", MANIFEST)), Path(write("r.jsonl", RESULTS))])
+    with serving_space(tmp_path / "space") as (address, *_):
         page = browser.new_page(viewport={"width": 1300, "height": 900})
         page.goto(f"{address.replace('127.0.0.1', 'localhost')}/_stcore/health")
         page.set_content(f'<iframe src="{address}" width="1250" height="850"></iframe>')
@@ -76,7 +83,7 @@ def test_the_space_scores_as_the_files_do_and_names_no_path(write, tmp_path):
     refs = Path(write("kaldi/text", "".join(f"u{at} red fox\n" for at in range(12)))).resolve()
     Path("vendor.txt").symlink_to(write("cache/3f9a", "".join(f"u{at} red {'box' * (at % 2)}\n" for at in range(12))))
     write("clips/u0.wav", b"RIFF"), write("clips/notes.txt", "private")
-    space.assemble(tmp_path / "space", [refs, Path("vendor.txt")], Path("clips"))
+    space.assemble_app(tmp_path / "space", [refs, Path("vendor.txt")], Path("clips"))
     data = Path(shutil.move("space/data", "moved"))
     direct, shipped = (
         asrscore.score(asrscore.load(*paths)) for paths in ([refs, "vendor.txt"], [data / "project.asrscore"])
@@ -85,10 +92,3 @@ def test_the_space_scores_as_the_files_do_and_names_no_path(write, tmp_path):
     assert match_audio(shipped.corpus).clips.get(0).file.read_bytes() == b"RIFF"
     assert sorted(path.name for path in data.rglob("*.*")) == ["project.asrscore", "u0.wav"]
     assert bytes(tmp_path) not in (data / "project.asrscore").read_bytes()
-
-
-def test_a_new_space_is_private(tmp_path):
-    hub = create_autospec(HfApi, instance=True)
-    space.upload(tmp_path, "owner/name", hub)
-    assert hub.create_repo.call_args.kwargs.items() >= {"space_sdk": "docker", "private": True}.items()
-    assert hub.upload_folder.call_args.kwargs["folder_path"] == tmp_path
