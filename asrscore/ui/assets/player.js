@@ -28,7 +28,7 @@ function audioOf(card) {
 
 async function explainFailure(url) {
   const problem = await request(url, { headers: { Range: "bytes=0-0" } }).then(
-    () => "this browser cannot read its audio file",
+    () => "this browser cannot read its audio file, or finds no sound device",
     (error) => error.message,
   );
   closePlayer();
