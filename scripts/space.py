@@ -79,7 +79,8 @@ def _project_of(files: Sequence[Path]) -> Project:
     if is_project(files[0]):
         return open_alone(files)
     project = Project.in_memory(Path(_PROJECT).name)
-    project.add(read_paths(files, short_names=True), needs_outputs=True)
+    name = files[0].resolve().name if files[0].is_dir() else ""
+    project.add(read_paths(files, short_names=True), name=name, needs_outputs=True)
     return project
 
 

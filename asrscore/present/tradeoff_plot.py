@@ -20,7 +20,7 @@ LABEL_OFFSETS: dict[Literal["left", "center", "right"], int] = {"left": 8, "cent
 
 _AXIS_PIXELS, _LINE_PIXELS = 60, 14
 # Of the chart's width, where that is narrow.
-_SHARE_OF_A_LETTER = 0.016
+_SHARE_OF_A_LETTER = 0.02
 _ALL_LABELS_UP_TO, _MOST_LABELS = 10, 12
 # Costs that span this factor get a logarithmic axis.
 _WIDE_SPAN = 30
@@ -96,7 +96,7 @@ def tradeoff_plot(scores: Standings, name: str, height: int) -> TradeoffPlot:
     data = data.assign(
         # Among many points, a label that had risen would seem to name another.
         label_height=back(_label_heights(data, shares, heights[labelled], line, may_rise=is_few)),
-        align="center" if is_trend else np.where(shares > (0.6 if is_few else 0.25), "right", "left"),
+        align="center" if is_trend else np.where(shares > (0.6 if is_few else 0.12), "right", "left"),
         amount=[amount(value, is_date=axis.is_date) for value in data["value"]],
         estimate=data["rate"],
         rate=data["rate"].map(percent),
