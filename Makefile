@@ -30,4 +30,5 @@ space: .venv/requirements-dev.installed
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --requirement $<
 	$(BIN)/pip install --quiet --no-deps --editable .
+	$(BIN)/python -m compileall -q asrscore
 	touch $@

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
-from samples import HOSTILE, MANIFEST, RESULTS, csv, scored, sentences
+from samples import HOSTILE, MANIFEST, RESULTS, csv, jsonl, scored, sentences
 
 import asrscore
 from asrscore.present import report_charts
@@ -130,3 +130,14 @@ def test_names_stay_text_in_charts():
 )
 def test_ticks_are_round(scale, labels):
     assert " ".join(scale.ticks().values()) == labels
+
+
+def test_the_report_does_not_say_where_its_files_lie(tmp_path):
+    folder = tmp_path / "secret-client" / "runs"
+    (folder / "asr").mkdir(parents=True)
+    (folder / "reference.jsonl").write_bytes(jsonl(MANIFEST))
+    (folder / "asr" / "results.jsonl").write_bytes(jsonl(RESULTS))
+    (folder / "notes.pdf").write_bytes(b"%PDF")
+    html = report(asrscore.score(asrscore.load(folder)))
+    assert ("reference.jsonl: it holds the references" in html, "notes.pdf" in html) == (True, True)
+    assert ("secret-client" in html, tmp_path.name in html) == (False, False)

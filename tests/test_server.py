@@ -22,6 +22,7 @@ from starlette.routing import Route
 from starlette.testclient import TestClient
 
 from asrscore.plan.files import read_paths, read_uploads
+from asrscore.present.view import View
 from asrscore.project import Project, ProjectFile
 from asrscore.server import memory_store
 from asrscore.server.disk_store import DiskStore
@@ -30,6 +31,7 @@ from asrscore.server.middleware import VisitorMiddleware
 from asrscore.server.routes import APP_HEADER, routes
 from asrscore.server.site import DEMO_FOLDER, Site
 from asrscore.server.start import Start
+from asrscore.server.visit import Visit, start_scoring
 from asrscore.server.visitors import COOKIE
 from asrscore.ui.launch import sweep_forever
 
@@ -309,3 +311,15 @@ def test_a_review_leaves_the_saved_terms_alone_when_the_command_line_overrules_t
     assert (project.corpus().review(0).note, project.state().saved_settings.terms) == ("odd", ("parcel",))
     browser.client.post("/api/review", json={"do": "addterm", "term": "send"})
     assert project.state().saved_settings.terms == ("red", "parcel", "send")
+
+
+def test_a_project_on_disk_is_scored_while_its_page_loads(tmp_path):
+    browser = Browser(make_site(home=tmp_path))
+    project = browser.upload()
+    site = make_site(home=tmp_path)
+    start_scoring(site, browser.visitor, View(project=project))
+    start_scoring(site, browser.visitor, View(project="gone"))
+    assert site.open(browser.visitor, project).head_start.wait(60)
+    aligned = []
+    _, scores = Visit.of(site, browser.visitor, View(project=project)).scored(lambda done, arm: aligned.append(arm))
+    assert (aligned, scores.figures("old")["errors"]) == ([], 13)

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from asrscore.analysis.ranking import runaways
 from asrscore.analysis.robustness import Sensitivity
-from asrscore.errors import counted
+from asrscore.analysis.summaries import answered_percent
 from asrscore.present import leaderboard, markup, verdicts
 from asrscore.present.coverage import coverage
 from asrscore.present.figures import (
@@ -62,8 +62,8 @@ def _columns_of_metric(scores: Scores) -> _Columns:
 
 
 def _coverage(scores: Scores, arm: str) -> object:
-    answered = scores[arm].answered[~scores.left_out]
-    return "100%" if answered.all() else markup.chip(percent(100 * answered.mean()), "worse")
+    answered = answered_percent(scores.corpus.run(arm), scores)
+    return percent(answered) if answered == 100 else markup.chip(percent(answered), "worse")
 
 
 def ranked(scores: Scores, *, arms: int | None = None, is_brief: bool = False, with_raw: bool = True) -> Markup:
@@ -129,10 +129,12 @@ def matrix(scores: Standings, arms: int | None = None) -> Markup:
         if not pair or pair.delta_pp is None:
             return Cell("", NOTHING)
         delta = pair.delta_pp if pair.x == x else -pair.delta_pp
-        kind = pair.verdict if pair.verdict not in ("better", "worse") else "better" if delta < 0 else "worse"
+        kind: str = pair.verdict
+        if kind in ("better", "worse"):
+            kind = "better" if delta < 0 else "worse"
         title = f"{x} against {y}: {kind}, corrected p {chance(pair.p)}"
         return Cell(
-            "≈ " * (kind == "equivalent") + points(delta),
+            f"≈ {points(delta)}" if kind == "equivalent" else points(delta),
             Markup(' class="{}" title="{}"{}').format(kind, title, go(View("compare", x=ids[x], y=ids[y]))),
         )
 
@@ -188,33 +190,28 @@ def evidence(scores: Standings, pair: Comparison) -> Markup:
             ("Difference", points(pair.delta_pp), NOTHING),
             ("p-value", chance(pair.p), NOTHING),
             ("Chance X is better", probability(pair.p_improvement if pair.utts_tied < pair.n_utts else None), NOTHING),
-            (
-                "X better on",
-                counted(pair.utts_better, "utterance"),
-                link("better", "best"),
-            ),
-            (
-                "X worse on",
-                f"{pair.utts_worse:,}",
-                link("worse", "worst"),
-            ),
-            ("Tied on", f"{pair.utts_tied:,}", NOTHING),
+            ("Utterances better", f"{pair.utts_better:,}", link("better", "best")),
+            ("Utterances worse", f"{pair.utts_worse:,}", link("worse", "worst")),
+            ("Utterances tied", f"{pair.utts_tied:,}", NOTHING),
         ]
     )
 
 
 def slice_differences(scores: Scores, pair: Comparison, table: pd.DataFrame) -> Markup:
-    reach = table["delta_pp"].abs().max()
+    largest = table["delta_pp"].abs().max()
     rows = (
         (
             [
                 Markup("<small>{}</small> {} {}").format(
-                    row["field"], markup.text(row["value"]), markup.chip("small") * row["small"]
+                    row["field"], markup.text(row["value"]), markup.chip("small") if row["small"] else ""
                 ),
-                join([markup.chip(row["verdict"]), markup.chip("stands out", "warning") * row["stands_out"]], " "),
+                join(
+                    [markup.chip(row["verdict"]), markup.chip("stands out", "warning") if row["stands_out"] else ""],
+                    " ",
+                ),
                 markup.bar(
                     points(row["delta_pp"]),
-                    abs(row["delta_pp"]) / (reach or 1),
+                    abs(row["delta_pp"]) / (largest or 1),
                     WORSE if row["delta_pp"] > 0 else BETTER,
                 ),
                 interval(row["low"], row["high"], signed=True),
@@ -260,8 +257,8 @@ def robustness(scores: Standings, pair: Comparison, table: pd.DataFrame, sensiti
     )
 
 
-def audit(scores: Scores, *more: str) -> Markup:
-    """`more` are further lines for the list under the table."""
+def audit(scores: Scores, *more: str, reword: Callable[[str], str] = str) -> Markup:
+    """`more` are further lines for the list under the table. The audit's own lines pass through `reword`."""
     corpus, audited = scores.corpus, scores.corpus.audit
     kinds = {
         "failed": "A row with an error status or no text.",
@@ -284,7 +281,7 @@ def audit(scores: Scores, *more: str) -> Markup:
             (
                 [
                     arm_name(scores, arm),
-                    percent(100 - 100 * (len(found.failed) + len(found.absent)) / len(corpus.ids)),
+                    percent(answered_percent(corpus.run(arm))),
                     *counts,
                 ],
                 NOTHING,
@@ -293,4 +290,4 @@ def audit(scores: Scores, *more: str) -> Markup:
     table = markup.table(
         ["Arm", "Coverage", *(markup.explained(kind.title(), meaning) for kind, meaning in kinds.items())], rows
     )
-    return table + markup.bullets([*audited.messages(corpus.arms), *more])
+    return table + markup.bullets([*map(reword, audited.messages(corpus.arms)), *more])

@@ -56,6 +56,7 @@ class Cell(NamedTuple):
     # Whether it has an error, something forgiven or a search's hit; and how many errors in focus.
     is_notable: bool = False
     marked: int = 0
+    is_found: bool = False
 
 
 class _Piece(NamedTuple):
@@ -152,6 +153,7 @@ def _cell(pieces: list[_Piece]) -> Cell:
         "".join(piece.text for piece in pieces),
         any(piece.is_found or piece.op not in ("", "=") for piece in pieces),
         sum(piece.is_marked for piece in pieces),
+        any(piece.is_found for piece in pieces),
     )
 
 

@@ -11,14 +11,17 @@ import pandas as pd
 
 from asrscore import analysis
 from asrscore.analysis.select import Focus
+from asrscore.analysis.summaries import edit_rates
 from asrscore.present.figures import interval, percent, points
-from asrscore.present.palette import BETTER, EDIT_COLORS, NEUTRAL, WORSE, arm_color
+from asrscore.present.palette import BETTER, EDIT_KINDS, NEUTRAL, WORSE, arm_color
 from asrscore.present.scales import OUTLIER_RATIO, Scale, has_outlier
 from asrscore.present.short_names import short_arms, short_names
 from asrscore.present.view import View, arm_ids, errors_of, in_comparison, utterances_of
 from asrscore.scoring import Benchmark, Scores, Standings
 
 _HISTOGRAM_BINS = 41
+# However good the other arms are, a few times this rate is no runaway.
+_USUAL_RATE = 10
 _VERDICT_COLORS = {"better": BETTER, "worse": WORSE}
 _WITH_INTERVAL = dict.fromkeys(("estimate", "low", "high"), float)
 
@@ -38,9 +41,9 @@ def rate_title(scores: Standings) -> str:
 
 def rate_scale(scores: Standings, data: pd.DataFrame) -> Scale:
     """From zero, for the columns `estimate` and `high`."""
-    reach = data["high"].fillna(data["estimate"])
-    top = float(reach.max()) if reach.any() else 1
-    return Scale(rate_title(scores), 0, top, "symlog" if has_outlier(reach) else "linear")
+    highest = data["high"].fillna(data["estimate"])
+    top = float(highest.max()) if highest.any() else 1
+    return Scale(rate_title(scores), 0, top, "symlog" if has_outlier(highest) else "linear")
 
 
 def intervals(scores: Standings) -> Plotted:
@@ -70,19 +73,18 @@ def edits(scores: Scores) -> Plotted:
     scores = scores.by("wer")
     rates = {arm: scores.rate(arm) or 0 for arm in scores.ranked}
     typical = sorted(rates.values())[(len(rates) - 1) // 2]
-    cut = 1.3 * max(rate for rate in rates.values() if rate <= OUTLIER_RATIO * max(typical, 1))
+    cut = 1.3 * max(rate for rate in rates.values() if rate <= OUTLIER_RATIO * max(typical, _USUAL_RATE))
     rows = []
     for order, (arm, rate) in enumerate(rates.items()):
-        figures, start, is_cut = scores.figures(arm), 0.0, rate > cut > 0
+        shares, start, is_cut = edit_rates(scores, arm), 0.0, rate > cut > 0
         total = percent(scores.rate(arm)) + (" (cut)" if is_cut else "")
-        for kind in EDIT_COLORS:
-            share = 100 * figures[kind[0]] / max(figures["ref_words"], 1)
-            end = start + share * (cut / rate if is_cut else 1)
-            label, go = total if kind == "Insertions" else "", utterances_address(scores, [arm], show=kind.lower())
-            rows.append((order, arm, kind, start, end, percent(share), label, go))
+        for kind in EDIT_KINDS:
+            end = start + shares[kind.op] * (cut / rate if is_cut else 1)
+            label, go = total if kind is EDIT_KINDS[-1] else "", utterances_address(scores, [arm], show=kind.show)
+            rows.append((order, arm, kind.label, start, end, percent(shares[kind.op]), label, go, kind.color))
             start = end
-    data = pd.DataFrame(rows, columns=["order", "arm", "type", "start", "end", "rate", "label", "go"])
-    data["color"], data["name"] = data["type"].map(EDIT_COLORS), data["arm"].map(short_arms(scores))
+    data = pd.DataFrame(rows, columns=["order", "arm", "type", "start", "end", "rate", "label", "go", "color"])
+    data["name"] = data["arm"].map(short_arms(scores))
     return Plotted(data, Scale(rate_title(scores), 0, 1.3 * float(data["end"].max()) or 1))
 
 

@@ -68,6 +68,8 @@ def _not_averaged(benchmark: Benchmark) -> list[str]:
     for name, why in benchmark.left_out.items():
         sets[why].append(name)
     said = [f"The average leaves out {listed(names, 6)}, since {why}." for why, names in sets.items()]
+    if not benchmark.contenders:
+        return said
     arms = defaultdict(list)
     for arm in benchmark.ranked:
         if lacking := [name for name, rate in benchmark.rates(arm).items() if rate is None]:

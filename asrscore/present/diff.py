@@ -148,7 +148,7 @@ def _surplus(row: _Row, slot: int, direction: str) -> Markup:
     if not rest:
         return NOTHING
     words = len(line.words_in(range(slot, slot + 1))) - _BEFORE_A_FOLD
-    marked, is_found = sum(cell.marked for cell in rest), any("<mark>" in cell.html for cell in rest)
+    marked, is_found = sum(cell.marked for cell in rest), any(cell.is_found for cell in rest)
     beyond = f"… Open the utterance for the other {words - len(rest):,}." if words > len(rest) else ""
     return Markup(
         '<details class="surplus{}"{}><summary>{} inserts {} more here</summary><p dir="{}">{}</p>{}</details>'

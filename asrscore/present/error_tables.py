@@ -6,13 +6,14 @@ import pandas as pd
 from markupsafe import Markup
 
 from asrscore import analysis
+from asrscore.analysis import summaries
 from asrscore.analysis.breakdown import meanings
 from asrscore.analysis.forgiveness import MEANINGS
 from asrscore.analysis.select import Focus
 from asrscore.present import controls, markup
-from asrscore.present.figures import TOKEN_NAMES, interval, number, percent, whole_percent
+from asrscore.present.figures import interval, number, percent, token_name, whole_percent
 from asrscore.present.markup import NOTHING, Cell, arm_name, go_to_utterances, join, text
-from asrscore.present.palette import BETTER, EDIT_COLORS, WORSE, arm_color
+from asrscore.present.palette import BETTER, EDIT_KINDS, WORSE, arm_color
 from asrscore.present.view import in_comparison
 from asrscore.review.actions import AddEquivalent, AddTerm
 from asrscore.scoring import Scores
@@ -26,10 +27,10 @@ def causes(scores: Scores, best: int | None = None) -> Markup:
     points = analysis.causes(scores, best).pivot(index="cause", columns="arm", values="points")[arms]
     points = points[points.sum(axis=1) > 0].sort_values(arms, ascending=False)
     # One runaway arm must not flatten the other arms' bars.
-    reach = min(points.max().max(), 4 * points.max().median()) or points.max().max()
+    full_bar = min(points.max().max(), 4 * points.max().median()) or points.max().max()
 
     def cell(cause: str, arm: str, value: float) -> object:
-        bar = markup.bar(number(value), value / reach, arm_color(scores, arm)) if value else ""
+        bar = markup.bar(number(value), value / full_bar, arm_color(scores, arm)) if value else ""
         return Cell(bar, go_to_utterances(scores, [arm], focus=Focus(cause=cause)) if value else NOTHING)
 
     if points.empty:
@@ -66,27 +67,29 @@ def confusion_buttons(scores: Scores, said: str, heard: str, *, with_labels: boo
 
 def confusions(scores: Scores, arm: str) -> Markup:
     table, panels = analysis.confusions(scores, arm), []
-    for title, color in EDIT_COLORS.items():
-        top = table[table["op"] == title[0]].head(_TOP)
+    for kind in EDIT_KINDS:
+        top = table[table["op"] == kind.op].head(_TOP)
         rows = (
             (
                 [
                     join([text(word) for word in (row["said"], row["heard"]) if word], " → "),
-                    markup.bar(f"{row['count']:,}", row["count"] / top["count"].max(), color),
+                    markup.bar(f"{row['count']:,}", row["count"] / top["count"].max(), kind.color),
                     confusion_buttons(scores, row["said"], row["heard"]),
                 ],
                 go_to_utterances(scores, [arm], focus=Focus(said=row["said"], heard=row["heard"])),
             )
             for row in top.to_dict("records")
         )
-        panels.append(markup.table([title, "Times", ""], rows, kind="wraps confusions", empty=f"No {title.lower()}."))
+        panels.append(
+            markup.table([kind.label, "Times", ""], rows, kind="wraps confusions", empty=f"No {kind.label.lower()}.")
+        )
     key = "A row opens its errors. = counts the two as the same from now on, and ★ makes a key term."
     return markup.side_by_side(*panels) + (markup.note(key) if _confuses_words(scores) else NOTHING)
 
 
 def fixed_and_broken(scores: Scores, x: str, y: str) -> Markup:
     table, panels = analysis.fixed_and_broken(scores, x, y), []
-    tokens = "Marks" if scores.metric.counted == "mark" else f"{TOKEN_NAMES[scores.rate_name].title()}s"
+    tokens = markup.missed_heading(scores)
     for title, top, color, wrong in (
         (f"{tokens} that X fixed", table[table["net"] > 0], BETTER, y),
         (f"{tokens} that X broke", table[table["net"] < 0][::-1], WORSE, x),
@@ -109,8 +112,8 @@ def fixed_and_broken(scores: Scores, x: str, y: str) -> Markup:
         )
         headers = [
             title,
-            markup.explained("Fixed", "Times that only Y missed the word."),
-            markup.explained("Broken", "Times that only X missed the word."),
+            markup.explained("Fixed", "Times that only Y missed it."),
+            markup.explained("Broken", "Times that only X missed it."),
             "Net",
         ]
         panels.append(markup.table(headers, rows, kind="wraps", empty=f"{title}: none."))
@@ -118,7 +121,7 @@ def fixed_and_broken(scores: Scores, x: str, y: str) -> Markup:
 
 
 def forgiven_shares(scores: Scores) -> Markup:
-    errors = analysis.forgiven(scores).groupby(["arm", "reason"])["errors"].sum()
+    errors = summaries.forgiven_by_reason(scores)
     reasons = [reason for reason in MEANINGS if reason in errors.index.get_level_values("reason")]
 
     def row(arm: str) -> list[object]:
@@ -139,14 +142,12 @@ def forgiven_shares(scores: Scores) -> Markup:
 
 def commonest_forgiven(scores: Scores, limit: int) -> Markup:
     """Each row opens its first occurrence."""
-    pairs = analysis.forgiven(scores).groupby(["reference", "output", "reason"], sort=False)
-    top = pairs.agg(times=("id", "size"), id=("id", "first"), at=("ref_at", "first"), arm=("arm", "first"))
     rows = (
         (
             [text(row["reference"]), text(row["output"]), markup.chip(row["reason"]), f"{row['times']:,}"],
             go_to_utterances(scores, [row["arm"]], utt=row["id"], at=row["at"]),
         )
-        for row in top.nlargest(limit, "times").reset_index().to_dict("records")
+        for row in summaries.commonest_forgiven(scores, limit).to_dict("records")
     )
     return markup.table(["Reference", "Output", "Reason", "Times"], rows, text_columns=3)
 
@@ -165,14 +166,17 @@ def confidence(scores: Scores, arm: str, bands: pd.DataFrame) -> Markup:
         )
         for row in bands.to_dict("records")
     )
+    tokens = f"{token_name(scores)}s"
     headers = [
         "Confidence",
-        "Words",
+        tokens.capitalize(),
         "Wrong",
-        markup.explained("Words to check", "The share of all words that are in this band or below."),
+        markup.explained(
+            f"{tokens.capitalize()} to check", f"The share of all {tokens} that are in this band or below."
+        ),
         markup.explained(
             "Errors caught",
-            "The share of all wrong words that are in this band or below. Deleted words have no confidence.",
+            f"The share of all wrong {tokens} that are in this band or below. Deleted ones have no confidence.",
         ),
     ]
     return markup.table(headers, rows)
@@ -189,7 +193,7 @@ def slices(scores: Scores, arms: Sequence[str], field: str, table: pd.DataFrame,
             else ""
             for arm in arms
         )
-        label = Markup("{} {}").format(text(str(value)), markup.chip("small") * bool(own["small"].any()))
+        label = Markup("{} {}").format(text(str(value)), markup.chip("small") if own["small"].any() else "")
         rows.append(
             (
                 [
@@ -205,13 +209,16 @@ def slices(scores: Scores, arms: Sequence[str], field: str, table: pd.DataFrame,
 
 def recordings(scores: Scores, arms: Sequence[str], table: pd.DataFrame) -> Markup:
     """`table` is `worst_recordings`'s."""
-    reach = min(table[list(range(len(arms)))].max().max(), 100) or 1
+    full_bar = min(table[list(range(len(arms)))].max().max(), 100) or 1
     rows = (
         (
             [
                 text(row["recording"]),
                 f"{row['total']:,}",
-                *(markup.bar(percent(row[at]), row[at] / reach, arm_color(scores, arm)) for at, arm in enumerate(arms)),
+                *(
+                    markup.bar(percent(row[at]), row[at] / full_bar, arm_color(scores, arm))
+                    for at, arm in enumerate(arms)
+                ),
             ],
             go_to_utterances(
                 scores,

@@ -2,11 +2,26 @@
 
 import math
 from datetime import datetime, timedelta
+from typing import TypeGuard
+
+from asrscore.errors import counted
+from asrscore.scoring import Scores
+from asrscore.scoring.blocks import UTTERANCE
 
 # A headline, and the detail under it.
 Finding = tuple[str, str]
 
-TOKEN_NAMES = {"WER": "word", "CER": "character", "MER": "token"}
+_TOKEN_NAMES = {"WER": "word", "CER": "character", "MER": "token"}
+_UNKNOWN = "–"
+
+
+def token_name(scores: Scores) -> str:
+    """What the set is scored in: "word", "character", or "token" where it has both."""
+    return _TOKEN_NAMES[scores.rate_name]
+
+
+def _is_known(value: float | None) -> TypeGuard[float]:
+    return value is not None and not math.isnan(value)
 
 
 def amount(value: float, *, is_date: bool = False) -> str:
@@ -17,18 +32,25 @@ def amount(value: float, *, is_date: bool = False) -> str:
 
 
 def number(value: float | None, sign: str = "") -> str:
-    if value is None or math.isnan(value):
-        return "–"
-    decimals = 1 if abs(value) >= 100 else 3 if 0 < abs(value) < 0.005 else 2
+    if not _is_known(value):
+        return _UNKNOWN
+    decimals = 2
+    if abs(value) >= 100:
+        decimals = 1
+    elif 0 < abs(value) < 0.005:
+        decimals = 3
+    # Adding zero turns a negative zero into a plain one.
     return f"{value + 0.0:{sign},.{decimals}f}".replace("-", "−")
 
 
 def percent(value: float | None) -> str:
-    return "100%" if value == 100 else number(value) + "%" * (number(value) != "–")
+    if not _is_known(value):
+        return _UNKNOWN
+    return "100%" if value == 100 else f"{number(value)}%"
 
 
 def whole_percent(value: float | None) -> str:
-    return "–" if value is None or math.isnan(value) else f"{value:.0f}%"
+    return f"{value:.0f}%" if _is_known(value) else _UNKNOWN
 
 
 def points(value: float | None) -> str:
@@ -36,7 +58,7 @@ def points(value: float | None) -> str:
 
 
 def interval(low: float | None, high: float | None, *, signed: bool = False) -> str:
-    if number(low) == "–":
+    if not _is_known(low):
         return "no interval"
     return f"{points(low)} to {points(high)}" if signed else f"{number(low)}–{number(high)}"
 
@@ -51,11 +73,25 @@ def clock(seconds: float) -> str:
 
 
 def chance(p: float | None) -> str:
-    return "–" if p is None else "< 0.001" if p < 0.001 else f"{p:.3f}"
+    if p is None:
+        return _UNKNOWN
+    return "< 0.001" if p < 0.001 else f"{p:.3f}"
 
 
 def probability(share: float | None) -> str:
-    return "–" if share is None else "< 0.1%" if share < 0.001 else "> 99.9%" if share > 0.999 else f"{share:.1%}"
+    if share is None:
+        return _UNKNOWN
+    if share < 0.001:
+        return "< 0.1%"
+    return "> 99.9%" if share > 0.999 else f"{share:.1%}"
+
+
+def resampled_blocks(count: int, block: str) -> str:
+    """
+    >>> resampled_blocks(40, "speaker"), resampled_blocks(2620, "utterance")
+    ('40 groups by speaker', '2,620 utterances')
+    """
+    return counted(count, "utterance") if block == UTTERANCE else f"{counted(count, 'group')} by {block}"
 
 
 def listed(names: list[str], limit: int = 3) -> str:

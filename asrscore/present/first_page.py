@@ -3,76 +3,50 @@
 from markupsafe import Markup
 
 from asrscore import analysis
-from asrscore.analysis.tradeoff import axes
+from asrscore.analysis.choice import Choice, cheaper_rival, choice, could_be_best
+from asrscore.analysis.tradeoff import Axis, axes
 from asrscore.errors import counted
 from asrscore.present import arm_tables, leaderboard, markup, metric_tables, report_charts, tradeoffs, verdicts
 from asrscore.present.coverage import about_facts, coverage
 from asrscore.present.figures import Finding, amount, listed, number
 from asrscore.present.short_names import in_short
-from asrscore.scoring import Benchmark, Comparison, Standings
+from asrscore.scoring import Benchmark, Standings
 
 _ARMS, _SETS, _TERMS, _ARMS_BY_TERM, _NOTES = 8, 12, 6, 2, 3
 _GAINS = {"price": "costs less", "size": "is smaller", "time": "is faster"}
-# Another arm is recommended only if it makes at most this share of errors more than the leader, and saves this share.
-_MOST_EXTRA_ERRORS, _LEAST_SAVING = 0.2, 0.1
 
 
 def _has_a_choice(scores: Standings) -> bool:
     return len(scores.contenders) > 1 and scores.rate(scores.contenders[0]) is not None
 
 
-def _close_to_leader(scores: Standings) -> list[str]:
-    best = scores.contenders[0]
-    return [best, *(arm for arm in scores.level_with_leader if _is_close(scores.compare(arm, best)))]
+def _against_the_leader(scores: Standings, arm: str, axis: Axis) -> str:
+    return f"{axis.label}: {amount(axis.values[arm])} against {amount(axis.values[scores.contenders[0]])}"
 
 
-def _choice(scores: Standings) -> tuple[str, str]:
-    """An arm and the reason. Of those close to the leader, the first cost that is known for all of them decides."""
-    best, *_ = close = _close_to_leader(scores)
-    costs = [axis for axis in axes(scores).values() if axis.cost]
-    unpriced = [arm for arm in close for axis in costs[:1] if axis.cost == "price" and arm not in axis.values]
-    caveat = f"The price of {listed(unpriced)} is not known." if unpriced else ""
-    if axis := next((axis for axis in costs if axis.values.keys() >= set(close)), None):
-        table = analysis.tradeoff(scores, axis.name)
-        cheapest = tradeoffs.cheapest_first(table[table["arm"].isin(close)], axis)[0]
-        if abs(axis.values[cheapest] - axis.values[best]) > _LEAST_SAVING * abs(axis.values[best]):
-            figures = f"{axis.label}: {amount(axis.values[cheapest])} against {amount(axis.values[best])}"
-            return cheapest, f"The data cannot tell it from {best}, and it {_GAINS[axis.cost]} ({figures}). {caveat}"
-    return best, caveat or _cheaper_rival(scores)
-
-
-def _cheaper_rival(scores: Standings) -> str:
-    """An arm that could be best and costs less, but is not shown to be close."""
-    best, price = scores.contenders[0], next((axis for axis in axes(scores).values() if axis.cost == "price"), None)
-    if price is None or best not in price.values:
-        return ""
-    limit = (1 - _LEAST_SAVING) * price.values[best]
-    rivals = [arm for arm in _could_be_best(scores) if price.values.get(arm, limit) < limit]
-    if not rivals:
-        return ""
-    arm = min(rivals, key=price.values.__getitem__)
-    figures = f"{price.label}: {amount(price.values[arm])} against {amount(price.values[best])}"
-    _, worst = scores.compare(arm, best).ci95 or (None, None)
+def _reason(scores: Standings, chosen: Choice) -> str:
+    leader = scores.contenders[0]
+    caveat = f"The price of {listed(chosen.unpriced)} is not known." if chosen.unpriced else ""
+    if axis := chosen.saves_on:
+        figures = _against_the_leader(scores, chosen.arm, axis)
+        return f"The data cannot tell it from {leader}, and it {_GAINS[axis.cost]} ({figures}). {caveat}".strip()
+    if caveat or not (rival := cheaper_rival(scores)):
+        return caveat
+    arm, price = rival
+    _, worst = scores.compare(arm, leader).ci95 or (None, None)
+    figures = _against_the_leader(scores, arm, price)
     return f"{arm} costs less ({figures}), but may be up to {number(worst)} points worse; more data would tell."
-
-
-def _could_be_best(scores: Standings) -> list[str]:
-    return [arm for arm in scores.level_with_leader if verdicts.standing(scores, arm) == "could be best"]
 
 
 def _advice(scores: Standings) -> Finding:
     if isinstance(scores, Benchmark) and (rivals := verdicts.unaveraged_rivals(scores)):
         return f"Run {listed(rivals)} on every set before you choose.", ""
-    arm, reason = _choice(scores)
-    if arm == scores.contenders[0] and (level := _could_be_best(scores)):
-        return f"Choose {arm}, though {in_short(scores, listed(level))[0]} may be as good.", reason
-    return f"Choose {arm}.", reason.strip()
-
-
-def _is_close(pair: Comparison) -> bool:
-    """A wide interval also fails to tell two arms apart, and that is no reason to take the cheaper."""
-    is_narrow = pair.ci95 is not None and pair.ci95[1] <= _MOST_EXTRA_ERRORS * (pair.y_rate or 0)
-    return pair.verdict == "equivalent" or pair.delta_pp == 0 or (pair.verdict == "inconclusive" and is_narrow)
+    chosen = choice(scores)
+    if not chosen.saves_on and (level := could_be_best(scores)):
+        headline = f"Choose {chosen.arm}, though {in_short(scores, listed(level))[0]} may be as good."
+    else:
+        headline = f"Choose {chosen.arm}."
+    return headline, _reason(scores, chosen)
 
 
 def recommendation(scores: Standings) -> Finding:
@@ -119,7 +93,7 @@ def _holding(scores: Standings) -> Markup:
     """The leader against the arm that is recommended in its place, or else against the next."""
     if not _has_a_choice(scores):
         return markup.NOTHING
-    (x, runner_up, *_), (chosen, _reason) = scores.contenders, _choice(scores)
+    (x, runner_up, *_), chosen = scores.contenders, choice(scores).arm
     y = runner_up if chosen == x else chosen
     pair, table = scores.compare(x, y), analysis.robustness(scores, x, y)
     if pair.delta_pp is None:

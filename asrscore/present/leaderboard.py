@@ -6,9 +6,10 @@ from functools import partial
 from markupsafe import Markup
 
 from asrscore.present import markup, verdicts
+from asrscore.present.direction import prose
 from asrscore.present.figures import interval, number, points
 from asrscore.present.markup import NOTHING, Cell
-from asrscore.present.short_names import short_names
+from asrscore.present.short_names import in_short, short_names
 from asrscore.present.view import View, arm_ids
 from asrscore.scoring import Benchmark, Standings
 
@@ -55,23 +56,28 @@ def _lowest(arms: Sequence[str], rate: Callable[[str], float | None]) -> float |
 
 def standing(scores: Standings, arm: str) -> Markup:
     said = verdicts.standing(scores, arm)
-    return markup.chip(said, "better" if said == "leader" else "plain") if said else NOTHING
+    return markup.chip(said, "better" if arm == scores.contenders[0] else "plain") if said else NOTHING
 
 
 def by_set(benchmark: Benchmark, sort: str = "", *, arms: int | None = None, with_sets: bool = True) -> Markup:
     """`sort` is "average", "arm" or "set:NAME", after a minus for the other way round."""
     names, ranks = short_names(list(benchmark.sets) if with_sets else [], _SET_LETTERS), benchmark.contenders
     lowest = {name: _lowest(benchmark.arms, partial(_set_rate, benchmark, name)) for name in names}
-    has_units = "/" in benchmark.rate_name and benchmark.rate_name in benchmark.label
+    has_units = len({own.label for own in benchmark.sets.values()}) > 1
 
-    def row(arm: str) -> list[object]:
+    def average(arm: str) -> list[object]:
         rate, bounds = benchmark.rate(arm), benchmark.estimate(arm).interval
         to_compare = markup.go(View("compare", x=benchmark.run(arm).id)) if len(benchmark.arms) > 1 else NOTHING
         return [
-            markup.ranked_name(benchmark, ranks.index(arm) + 1 if arm in ranks else "", arm),
-            standing(benchmark, arm),
             Cell(markup.strong(number(rate)), to_compare),
             Markup("<small>{}</small>").format("lacks a set" if rate is None else interval(*bounds or (None, None))),
+        ]
+
+    def row(arm: str) -> list[object]:
+        return [
+            markup.ranked_name(benchmark, ranks.index(arm) + 1 if arm in ranks else "", arm),
+            standing(benchmark, arm),
+            *(average(arm) if ranks else ()),
             *(_rate_cell(_set_rate(benchmark, name, arm), lowest[name], markup.go(View(set=name))) for name in names),
         ]
 
@@ -82,8 +88,7 @@ def by_set(benchmark: Benchmark, sort: str = "", *, arms: int | None = None, wit
     headers = [
         _heading("Arm", _ARM, sort),
         "",
-        _heading(markup.explained("Average"), _AVERAGE, sort),
-        "95% interval",
+        *((_heading(markup.explained("Average"), _AVERAGE, sort), "95% interval") if ranks else ()),
         *(_heading(set_label(name), _SET + name, sort) for name in names),
     ]
     rows = ((row(arm), NOTHING) for arm in _in_order(benchmark, sort)[:arms])
@@ -91,6 +96,16 @@ def by_set(benchmark: Benchmark, sort: str = "", *, arms: int | None = None, wit
         sum(max(len(name), 5) for name in names.values()) > _LETTERS_ACROSS and max(map(len, names.values())) > 5
     )
     return markup.table(headers, rows, text_columns=2, kind="leaderboard turned" if is_crowded else "leaderboard")
+
+
+def each_leader(benchmark: Benchmark) -> Markup:
+    """What Overview says of each set, for where the sets have no average. A row opens its set."""
+    rows = (
+        ([markup.text(name), prose(in_short(own, verdicts.leader(own)[0])[0])], markup.go(View(set=name)))
+        for name, own in benchmark.sets.items()
+        if name not in benchmark.left_out and own.arms
+    )
+    return markup.table(["Set", "Who leads"], rows, text_columns=2, kind="wraps")
 
 
 def differences(benchmark: Benchmark, x: str, y: str) -> Markup:

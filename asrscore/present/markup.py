@@ -1,5 +1,6 @@
 """Small pieces of HTML. Every value passes through `Markup.format`, which escapes it."""
 
+import math
 from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.resources import files
@@ -8,8 +9,8 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from asrscore.present.direction import isolated, prose
-from asrscore.present.figures import TOKEN_NAMES
-from asrscore.present.palette import EDIT_COLORS, arm_color
+from asrscore.present.figures import token_name
+from asrscore.present.palette import EDIT_KINDS, arm_color
 from asrscore.present.short_names import short_arms
 from asrscore.present.view import View, utterances_of
 from asrscore.scoring import Scores, Standings
@@ -25,9 +26,9 @@ GLOSSARY = {
     "95% interval": "Where the figure would probably fall on another test set like this one.",
     "Raw": "The same rate with only case and punctuation evened out.",
     "Forgiven": "The share of the arm's differences from the references that are the same speech, written another way.",
-    "S": "Substitutions: a wrong word in place of the right one.",
-    "D": "Deletions: a reference word that the output lacks.",
-    "I": "Insertions: an output word that the reference lacks.",
+    "S": "Substitutions: a wrong token in place of the right one.",
+    "D": "Deletions: a token of the reference that the output lacks.",
+    "I": "Insertions: a token of the output that the reference lacks.",
     "Sentences wrong": "Sentence error rate: the share of utterances with any error.",
     "Coverage": "The share of utterances that the arm answered.",
     "Average": "The unweighted mean of the arm's rates on the sets.",
@@ -39,6 +40,8 @@ GLOSSARY = {
     "p-value": "How often chance alone would give a difference this large if the arms were equally good.",
     "Chance X is better": "Probability of improvement: how sure the interval is that the difference is below zero.",
     "Difference": "X's error rate minus Y's, in percentage points. Below zero, X is better.",
+    "Utterances better": "Those on which X makes fewer errors than Y.",
+    "Utterances worse": "Those on which X makes more errors than Y.",
     "Recall": "Of the times that it is in the references, the share that the arm got right.",
     "Precision": "Of the times that the arm wrote it, the share that were right.",
     "small": "Too few words or utterances for the figure to mean much.",
@@ -98,7 +101,12 @@ def metric_name(scores: Standings) -> Markup:
 
 def counted_heading(scores: Scores) -> str:
     """What the metric's rate is a share of, such as "Words" or "Marks"."""
-    return f"{(scores.metric.counted or TOKEN_NAMES[scores.rate_name]).capitalize()}s"
+    return f"{(scores.metric.counted or token_name(scores)).capitalize()}s"
+
+
+def missed_heading(scores: Scores) -> str:
+    """What single errors are on: punctuation's marks, or else the set's tokens."""
+    return counted_heading(scores if scores.metric.name == "punctuation" else scores.by("wer"))
 
 
 def strong(content: object) -> Markup:
@@ -117,8 +125,16 @@ def arm_key(scores: Standings, arms: Sequence[str]) -> Markup:
     return Markup('<p class="legend">{}</p>').format(join(arm_name(scores, arm) for arm in arms))
 
 
-def edit_key() -> Markup:
-    return Markup('<span class="legend">{}</span>').format(join(named(*entry) for entry in EDIT_COLORS.items()))
+def edits_heading(scores: Scores) -> Markup:
+    """Of the chart of substitutions, deletions and insertions, with the key to its colours."""
+    key = Markup('<span class="legend">{}</span>').format(join(named(kind.label, kind.color) for kind in EDIT_KINDS))
+    return heading(f"Kinds of {token_name(scores)} error", key)
+
+
+def signature(scores: Standings) -> Markup:
+    """A line may break between its settings."""
+    template = Markup('<code title="The signature: what these figures depend on.">{}</code>')
+    return template.format(join(scores.signature.split("|"), Markup("<wbr>|")))
 
 
 def chip(label: str, kind: str = "") -> Markup:
@@ -157,7 +173,7 @@ def callout(content: object, kind: str = "", link: Markup = NOTHING) -> Markup:
 
 
 def bar(label: object, share: float, color: str) -> Markup:
-    width = 100 * min(max(share, 0), 1) if share == share else 0
+    width = 0 if math.isnan(share) else 100 * min(max(share, 0), 1)
     return Markup('<span class="bar" style="--width:{:.1f}%;--arm:{}"><span>{}</span></span>').format(
         width, color, label
     )
@@ -194,11 +210,10 @@ def table(
     def line(tag: str, cells: Sequence[object], link: Markup = NOTHING) -> Markup:
         full = (cell if isinstance(cell, Cell) else Cell(cell, NOTHING) for cell in cells)
         template = Markup(f"<{tag}{{}}{{}}>{{}}</{tag}>")
-        left = Markup(" data-text")
         return Markup("<tr{}>{}</tr>").format(
             link,
             join(
-                template.format(left * (at < text_columns), cell.attributes, cell.content)
+                template.format(Markup(" data-text") if at < text_columns else NOTHING, cell.attributes, cell.content)
                 for at, cell in enumerate(full)
             ),
         )

@@ -7,8 +7,8 @@ import pandas as pd
 from markupsafe import Markup
 
 from asrscore import analysis
+from asrscore.analysis import summaries
 from asrscore.analysis.select import Focus
-from asrscore.analysis.terms import with_shares
 from asrscore.errors import counted
 from asrscore.metrics.cpwer import WHO_SPOKE, WORDS
 from asrscore.metrics.terms import GROUP_PREFIX
@@ -23,13 +23,12 @@ _Row = Mapping[Hashable, Any]
 
 TERMS_KEY = "How often the arm got the term right and, in parentheses, how often it was right to write it."
 
-_COUNTS = ["said", "written", "correct"]
 _MOST_ARMS_ACROSS, _MOST_SPEAKERS, _MOST_NEVER_SAID = 8, 200, 200
 
 
 def _group_totals(scores: Scores, group: str) -> Markup:
-    table, own = analysis.key_terms(scores), scores.by(GROUP_PREFIX + group)
-    sums = table[table["group"] == group].groupby("arm")[_COUNTS].sum().reindex(own.ranked, fill_value=0)
+    own = scores.by(GROUP_PREFIX + group)
+    sums = summaries.group_totals(scores, group).loc[own.ranked]
     if not sums["said"].any():
         return NOTHING
     rows = (
@@ -44,7 +43,7 @@ def _group_totals(scores: Scores, group: str) -> Markup:
             ],
             go_to_utterances(scores, [row["arm"]], focus=Focus(term="", group=group)),
         )
-        for row in with_shares(sums).reset_index(names="arm").to_dict("records")
+        for row in sums.reset_index(names="arm").to_dict("records")
     )
     title = markup.with_aside(markup.strong(text(group)), f"said {counted(int(sums['said'].max()), 'time')}")
     return markup.table([title, markup.metric_name(scores.by("terms")), "Recall", "Precision"], rows)
@@ -66,9 +65,6 @@ def worst_terms(scores: Standings, limit: int, arms: int = _MOST_ARMS_ACROSS) ->
     """Those that the best arms miss or invent most often."""
     shown, table = scores.ranked[:arms], _of_metric(scores)
     table = table[table["arm"].isin(shown)]
-    # The root keeps one arm's loop from deciding the order.
-    errors = (table["said"] + table["written"] - 2 * table["correct"]) ** 0.5
-    wrong = errors.groupby([table["group"], table["term"]]).sum()
     found = {(row["group"], row["term"], row["arm"]): row for row in table.to_dict("records")}
 
     def cell(row: _Row | None) -> object:
@@ -86,7 +82,7 @@ def worst_terms(scores: Standings, limit: int, arms: int = _MOST_ARMS_ACROSS) ->
         label = markup.with_aside(text(term), text(group)) if len(scores.term_groups) > 1 else text(term)
         return [label, max(row["said"] for row in by_arm if row), *map(cell, by_arm)]
 
-    rows = ((cells(*key), NOTHING) for key in wrong[wrong > 0].nlargest(limit).index)
+    rows = ((cells(*key), NOTHING) for key in summaries.terms_missed_most(table, limit))
     headers = ["Term", "Said", *(arm_name(scores, arm) for arm in shown)]
     none = in_short(scores, f"None of these terms is missed by {listed(shown)}.")[0]
     return markup.table(headers, rows, kind="arms-across", empty=none)

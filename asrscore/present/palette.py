@@ -1,11 +1,26 @@
 """Colours that read on light and dark backgrounds."""
 
 import colorsys
+from typing import NamedTuple
 
 from asrscore.scoring import Standings
 
+
+class EditKind(NamedTuple):
+    """`op` is its letter in an edit script, and `show` the filter of `View` that lists it."""
+
+    op: str
+    show: str
+    label: str
+    color: str
+
+
 # Okabe and Ito's colour-blind-safe orange, purple and blue; style.css tints the diffs with the same.
-EDIT_COLORS = {"Substitutions": "#e69f00", "Deletions": "#cc79a7", "Insertions": "#3b9fdb"}
+EDIT_KINDS = (
+    EditKind("S", "substitutions", "Substitutions", "#e69f00"),
+    EditKind("D", "deletions", "Deletions", "#cc79a7"),
+    EditKind("I", "insertions", "Insertions", "#3b9fdb"),
+)
 BETTER, WORSE, NEUTRAL = "#1d9a8a", "#dd6b3d", "#8a93a3"
 
 # None is a green, a red or an orange, which would read as a verdict.

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from asrscore.analysis import places
 from asrscore.errors import counted
 from asrscore.present import controls, markup
-from asrscore.present.figures import TOKEN_NAMES, clock, percent
+from asrscore.present.figures import clock, percent, token_name
 from asrscore.present.markup import NOTHING, join, open_utterance
 from asrscore.present.utterance import Utterance
 from asrscore.review.changes import Passage
@@ -104,7 +104,7 @@ def excerpts(utterance: Utterance, shown: Sequence[range], link: Markup) -> Mark
             _speakers(utterance, words),
         )
         parts.append(Markup('<section class="passage">{}{}</section>').format(head, utterance.diff(words)))
-    label = f"Read all {counted(len(utterance.ref.tokens), TOKEN_NAMES[utterance.scores.rate_name])}"
+    label = f"Read all {counted(len(utterance.ref.tokens), token_name(utterance.scores))}"
     if utterance.is_narrowed and (unshown := utterance.stretches[_MOST_EXCERPTS:]):
         label = f"Step through the other {counted(len(unshown), 'place')}"
         link = open_utterance(utterance.id, utterance.token_at(unshown[0].start // 2))

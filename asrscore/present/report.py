@@ -1,6 +1,8 @@
 """One HTML file that opens offline and loads nothing: a page to act on, then the detail, folded."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
+from functools import partial
 from importlib.resources import files
 from pathlib import PurePosixPath
 
@@ -59,7 +61,7 @@ def _all_arms(scores: Standings) -> Markup:
     if isinstance(scores, Benchmark):
         return arm_tables.cautions(scores) + leaderboard.by_set(scores) + rates
     own = scores.sets[scores.name]
-    kinds = markup.heading("Kinds of word error", markup.edit_key()) + report_charts.edits(own)
+    kinds = markup.edits_heading(own) + report_charts.edits(own)
     return arm_tables.cautions(own) + arm_tables.ranked(own) + markup.side_by_side(rates, kinds)
 
 
@@ -116,6 +118,14 @@ def _one_of_several_sets(scores: Scores, pair: _Pair | None) -> Markup:
     return markup.heading(why) + sections.largest_changes(scores, *pair, 2) + metric_tables.behind_the_rate(scores)
 
 
+def _without_folders_above(files: Iterable[str], message: str) -> str:
+    """A report is passed on, so it does not say where on the machine these files lie."""
+    above = {f"{folder}/" for file in files for folder in PurePosixPath(file).parent.parents if folder.name}
+    for folder in sorted(above, key=len, reverse=True):
+        message = re.sub(rf"(?<![\w/]){re.escape(folder)}", "", message)
+    return message
+
+
 def _inputs(scores: Standings) -> Markup:
     digests = {name: sha for own in scores.sets.values() for name, sha in own.corpus.inputs.items()}
     # A file's own folder tells the files of several sets apart.
@@ -124,7 +134,10 @@ def _inputs(scores: Standings) -> Markup:
         ([markup.text("/".join(name.split("/")[-parts:])), Markup("<code>{}</code>").format(sha)], markup.NOTHING)
         for name, sha in digests.items()
     )
-    audits = (markup.heading(f"Audit of {name}") + arm_tables.audit(own) for name, own in scores.sets.items())
+    shorten = partial(_without_folders_above, digests)
+    audits = (
+        markup.heading(f"Audit of {name}") + arm_tables.audit(own, reword=shorten) for name, own in scores.sets.items()
+    )
     return markup.join(
         [
             markup.note(f"{scored_utterances(scores)}, scored by asrscore {__version__}."),

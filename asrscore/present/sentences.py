@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from asrscore.errors import counted
 from asrscore.metrics.terms import GROUP_PREFIX
-from asrscore.present.figures import Finding, listed, number, percent, points
+from asrscore.present.figures import Finding, listed, number, percent, points, token_name
 from asrscore.present.verdicts import in_a_sentence
 from asrscore.scoring import Comparison, Scores
 
@@ -14,9 +14,11 @@ if TYPE_CHECKING:
 
     from asrscore.analysis.select import Focus
 
+_FEW_NAMED = 0.25
+
 
 def _cause(row: Mapping[Hashable, Any]) -> str:
-    name = "plain misheard words, “other”" if row["cause"] == "other" else f"“{row['cause']}”"
+    name = "plain mishearing, “other”" if row["cause"] == "other" else f"“{row['cause']}”"
     return f"{name} ({points(row['delta_pp'])})"
 
 
@@ -54,16 +56,16 @@ def causes(scores: Scores, table: pd.DataFrame) -> Finding:
     own = table[(table["arm"] == arm) & (table["errors"] > 0)]
     detail = f"An arm's causes add up to its {in_a_sentence(scores)}. A figure opens the errors behind it."
     if own.empty:
-        return f"{arm} makes no errors.", detail * bool(table["errors"].any())
+        return f"{arm} makes no errors.", detail if table["errors"].any() else ""
     named = own[own["cause"] != "other"]
     if named.empty:
         return f"None of the errors of {arm} has a named cause.", detail
     top = named.nlargest(1, "errors").to_dict("records")[0]
-    return (
-        f"The largest named cause for {arm} is “{top['cause']}”, "
-        f"with {top['errors'] / own['errors'].sum():.0%} of its errors.",
-        detail,
-    )
+    share = f"{top['errors'] / own['errors'].sum():.0%}"
+    if named["errors"].sum() < _FEW_NAMED * own["errors"].sum():
+        largest = f"The largest named cause is “{top['cause']}”, with {share}."
+        return f"Most errors of {arm} have no named cause.", f"{largest} {detail}"
+    return f"The largest named cause for {arm} is “{top['cause']}”, with {share} of its errors.", detail
 
 
 def confusion(arm: str, table: pd.DataFrame) -> Finding:
@@ -83,24 +85,25 @@ def key_terms(scores: Scores) -> Finding:
         return "None of the key terms occurs in the references.", ""
     by_terms = scores.by(scores.metric.name if scores.metric.name in spoken else spoken[0])
     arm, level = by_terms.ranked[0], by_terms.level_with_leader
-    whose = f"the words in “{by_terms.metric.name.removeprefix(GROUP_PREFIX)}”" if names[1:] else "key-term words"
-    headline = (
-        f"{arm} gets {percent(by_terms.rate(arm))} of {whose} wrong, against {percent(scores.wer(arm))} of all words."
-    )
+    tokens, group = f"{token_name(scores)}s", by_terms.metric.name.removeprefix(GROUP_PREFIX)
+    whose = f"the {tokens} in “{group}”" if len(names) > 1 else f"key-term {tokens}"
+    own, overall = percent(by_terms.rate(arm)), percent(scores.wer(arm))
+    headline = f"{arm} gets {own} of {whose} wrong, against {overall} of all {tokens}."
     if len(scores.arms) == 1:
         return headline, ""
     rivals = f"but the data cannot tell it from {listed(level)}" if level else "and it beats each beyond chance"
     return headline, f"No arm does better there, {rivals}."
 
 
-def confidence(bands: pd.DataFrame) -> Finding:
+def confidence(scores: Scores, bands: pd.DataFrame) -> Finding:
     """`bands` is `analysis.confidence`'s. The threshold named is the one that best parts wrong words from right."""
+    token = token_name(scores)
     if not bands["wrong"].any():
-        return "No word with a confidence is wrong.", ""
+        return f"No {token} with a confidence is wrong.", ""
     best = bands.assign(gain=bands["caught"] - bands["flagged"]).nlargest(1, "gain").to_dict("records")[0]
     return (
-        f"Checking words below {best['high']:.2f} confidence would catch {best['caught']:.0f}% of the wrong ones.",
-        f"That is {best['flagged']:.0f}% of all words.",
+        f"Checking {token}s below {best['high']:.2f} confidence would catch {best['caught']:.0f}% of the wrong ones.",
+        f"That is {best['flagged']:.0f}% of all {token}s.",
     )
 
 

@@ -47,8 +47,9 @@ def _shared_letters(name: str, other: str) -> int:
 def _around_difference(name: str, others: list[str], width: int) -> str:
     shared = max((_shared_letters(name, other) for other in others), default=0)
     start = max(min(shared - width // 3, len(name) - width + 1), 0)
-    stop = start + width - 1 - bool(start)
-    return _GAP * bool(start) + name[start:stop] + _GAP * (stop < len(name))
+    opening = _GAP if start else ""
+    stop = start + width - 1 - len(opening)
+    return opening + name[start:stop] + (_GAP if stop < len(name) else "")
 
 
 @cached()

@@ -134,7 +134,8 @@ def _buttons(accept: Correct, own: Suggestion, places: int) -> Markup:
     if places:
         # Each place keeps its own capitals, so those that the suggestion has from this one are dropped.
         new = own.new.lower() if in_case_of(own.old, own.new.lower()) == own.new else own.new
-        buttons.append(controls.button(f"Accept in all {places:,} places", Respell(own.old, new), "Shift+A", "decides"))
+        label = "Accept in both places" if places == 2 else f"Accept in all {places:,} places"
+        buttons.append(controls.button(label, Respell(own.old, new), "Shift+A", "decides"))
     buttons.append(controls.button("Reject in all" if places else "Reject", reject, "x", "decides"))
     return join([*buttons, controls.opener("Edit", "correct", "e")])
 

@@ -1,9 +1,9 @@
 """What the arms cost and how checkpoints follow each other, as sentences and tables."""
 
-import pandas as pd
 from markupsafe import Markup
 
 from asrscore import analysis
+from asrscore.analysis.choice import cheapest_first
 from asrscore.analysis.tradeoff import Axis, axes
 from asrscore.errors import counted
 from asrscore.present import markup
@@ -21,11 +21,6 @@ _TIMINGS = {"latency_p50": "Median latency", "latency_p90": "90th percentile", "
 def best_on(axis: Axis) -> str:
     usual = {"price": "cheapest", "size": "smallest", "time": "fastest"}
     return usual.get(axis.cost) or f"{'highest' if axis.kind == 'gain' else 'lowest'} in {axis.label}"
-
-
-def cheapest_first(table: pd.DataFrame, axis: Axis) -> list[str]:
-    """`table` is `analysis.tradeoff`'s, or some of its rows."""
-    return list(table.sort_values("value", ascending=axis.kind != "gain", kind="stable")["arm"])
 
 
 def _tradeoff(scores: Standings, axis: Axis) -> Finding:

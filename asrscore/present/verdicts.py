@@ -4,7 +4,7 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from asrscore.errors import counted
-from asrscore.present.figures import Finding, interval, listed, number, percent, points
+from asrscore.present.figures import Finding, interval, listed, number, percent, points, resampled_blocks
 from asrscore.scoring import Benchmark, Comparison, Gap, Scores, Standings
 from asrscore.stats.verdict import FEWEST_DIFFERING
 
@@ -20,7 +20,7 @@ def few_blocks(scores: Standings, x: str, y: str) -> str:
         return ""
     pair = scores.compare(x, y)
     return (
-        f"The doubt comes from having only {pair.n_blocks} groups by {pair.block}. For these groups, {x} is "
+        f"The doubt comes from having only {resampled_blocks(pair.n_blocks, pair.block)}. For these groups, {x} is "
         f"{within.verdict} than {y} ({interval(*within.ci95 or (None, None), signed=True)}); others may differ."
     )
 
@@ -176,17 +176,17 @@ def comparison(scores: Standings, pair: Comparison) -> Finding:
     if pair.delta_pp is None:
         return f"{x} and {y} share no {'set' if is_average else 'utterance'} with anything to count.", ""
     over = " on average" if is_average else ""
+    if isinstance(scores, Benchmark) and len(shared := scores.shared(x, y)) == 1:
+        over = f" on {shared[0].name}"
     headline = {
         "better": f"{x} is better than {y}{over}.",
         "worse": f"{x} is worse than {y}{over}.",
         "equivalent": f"{x} and {y} are equivalent{over}, to within {scores.settings.margin:g} points.",
         "inconclusive": f"{'These sets' if is_average else 'This test set'} cannot tell {x} and {y} apart{over}.",
     }[pair.verdict]
-    relative = (
-        f", or {abs(pair.relative_pct):,.0f}% {'fewer' if pair.delta_pp < 0 else 'more'} errors"
-        if pair.relative_pct and abs(pair.relative_pct) >= 0.5
-        else ""
-    )
+    relative = ""
+    if pair.relative_pct and abs(pair.relative_pct) >= 0.5:
+        relative = f", or {abs(pair.relative_pct):,.0f}% {'fewer' if pair.delta_pp < 0 else 'more'} errors"
     rates = f"{pair.metric} {percent(pair.x_rate)} against {percent(pair.y_rate)}"
     detail = f"{rates}: {points(pair.delta_pp)} points{relative}.{_covered(scores, pair)}"
     differing = pair.utts_better + pair.utts_worse

@@ -214,5 +214,4 @@ def _page(visit: Visit, scores: Standings | None) -> None:
             _DRAW_ONE_SET[visit.view.page](visit, scores)
         else:
             _DRAW_STANDINGS[visit.view.page](visit, scores)
-        signature = Markup('<code title="The signature: what these figures depend on.">{}</code>')
-        display.show(signature.format(scores.signature))
+        display.show(markup.signature(scores))

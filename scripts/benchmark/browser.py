@@ -144,7 +144,7 @@ def review(folder: Path, corpus: Corpus, calls: Corpus | None) -> None:
             page = visit(browser, f"{address}/data")
             _upload_large(page, paths)
             timings.append(_reviewing(page))
-    row("Median milliseconds", "As given", "210,000 outputs", *["Calls"] * bool(calls))
+    row("Median milliseconds", "As given", "210,000 outputs", *(["Calls"] if calls else []))
     for name in timings[0]:
         row(name, *(f"{median(own[name]):.0f}" for own in timings))
 

@@ -131,7 +131,7 @@ def features(folder: Path, corpus: Corpus, calls: Corpus | None) -> None:
     files = [inputs.native(folder / "given", corpus), inputs.random_pairs(folder, corpus, 10 * len(corpus.ids))]
     files += [inputs.native(folder / "calls", calls)] if calls else []
     corpora = [asrscore.load(*paths) for paths in files]
-    row("Seconds", "As given", "Ten times, joined", *["Calls"] * bool(calls))
+    row("Seconds", "As given", "Ten times, joined", *(["Calls"] if calls else []))
     timings = list(map(_through_the_library, corpora))
     for name in timings[0]:
         row(name, *(f"{own[name]:.2f}" for own in timings))

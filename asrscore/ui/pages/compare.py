@@ -16,6 +16,7 @@ from asrscore.present import (
     sentences,
     verdicts,
 )
+from asrscore.present.figures import resampled_blocks
 from asrscore.present.short_names import arms_with_room, in_short
 from asrscore.present.view import arm_ids
 from asrscore.scoring import Benchmark, Scores, Standings
@@ -42,7 +43,7 @@ def _evidence(visit: Visit, scores: Scores, x: str, y: str) -> None:
     with left:
         if pair.ci95:
             drawn = (
-                f"{scores.settings.resamples:,} resamples of {pair.n_blocks:,} groups by {pair.block}. "
+                f"{scores.settings.resamples:,} resamples of {resampled_blocks(pair.n_blocks, pair.block)}. "
                 "The band is the 95% interval."
             )
             display.show(markup.heading("Resampled differences", drawn))

@@ -5,6 +5,7 @@ from functools import partial
 from asrscore import analysis
 from asrscore.analysis.confidence import arms_with_confidences
 from asrscore.present import charts, error_tables, markup, metric_tables, sections, sentences
+from asrscore.present.figures import token_name
 from asrscore.present.view import View
 from asrscore.scoring import Scores
 from asrscore.server.visit import Visit
@@ -32,9 +33,9 @@ def _words(view: View, scores: Scores) -> None:
     finding = markup.finding(*sentences.confusion(arm, analysis.confusions(scores, arm)))
     display.show(finding, error_tables.confusions(scores, arm), key="confusions")
     if scores.rate(arm) and not scores.metric.causes:
-        key = "Each point is a word that was missed. Low and to the right costs most."
+        key = f"Each point is a {token_name(scores)} that was missed. Low and to the right costs most."
         display.show(markup.heading("Accuracy against frequency", key))
-        display.chart("Each missed word's accuracy against its frequency", charts.word_accuracy, scores, arm)
+        display.chart("The accuracy of each against its frequency", charts.word_accuracy, scores, arm)
 
 
 def _key_terms(scores: Scores) -> None:
@@ -55,14 +56,13 @@ def _key_terms(scores: Scores) -> None:
 
 
 def _confidence(view: View, scores: Scores) -> None:
-    rated = arms_with_confidences(scores)
-    arm = steps.one_arm(view, scores, rated) if rated else None
-    bands = analysis.confidence(scores, arm) if arm else None
-    if arm is None or bands is None or bands.empty:
+    arm = steps.one_arm(view, scores, arms_with_confidences(scores))
+    bands = analysis.confidence(scores, arm)
+    if bands.empty:
         advice = "Give each row a words list, with a word and a prob from 0 to 1."
         display.show(markup.finding("These results carry no word confidences.", advice))
         return
-    finding = markup.finding(*sentences.confidence(bands))
+    finding = markup.finding(*sentences.confidence(scores, bands))
     display.show(finding, error_tables.confidence(scores, arm, bands), key="confidence")
 
 
@@ -82,9 +82,11 @@ def _forgiven(scores: Scores) -> None:
 def draw(visit: Visit, scores: Scores) -> None:
     tabs = {
         "causes": ("Causes", partial(_causes, scores)),
-        "words": ("Words", partial(_words, visit.view, scores)),
+        "words": (markup.missed_heading(scores), partial(_words, visit.view, scores)),
         "terms": ("Key terms", partial(_key_terms, scores)),
         "confidence": ("Confidence", partial(_confidence, visit.view, scores)),
         "forgiven": ("Forgiven", partial(_forgiven, scores)),
     }
+    if not arms_with_confidences(scores):
+        del tabs["confidence"]
     steps.tabs(visit.view, tabs)

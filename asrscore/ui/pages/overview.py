@@ -21,7 +21,7 @@ from asrscore.ui import cost_panel, display, steps
 
 _SAMPLE_REF = "Dr. Rao's fee is twenty-five dollars (uh) per visit."
 _SAMPLE_HYP = "Doctor Rao's fees $25 per a visit"
-_MAX_LETTERS = 2_000
+_SAMPLE_LETTERS, _MAX_LETTERS = 300, 2_000
 _MANY_TOKENS = 1_500_000
 
 
@@ -36,15 +36,25 @@ def _normalizers(scores: Standings) -> None:
     display.show(markup.heading(verdicts.normalizers(scores, ranking)), arm_tables.by_normalizer(scores, ranking))
 
 
+def _sample(scores: Standings, language: str) -> tuple[str, str]:
+    """For another language than English, the start of the set's first utterance in it."""
+    if language == "en" or not isinstance(scores, Scores):
+        return _SAMPLE_REF, _SAMPLE_HYP
+    at = scores.languages.index(language)
+    output = scores.corpus.run(scores.ranked[0]).transcripts.texts[at] or ""
+    return scores.corpus.refs[at][:_SAMPLE_LETTERS], output[:_SAMPLE_LETTERS]
+
+
 def _try_a_pair(view: View, scores: Standings) -> None:
-    ref = _SAMPLE_REF if view.ref is None else view.ref[:_MAX_LETTERS]
-    hyp = _SAMPLE_HYP if view.hyp is None else view.hyp[:_MAX_LETTERS]
+    language = scores.language_counts.most_common(1)[0][0]
+    sample_ref, sample_hyp = _sample(scores, language)
+    ref = sample_ref if view.ref is None else view.ref[:_MAX_LETTERS]
+    hyp = sample_hyp if view.hyp is None else view.hyp[:_MAX_LETTERS]
     left, right = st.columns(2)
     with left:
         steps.text_area("Reference", ref, steps.to("ref"), max_chars=_MAX_LETTERS)
     with right:
         steps.text_area("Output", hyp, steps.to("hyp"), max_chars=_MAX_LETTERS)
-    language = scores.language_counts.most_common(1)[0][0]
     try:
         alignment = align_pair(ref, hyp, scores.settings, language=language)
     except InputError as error:
@@ -102,16 +112,19 @@ def _one_set(scores: Scores, *, with_raw: bool) -> None:
         display.show(markup.heading("Error rates", "Lines are 95% intervals."))
         _intervals(scores)
     with right:
-        display.show(markup.heading("Kinds of word error", markup.edit_key()))
+        display.show(markup.edits_heading(scores))
         display.chart("Each arm's substitutions, deletions and insertions", charts.edits, scores)
 
 
 def _all_sets(view: View, benchmark: Benchmark) -> None:
-    leader, table = (
+    display.show(
         markup.finding(*in_short(benchmark, *verdicts.leader(benchmark))),
+        markup.NOTHING if benchmark.contenders else leaderboard.each_leader(benchmark),
+        arm_tables.cautions(benchmark),
         leaderboard.by_set(benchmark, view.sort),
+        markup.note(leaderboard.KEY),
+        key="ranking",
     )
-    display.show(leader, arm_tables.cautions(benchmark), table, markup.note(leaderboard.KEY), key="ranking")
 
 
 def draw(visit: Visit, scores: Standings) -> None:
@@ -133,6 +146,9 @@ def draw(visit: Visit, scores: Standings) -> None:
         del tabs["try"]
         if scores.contenders:
             tabs = {"intervals": ("Intervals", partial(_intervals, scores))} | tabs
+        else:
+            # The other tabs show the average.
+            tabs = {"copy": tabs["copy"]}
     steps.tabs(visit.view, tabs)
     if raw_comes_later:
         _score_raw(scores)
