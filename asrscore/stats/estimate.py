@@ -70,12 +70,14 @@ def _shuffle(set_number: int, draws: int) -> Indexes:
 
 
 @lru_cache(maxsize=1_024)
-def _critical_value(degrees: float) -> float:
-    return float(critical_value(ALPHA, degrees))
+def _critical_values_of(degrees: tuple[float, ...]) -> Floats:
+    return critical_value(ALPHA, degrees)
 
 
 def _critical_values(degrees: Floats) -> Floats:
-    return np.array(list(map(_critical_value, degrees.tolist())))
+    """They are slow to find. On one set, most pairs have the same degrees of freedom."""
+    distinct = sorted(set(degrees.tolist()))
+    return _critical_values_of(tuple(distinct))[np.searchsorted(distinct, degrees)]
 
 
 def _satterthwaite(variances: Floats, degrees: Floats) -> Floats:
