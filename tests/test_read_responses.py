@@ -443,7 +443,7 @@ SPOKEN = [
 def test_text_times_speakers_and_confidences(format, document, words, segments):
     untouched = copy.deepcopy(document)
     cell = cell_of(document)
-    assert (table_of(document).format, cell.text, cell.segments) == (format, "Red fox.", segments)
+    assert (table_of(document).format_name, cell.text, cell.segments) == (format, "Red fox.", segments)
     assert cell.words == [pytest.approx(word) for word in words]
     assert document == untouched
 

@@ -7,7 +7,7 @@ from asrscore.errors import InputError, WhichReferencesError, quoted
 from asrscore.plan import column_names, contents
 from asrscore.plan.hints import Hint, hint_of, hint_of_path, is_paperwork
 from asrscore.plan.model import WITHOUT_A_SET, Decision, PlannedTable
-from asrscore.read import lhotse, sclite
+from asrscore.read.table import Format
 
 
 class Claim(IntEnum):
@@ -38,7 +38,7 @@ REASONS = {
 # What the name of each table that is yet to be planned suggests.
 _Hints = Mapping[PlannedTable, Hint]
 
-_FORMATS_OF_REFERENCES = (sclite.STM, lhotse.SUPERVISIONS, lhotse.CUTS)
+_FORMATS_OF_REFERENCES = (Format.STM, Format.LHOTSE_SUPERVISIONS, Format.LHOTSE_CUTS)
 _OPTION = "name them with --ref-file, or their column with --ref-column"
 
 
@@ -88,7 +88,7 @@ def _is_marked_as_outputs(planned: PlannedTable, named: Hint) -> bool:
         or is_tagged
         or named == Hint.OUTPUTS
         or planned.table.is_response
-        or planned.table.format == sclite.CTM
+        or planned.table.format == Format.CTM
     )
 
 

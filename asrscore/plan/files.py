@@ -11,11 +11,11 @@ from asrscore.plan import column_names, families, layout, shards
 from asrscore.plan.folders import FolderReader
 from asrscore.plan.hints import Hint, hint_of, suggests_references
 from asrscore.plan.model import Decision, Plan, PlannedTable
-from asrscore.read import formats, names, plain
+from asrscore.read import formats, names
 from asrscore.read.archives import Unpacker
 from asrscore.read.disk import StrPath, is_hidden, name_of, source_at, sources_under
 from asrscore.read.source import AUDIO_SUFFIXES, PROJECT_SUFFIX, Source
-from asrscore.read.table import Table
+from asrscore.read.table import Format, Table
 
 
 @dataclass(frozen=True)
@@ -134,7 +134,7 @@ def _as_references(tables: list[PlannedTable]) -> list[PlannedTable]:
 
 def _speakers_beside(path: Path, first: PlannedTable, every: Sequence[Path], name: str) -> list[PlannedTable]:
     speakers = path.parent / "utt2spk"
-    if first.table.format != plain.KALDI or not path.is_file() or not speakers.is_file() or speakers in every:
+    if first.table.format != Format.KALDI or not path.is_file() or not speakers.is_file() or speakers in every:
         return []
     source = source_at(speakers, str(PurePosixPath(name).with_name(speakers.name)))
     return [replace(each, is_optional=True) for each in layout.read_sheets(source, Plan())]
@@ -148,8 +148,8 @@ def _check_choices(chosen: Plan, tables: Sequence[PlannedTable]) -> None:
         if not any(names.find(each.table.columns, [names.canonical(column)]) for each in tables):
             last = tables[-1].table
             raise InputError(f"no file has a column {column!r}; {last.name} has {quoted(last.columns, 12)}")
-    if chosen.sheet and not any(each.plan.is_chosen("sheet") and each.table.format == "Excel" for each in tables):
-        sheets = [each.plan.value("sheet") for each in tables if each.table.format == "Excel"]
+    if chosen.sheet and not any(each.plan.is_chosen("sheet") and each.table.format == Format.EXCEL for each in tables):
+        sheets = [each.plan.value("sheet") for each in tables if each.table.format == Format.EXCEL]
         raise InputError(f"no file has a sheet {chosen.sheet.value!r}; the sheets are {quoted(sheets, 12) or 'none'}")
 
 

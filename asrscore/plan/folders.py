@@ -14,7 +14,7 @@ from asrscore.plan.resemblance import Likeness, spread
 from asrscore.read import formats, names
 from asrscore.read.disk import is_hidden
 from asrscore.read.source import Source
-from asrscore.read.table import FILE, FOLDER, Table
+from asrscore.read.table import FILE, FOLDER, Format, Table
 
 _NEVER_DATA = frozenset(("readme", "license", "licence", "changelog"))
 _COMPARED_FOLDERS = 6
@@ -42,7 +42,7 @@ class FolderReader:
         readable = [source for source in visible if _is_worth_reading(source)]
         if not readable:
             error = InputError.at(str(folder), None, "the folder holds no transcripts in a format that asrscore reads")
-            return [PlannedTable(Table(str(folder), folder.name, "unreadable", {}, [], (), faults=(error,)))]
+            return [PlannedTable(Table(str(folder), folder.name, Format.UNREADABLE, {}, [], (), faults=(error,)))]
         tables = self._tree(folder, readable)
         if len(tables) > 1:
             tables = [replace(each, is_optional=True) for each in tables]

@@ -11,7 +11,7 @@ from asrscore.plan.model import Decision, Plan, PlannedTable
 from asrscore.read import delimited, excel, formats, names, segments
 from asrscore.read.grid import Grid
 from asrscore.read.source import PROJECT_SUFFIX, Source
-from asrscore.read.table import FOLDER, Table, merge
+from asrscore.read.table import FOLDER, Format, Table, merge
 
 LAYOUT = ("read_as", "sheet", "header")
 
@@ -56,7 +56,7 @@ def merged(name: str, stem: str, parts: Sequence[PlannedTable]) -> PlannedTable:
     if odd := [part.table for part in parts if _form(part) != _form(first) and not part.table.faults]:
         faults = tuple(InputError.at(table.name, None, f"it cannot be read as {first.table.name} is") for table in odd)
         sources = tuple(source for part in parts for source in part.table.sources)
-        return replace(first, table=Table(name, stem, "unreadable", {}, [], sources, faults=faults))
+        return replace(first, table=Table(name, stem, Format.UNREADABLE, {}, [], sources, faults=faults))
     table = merge(name, stem, [part.table for part in parts])
     if table.shape == "files" and any(subfolders := _subfolders(table.files)):
         columns = {name: cells for name, cells in table.columns.items() if name != FOLDER}
@@ -86,8 +86,8 @@ def _subfolders(files: Sequence[str]) -> list[str]:
 
 def _unreadable(source: Source, wanted: Plan, error: InputError) -> PlannedTable:
     if wanted.value("read_as") == "transcript":
-        return PlannedTable(replace(Table.of_transcript(source, "unreadable", None), faults=(error,)), wanted)
-    return PlannedTable(Table.of(source, "unreadable", {}, [], faults=(error,)), wanted)
+        return PlannedTable(replace(Table.of_transcript(source, Format.UNREADABLE, None), faults=(error,)), wanted)
+    return PlannedTable(Table.of(source, Format.UNREADABLE, {}, [], faults=(error,)), wanted)
 
 
 def _sheet(grid: Grid, title: str, wanted: Plan, *, is_alone: bool) -> PlannedTable:
@@ -144,7 +144,7 @@ def _from_grid(grid: Grid, wanted: Plan) -> PlannedTable:
 
 def _is_a_list(table: Table) -> bool:
     """A folder's JSON file may be a bare list of texts for one clip."""
-    return table.format == "JSON" and bool(segments.text_column(table)) and not contents.named_ids(table)
+    return table.format == Format.JSON and bool(segments.text_column(table)) and not contents.named_ids(table)
 
 
 def _joined(planned: PlannedTable) -> PlannedTable:
@@ -160,7 +160,7 @@ def _joined(planned: PlannedTable) -> PlannedTable:
 
 
 def _usual_joining(table: Table) -> Decision | None:
-    if table.format == segments.SEGLST and not names.find(table.columns, names.ID):
+    if table.format == Format.SEGLST and not names.find(table.columns, names.ID):
         return Decision("recordings", "each file cuts a session into its own segments")
     if segments.is_whisper_tsv(table):
         return Decision("transcript", "it has the columns that Whisper writes")

@@ -10,7 +10,7 @@ from asrscore.plan.ids import most_are_among
 from asrscore.plan.model import Decision, PlannedTable
 from asrscore.read import names, sclite, segments
 from asrscore.read.cells import labels
-from asrscore.read.table import Table
+from asrscore.read.table import Format, Table
 
 
 def with_whole_recordings(planned: PlannedTable, others: Sequence[PlannedTable]) -> PlannedTable:
@@ -19,7 +19,7 @@ def with_whole_recordings(planned: PlannedTable, others: Sequence[PlannedTable])
     if not planned.is_open_to_reading or not segments.are_of_recordings(table):
         return planned
     for other in others:
-        if other.table.format == sclite.CTM or not segments.text_column(other.table):
+        if other.table.format == Format.CTM or not segments.text_column(other.table):
             continue
         is_cut = segments.are_of_recordings(other.table)
         if not (_is_cut_otherwise(table, other.table) if is_cut else _has_them_whole(table, other.table)):
@@ -37,7 +37,7 @@ def _has_them_whole(table: Table, other: Table) -> bool:
     recordings, theirs = segments.recordings(table), contents.named_ids(other)
     if len(set(theirs)) < len(theirs) or not most_are_among(theirs, recordings, are_files=other.shape == "files"):
         return False
-    if table.format in (sclite.STM, segments.SEGLST):
+    if table.format in (Format.STM, Format.SEGLST):
         return not most_are_among(theirs, contents.named_ids(table))
     # Retries and further arms repeat an id too, but each of their rows is as long as the other side's.
     rows_each = len(table) / len(Counter(recordings))
@@ -49,7 +49,7 @@ def _is_cut_otherwise(table: Table, other: Table) -> bool:
     starts = [names.find(each.columns, names.START) for each in (table, other)]
     if not all(starts) or not most_are_among(segments.recordings(other), segments.recordings(table)):
         return False
-    if table.format == other.format == sclite.STM:
+    if table.format == other.format == Format.STM:
         return _places(table) != _places(other)
     if names.find(table.columns, names.ID) and most_are_among(contents.named_ids(other), contents.named_ids(table)):
         return False
@@ -64,7 +64,7 @@ def _places(table: Table) -> set[tuple[str, ...]]:
 
 
 def _are_stm_and_ctm(stm: Table, ctm: Table) -> bool:
-    if (stm.format, ctm.format) != (sclite.STM, sclite.CTM) or "offset" not in stm.columns:
+    if (stm.format, ctm.format) != (Format.STM, Format.CTM) or "offset" not in stm.columns:
         return False
     return most_are_among([recording for recording, _ in ctm.columns["channel"]], segments.recordings(stm))
 

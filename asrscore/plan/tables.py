@@ -24,7 +24,7 @@ from asrscore.plan.hints import Hint
 from asrscore.plan.model import WITHOUT_A_SET, PlannedTable
 from asrscore.plan.pairings import Pairing
 from asrscore.plan.utterances import Utterances
-from asrscore.read import plain
+from asrscore.read.table import Format
 
 
 @dataclass(frozen=True)
@@ -180,7 +180,7 @@ class _Sorter:
                 self._check_for_tie(given, utterances)
                 return self._placed_beside_references(given)
             # LibriSpeech has a file of references for each chapter.
-            if planned.plan.test_set or planned.table.format == utterances.first.table.format == plain.LIBRISPEECH:
+            if planned.plan.test_set or planned.table.format == utterances.first.table.format == Format.LIBRISPEECH:
                 return placing.placed(planned, utterances)
         if claim < min(self._failed_claim, Claim.NAME):
             raise self._without_references(planned)

@@ -5,7 +5,7 @@ import io
 
 from asrscore.read.grid import Grid
 from asrscore.read.source import Source
-from asrscore.read.table import check_row_count
+from asrscore.read.table import Format, check_row_count
 
 SEPARATORS = ("\t", ";", ",", "|")
 
@@ -41,6 +41,5 @@ def _loosely_quoted_rows(source: Source, text: str, separator: str) -> list[tupl
 
 def read(source: Source, text: str, separator: str) -> Grid:
     check_row_count(source, text.count("\n") - 1)
-    if separator in "\t|":
-        return Grid.of(source, "TSV" if separator == "\t" else "CSV", _loosely_quoted_rows(source, text, separator))
-    return Grid.of(source, "CSV", _quoted_rows(source, text, separator))
+    read_rows = _loosely_quoted_rows if separator in "\t|" else _quoted_rows
+    return Grid.of(source, Format.TSV if separator == "\t" else Format.CSV, read_rows(source, text, separator))

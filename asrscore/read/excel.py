@@ -9,6 +9,7 @@ from typing import Any
 from asrscore.errors import InputError
 from asrscore.read.grid import Grid, Rows
 from asrscore.read.source import Source
+from asrscore.read.table import Format
 
 SUFFIXES = (".xlsx", ".xlsm", ".xls")
 
@@ -66,4 +67,4 @@ def read(source: Source, only: str | None = None) -> dict[str, Grid]:
         raise source.error(None, f"not a readable Excel workbook; save it as .xlsx ({error})") from error
     if not any(sheets.values()):
         raise source.error(None, "the workbook is empty")
-    return {title: Grid(source, "Excel", rows) for title, rows in sheets.items() if rows}
+    return {title: Grid(source, Format.EXCEL, rows) for title, rows in sheets.items() if rows}

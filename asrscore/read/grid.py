@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from asrscore.errors import counted, unused_name
 from asrscore.read.source import Source
-from asrscore.read.table import Columns, Table
+from asrscore.read.table import Columns, Format, Table
 
 # Each row's line, and its cells.
 Rows = Sequence[tuple[int, Sequence[str]]]
@@ -17,13 +17,13 @@ class Grid:
     """The rows that are not blank."""
 
     source: Source
-    format: str
+    format: Format
     rows: Rows
 
     @classmethod
-    def of(cls, source: Source, format: str, rows: Rows) -> Grid:
+    def of(cls, source: Source, format: Format, rows: Rows) -> Grid:
         filled = [row for row in rows if any(map(str.strip, row[1]))]
-        if format == "CSV" and all(len(cells) == 1 for _, cells in filled):
+        if format == Format.CSV and all(len(cells) == 1 for _, cells in filled):
             # In a single column, `""` is an empty transcript that holds its place.
             filled = [row for row in rows if list(row[1]) == [""] or any(map(str.strip, row[1]))] if filled else []
         if not filled:
@@ -40,7 +40,7 @@ class Grid:
         if repeats:
             body = [row for row in body if row[1] != written]
         fewest = max((number for number, name in enumerate(header, start=1) if name), default=0)
-        if self.format == "TSV":
+        if self.format == Format.TSV:
             # An editor may trim the tab before an empty last cell.
             fewest -= 1
         for line, cells in body:

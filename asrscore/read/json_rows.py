@@ -15,7 +15,7 @@ import msgspec
 from asrscore import limits
 from asrscore.read import leaderboard, lhotse, names, nested, segments
 from asrscore.read.source import Source
-from asrscore.read.table import Columns, Table, check_row_count, stack, to_columns
+from asrscore.read.table import Columns, Format, Table, check_row_count, stack, to_columns
 
 _LINES_PER_BATCH = 10_000
 _VALUES_ON_TWO_LINES = re.compile(rb"\s*[{\[][^\r\n]*[\r\n]\s*[{\[]")
@@ -79,7 +79,7 @@ def _read_lines(source: Source) -> Table:
     columns = stack(parts)
     # A recognizer that streams writes one recording's results a line each.
     may_be_stream = len(parts) == 1 and not names.find(columns, names.ID + names.AUDIO)
-    return (may_be_stream and _response(source, rows)) or _table(source, "JSON lines", columns, numbers)
+    return (may_be_stream and _response(source, rows)) or _table(source, Format.JSON_LINES, columns, numbers)
 
 
 def _response(source: Source, document: Any) -> Table | None:
@@ -89,7 +89,7 @@ def _response(source: Source, document: Any) -> Table | None:
     return responses.read(source, document)
 
 
-def _table(source: Source, format: str, columns: Columns, lines: Sequence[int]) -> Table:
+def _table(source: Source, format: Format, columns: Columns, lines: Sequence[int]) -> Table:
     table = Table.of(source, format, columns, lines)
     for read_toolkit in (lhotse.read, leaderboard.read, segments.read_seglst):
         if (toolkit_table := read_toolkit(table)) is not None:
@@ -117,7 +117,7 @@ def read(source: Source) -> Table:
         raise source.error(1, "expected a list of rows, or an object of id: text")
     rows = document if isinstance(document, list) else nested.rows_of(document)
     lines_of_rows = _row_lines(text, len(rows))
-    return _table(source, "JSON", _columns(source, rows, lines_of_rows), lines_of_rows)
+    return _table(source, Format.JSON, _columns(source, rows, lines_of_rows), lines_of_rows)
 
 
 def _row_lines(text: str, rows: int) -> Sequence[int]:

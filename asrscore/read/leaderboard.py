@@ -6,7 +6,7 @@ from typing import Any
 
 from asrscore.errors import counted, quoted
 from asrscore.read.cells import as_text, labels
-from asrscore.read.table import Table, to_columns, to_rows
+from asrscore.read.table import Format, Table, to_columns, to_rows
 
 _SUMMED = ("duration", "time")
 
@@ -30,7 +30,7 @@ def read(table: Table) -> Table | None:
         if [chunk["chunk_index"] for chunk in chunks] != list(range(len(chunks))):
             with_gaps.append(parent)
     lines = [table.lines[own[0]] for own in by_recording.values()]
-    table = replace(table, format="leaderboard chunks", columns=to_columns(joined), lines=lines)
+    table = replace(table, format=Format.LEADERBOARD, columns=to_columns(joined), lines=lines)
     if with_gaps:
         return table.noting(
             f"{counted(len(with_gaps), 'recording')} with a chunk missing or twice: {quoted(with_gaps)}"

@@ -6,10 +6,8 @@ from typing import Any
 
 from asrscore.errors import counted, quoted
 from asrscore.read import names
-from asrscore.read.table import Table, to_columns, to_rows
+from asrscore.read.table import Format, Table, to_columns, to_rows
 from asrscore.read.transcript import Transcript, Turn
-
-SUPERVISIONS, CUTS = "Lhotse supervisions", "Lhotse cuts"
 
 _SHARED_FIELDS = ("recording_id", "speaker", "language", "gender")
 
@@ -21,7 +19,7 @@ def read(table: Table) -> Table | None:
     columns = table.columns
     if {"recording_id", "start", "duration", "text"} <= columns.keys() and not names.find(columns, names.ARM):
         renamed = {"offset" if name == "start" else name: cells for name, cells in columns.items()}
-        return _transcribed(replace(table, format=SUPERVISIONS, columns=renamed), "supervision")
+        return _transcribed(replace(table, format=Format.LHOTSE_SUPERVISIONS, columns=renamed), "supervision")
     if {"id", "type"} <= columns.keys() and not {"supervisions", "tracks"}.isdisjoint(columns):
         rows = []
         for at, cut in enumerate(to_rows(columns)):
@@ -29,7 +27,7 @@ def read(table: Table) -> Table | None:
                 rows.append(_cut_row(cut))
             except (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError) as error:
                 raise table.error(at, "the cut lacks a field of Lhotse's, or has one of another type") from error
-        return _transcribed(replace(table, format=CUTS, columns=to_columns(rows)), "cut")
+        return _transcribed(replace(table, format=Format.LHOTSE_CUTS, columns=to_columns(rows)), "cut")
     return None
 
 

@@ -2,7 +2,7 @@
 
 from asrscore.read.nested import with_audio_paths
 from asrscore.read.source import Source
-from asrscore.read.table import Columns, Table, check_row_count, stack
+from asrscore.read.table import Columns, Format, Table, check_row_count, stack
 
 _BATCH_ROWS = 2_000
 
@@ -25,4 +25,4 @@ def read(source: Source) -> Table:
             parts.append((with_audio_paths(batch.to_pydict()), batch.num_rows))
     except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
         raise source.error(None, f"not a readable Parquet file ({error})") from error
-    return Table.of(source, "Parquet", stack(parts), range(1, sum(rows for _, rows in parts) + 1))
+    return Table.of(source, Format.PARQUET, stack(parts), range(1, sum(rows for _, rows in parts) + 1))

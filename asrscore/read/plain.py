@@ -5,9 +5,8 @@ import re
 from typing import Any
 
 from asrscore.read.source import Source, numbered_lines
-from asrscore.read.table import Table, to_columns
+from asrscore.read.table import Format, Table, to_columns
 
-KALDI, LIBRISPEECH = "Kaldi text", "LibriSpeech"
 ICEFALL_LINE = re.compile(r"(\S+):\s+(ref|hyp|timestamp_ref|timestamp_hyp)=(.*)")
 
 _BAR_AFTER_ID = re.compile(r"[^\s|]+ ?\|")
@@ -23,7 +22,7 @@ def split_ids(lines: list[str]) -> list[list[str]]:
     return pairs
 
 
-def _keyed(source: Source, format: str, column: str) -> Table:
+def _keyed(source: Source, format: Format, column: str) -> Table:
     lines = numbered_lines(source.text())
     pairs = split_ids([line for _, line in lines])
     columns = {"id": [pair[0] for pair in pairs], column: [pair[1] for pair in pairs]}
@@ -32,12 +31,12 @@ def _keyed(source: Source, format: str, column: str) -> Table:
 
 def read_kaldi(source: Source) -> Table:
     if source.name.lower().endswith(".trans.txt"):
-        return _keyed(source, LIBRISPEECH, "ref")
-    return _keyed(source, KALDI, "text")
+        return _keyed(source, Format.LIBRISPEECH, "ref")
+    return _keyed(source, Format.KALDI, "text")
 
 
 def read_utt2spk(source: Source) -> Table:
-    return _keyed(source, "Kaldi utt2spk", "speaker")
+    return _keyed(source, Format.UTT2SPK, "speaker")
 
 
 def read_icefall(source: Source) -> Table:
@@ -57,22 +56,22 @@ def read_icefall(source: Source) -> Table:
                 rows[-1][side] = " ".join(ast.literal_eval(text)) if text.startswith(("['", '["', "[]")) else text
             except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError) as error:
                 raise source.error(number, "the list of words is malformed") from error
-    return Table.of(source, "icefall recogs", to_columns(rows), numbers)
+    return Table.of(source, Format.ICEFALL, to_columns(rows), numbers)
 
 
 def read_lines(source: Source) -> Table:
     """A blank line is an empty transcript, since it holds the place of one."""
     lines = source.text().removesuffix("\n").split("\n")
-    return Table.of(source, "plain lines", {"text": lines}, range(1, len(lines) + 1), shape="lines")
+    return Table.of(source, Format.LINES, {"text": lines}, range(1, len(lines) + 1), shape="lines")
 
 
 def read_numbered(source: Source) -> Table:
     """Hugging Face's evaluation scripts write each transcript's number on a line above it."""
     lines = source.text().removesuffix("\n").split("\n")
     texts = [*lines[1::2], ""][: len(lines[::2])]
-    return Table.of(source, "numbered lines", {"id": lines[::2], "text": texts}, range(1, len(lines) + 1, 2))
+    return Table.of(source, Format.NUMBERED_LINES, {"id": lines[::2], "text": texts}, range(1, len(lines) + 1, 2))
 
 
 def read_transcript(source: Source) -> Table:
     """Its line breaks stay, since speaker labels and timestamps are known by them."""
-    return Table.of_transcript(source, "text", source.text().strip())
+    return Table.of_transcript(source, Format.TEXT, source.text().strip())

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, overload
 
 from asrscore.read.source import Source
-from asrscore.read.table import Table
+from asrscore.read.table import Format, Table
 from asrscore.read.transcript import LazyWords, Transcript
 
 _DETAIL_COLUMNS = frozenset({"speaker", "ts", "endts", "tags"})
@@ -83,5 +83,5 @@ def read(source: Source) -> Table:
             raise source.error(number, f"the row has {len(cells)} of the header's {len(header)} columns")
     text = " ".join(words)
     if _DETAIL_COLUMNS.isdisjoint(header):
-        return Table.of_transcript(source, "Rev NLP", text)
-    return Table.of_transcript(source, "Rev NLP", Transcript(text, _Words(header, body)))
+        return Table.of_transcript(source, Format.REV_NLP, text)
+    return Table.of_transcript(source, Format.REV_NLP, Transcript(text, _Words(header, body)))

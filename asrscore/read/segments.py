@@ -8,10 +8,8 @@ from typing import Any
 from asrscore.errors import InputError, unused_name
 from asrscore.read import names
 from asrscore.read.cells import as_text, labels, seconds
-from asrscore.read.table import FILE, Columns, Table
+from asrscore.read.table import FILE, Columns, Format, Table
 from asrscore.read.transcript import Transcript, Turn
-
-SEGLST = "SegLST"
 
 # What puts segments in order, where they have no start.
 _PLACES = ("timestamp", "chunk", "chunk_id", "chunk_index", "turn", "turn_id", "segment", "segment_id", "segment_index")
@@ -19,7 +17,7 @@ _PLACES = ("timestamp", "chunk", "chunk_id", "chunk_index", "turn", "turn_id", "
 
 def is_whisper_tsv(table: Table) -> bool:
     """Its times are in milliseconds."""
-    has_its_columns = table.format == "TSV" and list(table.columns) == ["start", "end", "text"]
+    has_its_columns = table.format == Format.TSV and list(table.columns) == ["start", "end", "text"]
     return has_its_columns and all(map(str.isdigit, table.columns["start"]))
 
 
@@ -28,7 +26,7 @@ def read_seglst(table: Table) -> Table | None:
     if not {"session_id", "words"} <= table.columns.keys() or names.find(table.columns, names.TEXT + names.HYP):
         return None
     columns = {"text" if name == "words" else name: cells for name, cells in table.columns.items()}
-    return replace(table, format=SEGLST, columns=columns)
+    return replace(table, format=Format.SEGLST, columns=columns)
 
 
 def text_column(table: Table) -> str | None:
@@ -50,7 +48,7 @@ def are_of_recordings(table: Table) -> bool:
     """Whether its rows may be segments: they name their recordings, and have times or share some."""
     if table.shape != "rows" or not _recording_column(table) or not text_column(table):
         return False
-    is_timed = table.format == SEGLST or names.find(table.columns, names.START)
+    is_timed = table.format == Format.SEGLST or names.find(table.columns, names.START)
     if is_timed and names.find(table.columns, names.RECORDING + names.AUDIO):
         return True
     return len(set(recordings(table))) < len(table)

@@ -4,7 +4,7 @@ import re
 
 from asrscore.read.captions import CLOCK, Cue, seconds, transcript_of
 from asrscore.read.source import Source
-from asrscore.read.table import Table
+from asrscore.read.table import Format, Table
 from asrscore.read.transcript import Transcript
 
 # 00:00:01,000 --> 00:00:02,000 align:start
@@ -83,7 +83,7 @@ def parse(text: str, *, vtt: bool) -> Transcript:
     return transcript_of(_cues(_without_asides(lines) if vtt else lines, vtt=vtt))
 
 
-def _read(source: Source, format: str, problem: str, *, vtt: bool) -> Table:
+def _read(source: Source, format: Format, problem: str, *, vtt: bool) -> Table:
     try:
         transcript = parse(source.text(), vtt=vtt)
     except CaptionError as error:
@@ -92,8 +92,8 @@ def _read(source: Source, format: str, problem: str, *, vtt: bool) -> Table:
 
 
 def read_srt(source: Source) -> Table:
-    return _read(source, "SRT", _NOT_SRT, vtt=False)
+    return _read(source, Format.SRT, _NOT_SRT, vtt=False)
 
 
 def read_vtt(source: Source) -> Table:
-    return _read(source, "WebVTT", _NOT_VTT, vtt=True)
+    return _read(source, Format.VTT, _NOT_VTT, vtt=True)

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from enum import Enum
 from itertools import chain
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -20,6 +21,37 @@ Shape = Literal["rows", "lines", "files"]
 FILE, FOLDER = "file", "folder"
 
 
+class Format(Enum):
+    """What a table was read from. Code compares the members, and a value is only shown."""
+
+    CSV = "CSV"
+    TSV = "TSV"
+    EXCEL = "Excel"
+    PARQUET = "Parquet"
+    JSON = "JSON"
+    JSON_LINES = "JSON lines"
+    RESPONSE = "a recognizer's response"
+    TEXT = "text"
+    LINES = "plain lines"
+    NUMBERED_LINES = "numbered lines"
+    KALDI = "Kaldi text"
+    UTT2SPK = "Kaldi utt2spk"
+    LIBRISPEECH = "LibriSpeech"
+    ICEFALL = "icefall recogs"
+    LHOTSE_SUPERVISIONS = "Lhotse supervisions"
+    LHOTSE_CUTS = "Lhotse cuts"
+    LEADERBOARD = "leaderboard chunks"
+    SEGLST = "SegLST"
+    TRN = "sclite trn"
+    STM = "sclite stm"
+    CTM = "sclite ctm"
+    SRT = "SRT"
+    VTT = "WebVTT"
+    REV_NLP = "Rev NLP"
+    MIXED = "several formats"
+    UNREADABLE = "unreadable"
+
+
 class Notice(NamedTuple):
     """`about` is a file or an arm."""
 
@@ -33,11 +65,13 @@ class Table:
 
     name: str
     stem: str
-    format: str
+    format: Format
     columns: Columns
     lines: Sequence[int]
     sources: tuple[Source, ...]
     shape: Shape = "rows"
+    # What its format is called, where that says more: a response's vendor, or each format of several files.
+    format_detail: str = ""
     notices: tuple[Notice, ...] = ()
     # Why any of its files cannot be read.
     faults: tuple[InputError, ...] = ()
@@ -51,18 +85,22 @@ class Table:
     files: Sequence[str] = field(default=(), repr=False)
 
     @classmethod
-    def of(cls, source: Source, format: str, columns: Columns, lines: Sequence[int], **details: Any) -> Table:
+    def of(cls, source: Source, format: Format, columns: Columns, lines: Sequence[int], **details: Any) -> Table:
         check_row_count(source, len(lines))
         folders = (source.folder,) if source.folder else ()
         return cls(source.name, source.stem, format, columns, lines, (source,), folders=folders, **details)
 
     @classmethod
-    def of_transcript(cls, source: Source, format: str, cell: str | Transcript | None, **details: Any) -> Table:
+    def of_transcript(cls, source: Source, format: Format, cell: str | Transcript | None, **details: Any) -> Table:
         """A file that holds one recording's transcript, or None for a failed request."""
         return cls.of(source, format, {FILE: [source.stem], "text": [cell]}, [0], shape="files", **details)
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    @property
+    def format_name(self) -> str:
+        return self.format_detail or self.format.value
 
     def file_of(self, row: int) -> str:
         return self.files[row] if self.files else self.name
@@ -119,11 +157,13 @@ def stack(parts: Iterable[tuple[Columns, int]]) -> Columns:
 def merge(name: str, stem: str, tables: Sequence[Table]) -> Table:
     """Files that continue one another, as one table."""
     readable = [table for table in tables if not table.faults] or tables
+    formats = {table.format for table in readable}
     return replace(
         readable[0],
         name=name,
         stem=stem,
-        format=", ".join(dict.fromkeys(table.format for table in readable)),
+        format=formats.pop() if len(formats) == 1 else Format.MIXED,
+        format_detail=", ".join(dict.fromkeys(table.format_name for table in readable)),
         columns=stack((table.columns, len(table)) for table in tables),
         lines=[line for table in tables for line in table.lines],
         files=[file for table in tables for file in table.files or [table.name] * len(table)],

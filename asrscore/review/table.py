@@ -11,7 +11,7 @@ from asrscore.plan import Plan, layout, unspoken
 from asrscore.read import names
 from asrscore.read.cells import FORMULA_START, SPREADSHEET_ERRORS, as_text, labels
 from asrscore.read.source import Source
-from asrscore.read.table import Table
+from asrscore.read.table import Format, Table
 from asrscore.read.transcript import Transcript
 from asrscore.review import changes
 from asrscore.review.applying import with_reviews
@@ -19,6 +19,8 @@ from asrscore.review.edits import edited
 
 # What an export puts before a cell that a spreadsheet would run as a formula.
 _GUARD = re.compile(rf"\A'(?={FORMULA_START})")
+# In these a null differs from an empty text, so it is a mistake and not a blank reference.
+_FORMATS_WITH_NULL = (Format.JSON, Format.JSON_LINES, Format.PARQUET)
 _CORRECTED = ("corrected", "correction", "corrected_ref", "corrected_reference", "corrected_text")
 
 
@@ -62,7 +64,7 @@ def _rows(table: Table) -> Iterator[_Row]:
         # Such a column is filled in only where something is to be corrected.
         if beside_references and not (text or "").strip():
             continue
-        if text in SPREADSHEET_ERRORS or (text is None and table.format.startswith(("JSON", "Parquet"))):
+        if text in SPREADSHEET_ERRORS or (text is None and table.format in _FORMATS_WITH_NULL):
             raise table.error(row, f"{ref_column!r} holds {text or 'no text'}")
         yield _Row(table, row, *(_GUARD.sub("", each) for each in (sets[row], utterance, text or "")))
 

@@ -42,7 +42,7 @@ def _summary(name: str, planned: PlannedTable, *, is_waiting: bool, has_sets: bo
         pieces.append(markup.role_chip("outputs"))
     if is_waiting:
         pieces.append(markup.chip("waiting", "warning"))
-    facts = [table.format, counted(len(table), "file" if table.shape == "files" else "row")] if len(table) else []
+    facts = [table.format_name, counted(len(table), "file" if table.shape == "files" else "row")] if len(table) else []
     if has_sets and plan.test_set:
         facts.append(f"set {plan.test_set.value}")
     if len(table.sources) == 1 and table.files:

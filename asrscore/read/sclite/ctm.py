@@ -12,9 +12,7 @@ from asrscore.read.sclite import markup
 from asrscore.read.sclite.lines import TIME_PLACES, seconds, uncommented_lines
 from asrscore.read.sclite.stm import Segment, channel_of, end_of
 from asrscore.read.source import Source
-from asrscore.read.table import Table, to_columns, to_rows
-
-CTM = "sclite ctm"
+from asrscore.read.table import Format, Table, to_columns, to_rows
 
 _MARKS = {"<ALT_BEGIN>": "{", "<ALT>": "/", "<ALT_END>": "}"}
 
@@ -81,7 +79,7 @@ def read_ctm(source: Source) -> Table:
             timed[channel].append(word)
     one_channel = len({recording for recording, _ in timed}) == len(timed)
     rows = [_row(key[0] if one_channel else "_".join(key), words) | {"channel": key} for key, words in timed.items()]
-    return Table.of(source, CTM, to_columns(rows), lines)
+    return Table.of(source, Format.CTM, to_columns(rows), lines)
 
 
 def _by_channel(stm: Table) -> dict[tuple[str, str], list[Segment]]:

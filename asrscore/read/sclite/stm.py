@@ -10,10 +10,8 @@ from asrscore.errors import counted
 from asrscore.read.sclite import markup
 from asrscore.read.sclite.lines import TIME_PLACES, seconds, uncommented_lines
 from asrscore.read.source import Source
-from asrscore.read.table import Table, to_columns, to_rows
+from asrscore.read.table import Format, Table, to_columns, to_rows
 from asrscore.read.transcript import Alternatives, Transcript, Turn
-
-STM = "sclite stm"
 
 _IGNORED_SEGMENT = "ignore_time_segment_in_scoring"
 _LABEL = re.compile(r"<([^<>\s]*)>")
@@ -78,7 +76,7 @@ def read_stm(source: Source) -> Table:
             scored.append(segment)
             numbers.append(number)
     _tell_apart(scored)
-    table = Table.of(source, STM, to_columns(scored), numbers, ignored=ignored)
+    table = Table.of(source, Format.STM, to_columns(scored), numbers, ignored=ignored)
     return table.noting(f"it marks {counted(len(ignored), 'segment')} as not to be scored") if ignored else table
 
 

@@ -5,7 +5,7 @@ import re
 from asrscore.read.sclite import markup
 from asrscore.read.sclite.lines import uncommented_lines
 from asrscore.read.source import Source
-from asrscore.read.table import Columns, Table
+from asrscore.read.table import Columns, Format, Table
 
 # The text, the id's first word and the rest of the id.
 TRN_LINE = re.compile(r"(.*)\(\s*([^()\s]+)((?:\s[^()]*)?)\)")
@@ -33,4 +33,4 @@ def read_trn(source: Source) -> Table:
         ids.append(" ".join([found[2], *found[3].split()]))
         numbers.append(number)
     columns: Columns = {"id": _without_scores(ids), "text": texts}
-    return Table.of(source, "sclite trn", columns, numbers)
+    return Table.of(source, Format.TRN, columns, numbers)
