@@ -104,7 +104,7 @@ def _files_on_disk(roots: Iterable[Path], wanted: Iterable[str]) -> dict[Path, s
     return found
 
 
-def _shape(folder: str) -> str:
+def _without_numbers(folder: str) -> str:
     return re.sub(r"\d+", "0", folder)
 
 
@@ -113,6 +113,9 @@ def _paired(wanted: Iterable[_Parts], present: Iterable[_Parts]) -> dict[_Parts,
 
     Where the next folder up differs, they are paired only if it merely holds the files, and does not say whose they
     are: `old/a.wav` may have moved to `clips/a.wav`, but `spk1/001.wav` is not `spk2/001.wav`.
+
+    >>> _paired([("old", "a"), ("spk1", "001")], [("clips", "a"), ("spk2", "001")])
+    {('old', 'a'): ('clips', 'a')}
     """
     wanted, present = set(wanted), set(present)
     their_folders = {folder for parts in wanted for folder in parts[:-1]}
@@ -127,9 +130,9 @@ def _paired(wanted: Iterable[_Parts], present: Iterable[_Parts]) -> dict[_Parts,
             files = by_ending.get(own[-kept:], ())
             if len(own) < kept or uses[own[-kept:]] > 1 or len(files) != 1 or files[0] in taken:
                 continue
-            if len(own) > kept < len(files[0]):
+            if kept < min(len(own), len(files[0])):
                 ours, theirs = own[-kept - 1], files[0][-kept - 1]
-                if theirs in their_folders or _shape(ours) == _shape(theirs):
+                if theirs in their_folders or _without_numbers(ours) == _without_numbers(theirs):
                     continue
             pairs[own] = files[0]
             taken.add(files[0])
@@ -137,7 +140,7 @@ def _paired(wanted: Iterable[_Parts], present: Iterable[_Parts]) -> dict[_Parts,
 
 
 def _paired_without_tags(wanted: Iterable[_Parts], present: Iterable[_Parts]) -> dict[_Parts, _Parts]:
-    """As `c1_truth` is with `c1.wav`. A prefix of the audio's names stays, since it may name another set."""
+    """As `_paired`, so that `c1_truth` finds `c1.wav`. The audio keeps any prefix, which may name another set."""
     wanted, present = sorted(wanted), sorted(present)
     keys = without_tags([parts[-1] for parts in wanted], [parts[-1] for parts in present], prefixes=False)
     ours = {(*parts[:-1], stem): parts for parts, stem in zip(wanted, keys.known, strict=True)}
@@ -161,7 +164,7 @@ def stretches_of(corpus: Corpus, positions: Sequence[int]) -> list[tuple[float, 
 
 
 def match_audio(corpus: Corpus, *batches: Iterable[Upload]) -> Audio:
-    """The uploads, of which the earlier batch counts first, and then the files under the corpus's roots."""
+    """Find each utterance's audio: in the batches of uploads, earliest first, and then under the corpus's roots."""
     groups: list[dict[Path | Upload, str]] = [{upload: upload.name for upload in batch} for batch in batches]
     groups.append(dict(_files_on_disk(corpus.audio_roots, (*corpus.audio, *corpus.ids)).items()))
     clips: dict[int, Clip] = {}
@@ -184,15 +187,17 @@ def _clips(corpus: Corpus, files: Mapping[Path | Upload, str]) -> dict[int, Clip
     if corpus.ids_are_files and free and 2 * len(by_id) < min(len(ids), len(free)):
         by_id = _paired_without_tags(ids, free) | by_id
     stretches = stretches_of(corpus, range(len(corpus.ids)))
-    readings = Counter((path, stretch) for path, stretch, _ in set(zip(named, stretches, corpus.refs, strict=True)))
+    distinct = set(zip(named, stretches, corpus.refs, strict=True))
+    reference_counts = Counter((path, stretch) for path, stretch, _ in distinct)
     clips = {}
     for at, (path, own_id, stretch) in enumerate(zip(paths, ids, stretches, strict=True)):
         # One whole file cannot hold two different references.
-        if path in by_path and (readings[named[at], stretch] == 1 or stretch != (0, None)):
+        if path in by_path and (reference_counts[named[at], stretch] == 1 or stretch != (0, None)):
             clips[at] = Clip(_in_format(present[by_path[path]], files, named[at]), *stretch)
         elif own_id in by_id:
             # Beside a path that names the whole recording, a file with the utterance's own id is already cut.
-            clips[at] = Clip(present[by_id[own_id]][0], *(() if named[at] else stretch))
+            file = present[by_id[own_id]][0]
+            clips[at] = Clip(file) if named[at] else Clip(file, *stretch)
     return clips
 
 

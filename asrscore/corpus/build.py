@@ -19,6 +19,7 @@ from asrscore.read.transcript import Transcripts
 
 
 def _terms(cell: Any) -> tuple[str, ...]:
+    """An utterance's key terms, from a list, a list that was saved as text, or a text with separators."""
     if isinstance(cell, list):
         return tuple(filter(None, labels(cell)))
     return split_terms(labels([cell])[0].strip("[]").replace('"', "").replace("', '", ",").strip("'"))
@@ -31,6 +32,7 @@ def _audio(references: References) -> list[str]:
 
 
 def _parts(with_references: list[PlannedTable], utterances: int) -> list[str]:
+    """Each utterance's own set, where several sets were loaded as one. Otherwise empty."""
     if not any(planned.plan.part for planned in with_references):
         return []
     parts = [""] * utterances
@@ -41,16 +43,18 @@ def _parts(with_references: list[PlannedTable], utterances: int) -> list[str]:
 
 
 def chosen_set(sets: list[str], name: str) -> str:
-    """With no name, the only set."""
-    if name in sets or (not name and len(sets) == 1):
-        return name or sets[0]
+    """The set of that name or, with no name, the only set. Raises `InputError` if there is no such one."""
+    if name in sets:
+        return name
     if name:
         raise InputError(f"there is no set {name!r}; the sets are {quoted(sets, 20)}")
+    if len(sets) == 1:
+        return sets[0]
     raise InputError(f"there are {len(sets):,} test sets ({quoted(sets, 20)})", "pick one with --set")
 
 
 def _notices(planning: Planning, own: list[PlannedTable]) -> list[Notice]:
-    """Which file holds the references is always said."""
+    """What to tell of a set's `own` tables and of those in no set, starting with which holds the references."""
     first = own[0]
     notices = [Notice(first.table.name, f"it holds the references, since {first.plan.role and first.plan.role.why}")]
     numbers = {each.number for each in own}

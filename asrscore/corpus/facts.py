@@ -39,7 +39,11 @@ def _amounts(cells: Sequence[str]) -> list[float] | None:
 
 
 def not_numbers(cells: Sequence[str]) -> list[str]:
-    """Of a fact that is mostly numbers but is kept as text, two cells that show why."""
+    """Two cells that show why a fact that is mostly numbers is kept as text. Empty for any other fact.
+
+    >>> not_numbers(["$3", "$5", "€4"]), not_numbers(["$3", "$5"])
+    (['$3', '€4'], [])
+    """
     known = [cell for cell in cells if cell.lower() not in _UNKNOWN]
     amounts = [cell for cell in known if _amounts([cell])]
     if not amounts or 2 * len(amounts) < len(known) or _amounts(known):
@@ -62,6 +66,6 @@ def as_facts(cells: Sequence[str]) -> list[Fact]:
 
 
 def written_facts(corpus: Corpus, run: Run) -> Mapping[str, str]:
-    """A table may call the arm by its name or by the one that it came with. What was typed in counts last."""
+    """A run's facts as text: from tables, under its present or its first name, overruled by what was typed in."""
     rows = (row for arm, row in corpus.facts.items() if arm.lower() in (run.id.lower(), run.name.lower()))
     return {name: cell for row in (*rows, run.facts) for name, cell in row.items()}

@@ -20,7 +20,7 @@ from asrscore.read.transcript import Cell, Transcripts
 
 
 class RunRows:
-    """Of several rows for one utterance, the last successful one counts."""
+    """Gathers one arm's rows into a run. Of several rows for one utterance, the last successful one counts."""
 
     def __init__(self, utterances: int) -> None:
         self._cells: list[Cell] = [None] * utterances

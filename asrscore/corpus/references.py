@@ -57,7 +57,7 @@ class References:
         self.add_fields(planned)
 
     def add_fields(self, planned: PlannedTable) -> None:
-        """Those of a table with a row for each utterance, or for each output."""
+        """Take the metadata in a table of references or outputs, except columns that vary by arm."""
         plan, positions = planned.plan, planned.positions
         also_fields = _ids_that_are_fields(planned)
         by_arm = []
@@ -81,6 +81,7 @@ class References:
         self.audio_field = self.audio_field or next(iter(filled), None)
 
     def _fill(self, planned: PlannedTable, name: str, cells: dict[int, Any], *, overwrite: bool) -> None:
+        """Add cells to a field. Where a later addition would overwrite it with other values, they get a new field."""
         name = names.find(self.fields, [names.canonical(name)]) or name
         known = self.fields.get(name, {})
         came_later = self._additions.setdefault(name, planned.addition) < planned.addition

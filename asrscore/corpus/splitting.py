@@ -14,7 +14,7 @@ _BLANK = "(blank)"
 
 
 def _part(corpus: Corpus, name: str, positions: Sequence[int]) -> Corpus:
-    """An arm with no row among these utterances lacks the set."""
+    """These utterances as a set of their own, without the arms that have no row among them."""
 
     def own[Item](column: Sequence[Item]) -> tuple[Item, ...]:
         return tuple(column[at] for at in positions) if column else ()
@@ -68,7 +68,9 @@ def _values(corpus: Corpus, field: str) -> Sequence[str]:
 
 def split(corpora: Sequence[Corpus], field: str) -> list[Corpus]:
     """A set for each value of the field. Of several sets, one that lacks the field or has one value stays whole."""
-    sets = [part for corpus in corpora for part in (_parts(corpus, corpus.parts) if corpus.parts else [corpus])]
+    sets = []
+    for corpus in corpora:
+        sets += _parts(corpus, corpus.parts) if corpus.parts else [corpus]
     if field == "auto":
         return sets
     counts = [len(set(_values(corpus, field))) for corpus in sets]
@@ -79,8 +81,7 @@ def split(corpora: Sequence[Corpus], field: str) -> list[Corpus]:
         raise InputError(f"the field {field!r} would make {sum(counts):,} sets, over the limit of {limits.SETS:,}")
     if len(sets) == 1:
         return _parts(sets[0], _values(sets[0], field))
-    return [
-        part
-        for corpus, count in zip(sets, counts, strict=True)
-        for part in (_parts(corpus, _values(corpus, field), f"{corpus.name}/") if count > 1 else [corpus])
-    ]
+    by_field = []
+    for corpus, count in zip(sets, counts, strict=True):
+        by_field += _parts(corpus, _values(corpus, field), f"{corpus.name}/") if count > 1 else [corpus]
+    return by_field

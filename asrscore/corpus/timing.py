@@ -57,7 +57,7 @@ def _audio_seconds(corpus: Corpus, run: Run) -> _Seconds:
 
 
 def timing_of(corpus: Corpus, run: Run, among: NDArray[np.bool_]) -> Timing:
-    """Failed requests have no time."""
+    """The times of a run's outputs `among` these utterances. A failed request has none."""
     if not (columns := names.latencies(run.measures)):
         return Timing(np.empty(0), np.empty(0))
     latency = _seconds(run.measures, columns[0])

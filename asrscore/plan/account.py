@@ -95,8 +95,9 @@ def entries(planned: PlannedTable) -> Iterator[Entry]:
     file_role = _ROLE_OF_FILE.get(role.value, role.value)
     yield Entry(name, None, file_role, planned.problem.cause if planned.problem else role.why)
     if plan.value("role") != "ignored":
-        for field in (field for field in plan.decisions if field != "role"):
-            yield Entry(name, None, _ROLE_OF_DECISION.get(field, file_role), sentence(planned, field))
+        for field in plan.decisions:
+            if field != "role":
+                yield Entry(name, None, _ROLE_OF_DECISION.get(field, file_role), sentence(planned, field))
         for column in planned.table.columns:
             role_of_column = plan.columns.get(column) or Decision("ignored", "the file cannot be scored yet")
             yield Entry(name, column, role_of_column.value, role_of_column.why)

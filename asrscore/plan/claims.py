@@ -43,7 +43,7 @@ _OPTION = "name them with --ref-file, or their column with --ref-column"
 
 
 def hint(planned: PlannedTable, tables: Sequence[PlannedTable]) -> Hint:
-    # A workbook's name is as a folder's to its sheets.
+    """What a table's sheet, or else its path, suggests that it holds."""
     if planned.plan.sheet and (own := hint_of(planned.plan.sheet.value)):
         return own
     return hint_of_path(planned.table.name, (each.table.name for each in tables))
@@ -93,7 +93,7 @@ def _is_marked_as_outputs(planned: PlannedTable, named: Hint) -> bool:
 
 
 def claims_of(tables: Sequence[PlannedTable]) -> list[Claim]:
-    """A table that cannot be read keeps its claim, which then passes to no other."""
+    """Each table's claim to hold references. One that cannot be read keeps its claim, so no other takes its place."""
     hints = {each: hint(each, tables) for each in tables if not each.is_settled}
     claims = {each: _named_claim(each, named) for each, named in hints.items()}
     claims |= {each: Claim.CHOSEN for each in tables if each.is_settled and each.plan.ref_column}

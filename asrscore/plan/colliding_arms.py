@@ -20,8 +20,8 @@ def with_colliding_arms(planned: PlannedTable, utterances: Sequence[object]) -> 
         if names.words(column) & (names.RETRY_WORDS | names.CLIP_WORDS):
             continue
         values = labels(table.columns[column])
-        is_ours = names.canonical(column) == "mode" and "acc" in values
-        if not is_ours and "" not in values and _splits_into_runs(arms, values, utterances, pairs):
+        is_request_mode = names.canonical(column) == "mode" and "acc" in values
+        if not is_request_mode and "" not in values and _splits_into_runs(arms, values, utterances, pairs):
             why = Decision("arm", "it tells apart rows that would otherwise repeat", "contents")
             earlier = {name: planned.plan.columns[name] for name in planned.plan.arm_columns}
             split = planned.without(earlier).giving([column], why)
@@ -30,6 +30,7 @@ def with_colliding_arms(planned: PlannedTable, utterances: Sequence[object]) -> 
 
 
 def _splits_into_runs(arms: Sequence[str], values: Sequence[str], utterances: Sequence[object], pairs: int) -> bool:
+    """Whether each value covers most of its arm's utterances. `pairs` counts the distinct (arm, utterance)."""
     if len(set(values)) > max(len(values) // 2, 2) or max(map(len, values)) > 100:
         return False
     runs: defaultdict[tuple[str, str], set[object]] = defaultdict(set)

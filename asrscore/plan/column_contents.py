@@ -37,12 +37,12 @@ class _Evidence:
         return Likeness.of(self._references, [self._columns[column][row] for row in self._rows])
 
     def holds_other_references(self, column: str) -> bool:
-        """As the outputs of a recognizer of a few keywords do, even at chance."""
+        """Whether most cells are some row's reference, as a keyword recognizer's outputs are even when wrong."""
         said, cells = set(map(letters, self._references)) - {""}, self._columns[column]
         return sum(letters(cells[row]) in said for row in self._rows) > 0.7 * len(self._rows)
 
-    def length(self, column: str) -> float:
-        """Its words for each word of the references, where it has any."""
+    def length_ratio(self, column: str) -> float:
+        """The column's words divided by the references', over the rows where it has any."""
         pairs = zip(self._references, (self._columns[column][row] for row in self._rows), strict=True)
         counts = [(word_count(ref), words) for ref, cell in pairs if (words := word_count(cell))]
         return sum(own for _, own in counts) / max(sum(theirs for theirs, _ in counts), 1)
@@ -81,7 +81,7 @@ def with_outputs(
 
 
 def _role(planned: PlannedTable, column: str, evidence: _Evidence, texts: Sequence[str]) -> Decision:
-    """From the column alone."""
+    """A column's role as far as its own name and text tell, before the other arms are known."""
     if is_other_form(column, [*planned.plan.having("reference", "output"), *texts]):
         return _OTHER_FORM
     if is_named_as_output(planned.table, column):
@@ -98,7 +98,7 @@ def _role(planned: PlannedTable, column: str, evidence: _Evidence, texts: Sequen
     if is_named_as_copy and likeness.own >= SAME:
         return _OTHER_FORM
     is_context = base & names.CONTEXT_WORDS and base <= names.CONTEXT_WORDS | names.TEXT_WORDS | names.REFERENCE_WORDS
-    return _QUOTES if is_context or evidence.length(column) < 0.4 else _ALIKE
+    return _QUOTES if is_context or evidence.length_ratio(column) < 0.4 else _ALIKE
 
 
 def _role_of_main_text(planned: PlannedTable, main: str, roles: dict[str, Decision], evidence: _Evidence) -> Decision:
@@ -107,7 +107,7 @@ def _role_of_main_text(planned: PlannedTable, main: str, roles: dict[str, Decisi
     has_arm = planned.plan.hyp_columns or any(role.value == "output" for name, role in roles.items() if name != main)
     if has_arm or (reference and names.words(main) & names.FORM_WORDS):
         return _OTHER_FORM if is_plain and evidence.likeness(main).own >= SAME else roles[main]
-    if is_plain or (roles[main] is _QUOTES and evidence.length(main) > 0.6):
+    if is_plain or (roles[main] is _QUOTES and evidence.length_ratio(main) > 0.6):
         return Decision("output", "it is the text, and the references are elsewhere")
     return roles[main]
 
@@ -147,4 +147,4 @@ def _is_overruled(planned: PlannedTable, column: str, main: str | None, *, arms_
 
 def _could_be_speech(planned: PlannedTable, column: str, evidence: _Evidence) -> bool:
     is_context = names.words(column) <= names.CONTEXT_WORDS | names.TEXT_WORDS
-    return not is_context and contents.holds_prose(planned.table, column) and evidence.length(column) > 0.6
+    return not is_context and contents.holds_prose(planned.table, column) and evidence.length_ratio(column) > 0.6

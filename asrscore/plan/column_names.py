@@ -19,7 +19,7 @@ _WORDS_ABOUT_TEXT = names.FIELD_WORDS | names.MEASURE_WORDS | names.CLIP_WORDS |
 
 
 def base_words(column: str) -> frozenset[str]:
-    """`raw_transcription` and `transcription_norm` are forms of one text."""
+    """The name's words but those for a form, so that `raw_transcription` and `transcription_norm` have the same."""
     return names.words(column) - names.FORM_WORDS
 
 
@@ -41,12 +41,12 @@ def could_hold_text(table: Table, column: str) -> bool:
 def _is_category(table: Table, column: str) -> bool:
     """Whether it repeats a few short values, as a column of arms' names does, beside another that has sentences."""
     cells = contents.sample(table, column)
-    is_repetitive = len(cells) >= 4 and len(set(cells)) <= len(cells) / 3 and contents.words_a_cell(table, column) < 2
+    is_repetitive = len(cells) >= 4 and len(set(cells)) <= len(cells) / 3 and contents.words_per_cell(table, column) < 2
     return is_repetitive and any(contents.holds_prose(table, other) for other in table.columns)
 
 
 def _names_a_text(table: Table, column: str) -> bool:
-    """`pred_lang` and `ref_id` do not, but `hyp_base_model` does where it holds sentences."""
+    """Whether a column is a text and not about one, as `pred_lang` is. Sentences in it outweigh its name."""
     is_about_text = names.words(column) & _WORDS_ABOUT_TEXT or _is_category(table, column)
     return could_hold_text(table, column) and (not is_about_text or contents.holds_prose(table, column))
 
@@ -78,7 +78,7 @@ def which_reference_column(table: Table, columns: Iterable[str]) -> InputError:
     return InputError.at(table.name, None, cause, "name it with --ref-column")
 
 
-def _the_one(table: Table, candidates: Sequence[str]) -> str | None:
+def _sole_reference(table: Table, candidates: Sequence[str]) -> str | None:
     """The column, as written rather than normalized. Several that differ are for the user to choose from."""
     written = [column for column in candidates if not is_other_form(column, candidates)]
     written.sort(key=lambda column: (bool(names.words(column) & names.NORMALIZED_WORDS), column))
@@ -118,7 +118,7 @@ def text_as_reference(planned: PlannedTable) -> str | None:
         )
     if len(rivals) < 2 or names.canonical(general[0]) == "sentence":
         return text_column(planned)
-    return _the_one(planned.table, rivals)
+    return _sole_reference(planned.table, rivals)
 
 
 def _reference_column(planned: PlannedTable) -> str | None:
@@ -127,23 +127,23 @@ def _reference_column(planned: PlannedTable) -> str | None:
     # A `target` may be a translation.
     if usual and (names.canonical(usual) != "target" or _is_transcript(planned, usual) or not general_texts(planned)):
         # A second column of that name has a number added.
-        return _the_one(table, [column for column in free if column.lower().partition(" (")[0] == usual.lower()])
+        return _sole_reference(table, [column for column in free if column.lower().partition(" (")[0] == usual.lower()])
     texts = [column for column in free if _names_a_text(table, column)]
     for hint in (Hint.REFERENCES, Hint.LIKELY_REFERENCES):
         named = [column for column in texts if hint_of(column) == hint and _is_transcript(planned, column)]
         if named:
-            return _the_one(table, named)
+            return _sole_reference(table, named)
     return None
 
 
 def _is_transcript(planned: PlannedTable, column: str) -> bool:
-    """A `label` may be an intent, and `correct` a yes or a no. Then another column has the text."""
+    """Whether a column named like references holds speech. A `label` may be an intent, and `correct` a yes or no."""
     table, general = planned.table, general_texts(planned)
     if not contents.sample(table, column):
         return False
     for other in general or planned.free_columns:
         if other != column and could_hold_text(table, other) and likeness(table, column, other).is_alike:
-            return contents.words_a_cell(table, column) > contents.words_a_cell(table, other) / 2
+            return contents.words_per_cell(table, column) > contents.words_per_cell(table, other) / 2
     is_plain = bool(names.words(column) & names.REFERENCE_WORDS)
     if contents.holds_prose(table, column):
         return is_plain or not general
@@ -168,7 +168,8 @@ def with_own_columns(planned: PlannedTable) -> PlannedTable:
     """With the user's choices under the names that this table gives those columns, and without those that it lacks."""
     columns, table = {}, planned.table
     for name, role in planned.plan.columns.items():
-        if column := name if name in table.columns else names.find(table.columns, [names.canonical(name)]):
+        column = name if name in table.columns else names.find(table.columns, [names.canonical(name)])
+        if column:
             columns[column] = role
         elif planned.is_settled and not planned.problem:
             planned = replace(planned, problem=InputError.at(table.name, None, f"it has no column {name!r}"))

@@ -15,7 +15,10 @@ _LONGEST_ID = 400
 def sample(table: Table, column: str) -> list[str]:
     """Some of the cells that are not empty."""
     cells = table.columns[column]
-    return list(filter(None, labels(list(spread(cells))))) or list(spread(list(filter(None, labels(cells)))))
+    if filled := list(filter(None, labels(list(spread(cells))))):
+        return filled
+    # The column is so sparse that all of it must be searched.
+    return list(spread(list(filter(None, labels(cells)))))
 
 
 def holds_numbers(table: Table, column: str) -> bool:
@@ -38,11 +41,11 @@ def holds_records(table: Table, column: str) -> bool:
     return False
 
 
-def words_a_cell(table: Table, column: str) -> float:
+def words_per_cell(table: Table, column: str) -> float:
     return fmean(map(word_count, sample(table, column) or [""]))
 
 
-def letters_a_cell(table: Table, column: str) -> float:
+def characters_per_cell(table: Table, column: str) -> float:
     return fmean(map(len, labels(list(spread(table.columns[column], 1_000)))))
 
 
@@ -57,7 +60,7 @@ def holds_prose(table: Table, column: str) -> bool:
     cells = sample(table, column)
     if not cells or holds_numbers(table, column) or holds_records(table, column):
         return False
-    return words_a_cell(table, column) >= (2 if len(set(cells)) > len(cells) / 2 else 4)
+    return words_per_cell(table, column) >= (2 if len(set(cells)) > len(cells) / 2 else 4)
 
 
 def counts_rows(table: Table, column: str) -> bool:
@@ -67,9 +70,9 @@ def counts_rows(table: Table, column: str) -> bool:
 
 
 def is_measure(table: Table, column: str) -> bool:
-    return holds_fractions(table, column) or bool(
-        names.words(column) & names.MEASURE_WORDS and holds_numbers(table, column)
-    )
+    if names.words(column) & names.MEASURE_WORDS:
+        return holds_numbers(table, column)
+    return holds_fractions(table, column)
 
 
 def could_identify(table: Table, column: str) -> bool:

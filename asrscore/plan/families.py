@@ -32,9 +32,8 @@ def _could_be_transcript(planned: PlannedTable) -> bool:
     is_list_of_hypotheses = (
         segments.text_column(table) and not contents.named_ids(table) and len(table) <= _MOST_HYPOTHESES
     )
-    return source.suffix == ".json" and (
-        not len(table) or (len(table) == 1 and has_text) or bool(is_list_of_hypotheses)
-    )
+    is_one_record = not len(table) or (len(table) == 1 and has_text)
+    return source.suffix == ".json" and (is_one_record or bool(is_list_of_hypotheses))
 
 
 def _singles_and_tables(files: Sequence[PlannedTable]) -> tuple[list[PlannedTable], list[PlannedTable]]:
@@ -50,7 +49,10 @@ def as_transcript(planned: PlannedTable, why: Decision = ONE_OF_MANY) -> Planned
 
 
 def one_table(name: str, stem: str, files: Iterable[PlannedTable]) -> PlannedTable:
-    """Whisper writes each transcript in five formats, and LibriTTS in two forms; one of them is read."""
+    """The files as a table with a row per recording.
+
+    Of files with one stem, only one is read: Whisper writes each transcript in five formats, and LibriTTS in two forms.
+    """
 
     def preference(planned: PlannedTable) -> tuple[bool, bool, int]:
         suffix = planned.table.sources[0].suffix
@@ -81,7 +83,7 @@ def of_folder(folder: PurePosixPath, files: Sequence[PlannedTable]) -> list[Plan
 
 
 def _stands_beside_runs(references: Table, singles: Sequence[PlannedTable]) -> bool:
-    """As `ref.txt` does beside `tiny.txt`, and as neither `manifest.csv` nor `gold_price.txt` does among clips."""
+    """Whether the other files are runs on these references, as `tiny.txt` is on `ref.txt`, and not a clip each."""
     if any(each.table is references for each in singles) and names_only_references(references.stem):
         return True
     return len(references) > 1 and all(len(each.table) == len(references) for each in singles)
@@ -138,7 +140,7 @@ def _are_line_aligned(files: Iterable[PlannedTable]) -> bool:
 
 
 def by_tag(folder: PurePosixPath, files: Sequence[PlannedTable]) -> list[PlannedTable]:
-    """A table for each tag in the files' names. None if the names have no tags that tell arms from references."""
+    """A table for each tag in the files' names. Empty if the names have no tags that tell arms from references."""
     families, strays = defaultdict(list), []
     for each, tag in zip(files, tags_of([each.table.stem for each in files]), strict=True):
         if tag is None:
@@ -152,7 +154,7 @@ def by_tag(folder: PurePosixPath, files: Sequence[PlannedTable]) -> list[Planned
 
 
 def of_named_files(files: Sequence[PlannedTable]) -> list[PlannedTable]:
-    """A shell may spell `*.txt` out. Tagged files whose lines match are sets, though, and stay apart."""
+    """Sort the files that a shell makes of `*.txt` by their tags. Those whose lines match are sets, and stay apart."""
     singles, tables = _singles_and_tables(files)
     lengths = Counter(len(each.table) for each in singles if each.table.shape == "lines" and len(each.table) > 1)
     if sum(count for count in lengths.values() if count > 1) == len(singles):

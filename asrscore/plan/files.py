@@ -29,7 +29,7 @@ class Given:
 
     @property
     def name(self) -> str:
-        """That of the folder that holds the tables, if they are folders too or lie in several; or else the first's."""
+        """A name for a project of these files: their common folder if they are a tree, or else the first's stem."""
         tables = [each.table for each in self.tables]
         first, *others = (PurePosixPath(table.name) for table in tables)
         shared = next((own.name for own in first.parents if all(own in other.parents for other in others)), "")
@@ -60,8 +60,7 @@ def read_paths(
     every = [*named, *([Path(meta)] if meta else [])]
     shown = {path: name_of(path, every if short_names else ()) for path in every}
     found = _files_at(shown)
-    is_first_likely = len(named) > 1 and not any(suggests_references(path.name) for path in named[1:])
-    leading = references or [path for path in named[:1] if is_first_likely and hint_of(path.name) >= Hint.NONE]
+    leading = references or _likely_references(named)
     sources = [source for own in found.values() for source in own]
     folders = FolderReader(chosen, sources, [shown[path].removesuffix(".zip") for path in leading])
 
@@ -83,10 +82,17 @@ def read_paths(
     tables = shards.with_shards_merged(tables)
     if not references and not any(path.is_dir() for path in named):
         tables = families.of_named_files(tables)
-    for each in read(Path(meta)) if meta else ():
-        tables.append(_in_role(each, "metadata"))
+    if meta:
+        tables += [_in_role(each, "metadata") for each in read(Path(meta))]
     _check_choices(chosen, tables)
     return Given(tables)
+
+
+def _likely_references(paths: Sequence[Path]) -> list[Path]:
+    """The first of several paths, unless it is named as outputs or another is named as references."""
+    if len(paths) < 2 or hint_of(paths[0].name) < Hint.NONE:
+        return []
+    return [] if any(suggests_references(path.name) for path in paths[1:]) else [paths[0]]
 
 
 def _files_at(shown: dict[Path, str]) -> dict[Path, list[Source]]:

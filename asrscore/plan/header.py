@@ -38,7 +38,7 @@ def _is_usual_name(cell: str) -> bool:
     return "_" in cell and " " not in cell and bool(words & _WORDS_OF_NAMES) and not _AUDIO_OR_NUMBER.search(cell)
 
 
-def known_names(cells: _Cells) -> int:
+def count_usual_names(cells: _Cells) -> int:
     return sum(_is_usual_name(cell.strip()) for cell in cells if len(cell) < _LONGEST_NAME)
 
 
@@ -59,14 +59,15 @@ def _columns(first: _Cells, below: Sequence[_Cells]) -> list[tuple[str, list[str
     ]
 
 
-def _is_like_the_rows_below(first: _Cells, below: Sequence[_Cells]) -> bool:
-    """Whether it has an id or a number where they have one."""
+def _has_numbers_like(first: _Cells, below: Sequence[_Cells]) -> bool:
+    """Whether a row has an id or a number in a column where the other rows have one of the same pattern."""
     return any(
         "9" in _pattern(cell) and _pattern(cell) in map(_pattern, under) for cell, under in _columns(first, below)
     )
 
 
-def _is_unlike_the_rows_below(first: _Cells, below: Sequence[_Cells]) -> bool:
+def _looks_like_header(first: _Cells, below: Sequence[_Cells]) -> bool:
+    """Whether a row of short cells lacks what the rows below share: numbers, lower case, or texts that are alike."""
     columns = [(cell, under) for cell, under in _columns(first, below) if under]
     if not columns or any(len(cell.split()) > _MOST_WORDS_IN_A_NAME for cell, _ in columns):
         return False
@@ -86,12 +87,13 @@ def _is_unlike_the_rows_below(first: _Cells, below: Sequence[_Cells]) -> bool:
 
 
 def find_header(grid: Grid) -> Decision:
+    """The header's line, or "0" for none: the row with the most usual names, or else a first row unlike the rest."""
     lines, top = zip(*grid.rows[:SEARCHED_ROWS], strict=True)
     usual_width = Counter(map(_filled, top)).most_common(1)[0][0]
     # A title is narrower than the table. pandas leaves the name of its index blank.
     wide = [at for at, cells in enumerate(top) if _filled(cells[1:]) + 1 >= min(usual_width, 2)]
-    best = max(wide, key=lambda at: known_names(top[at]))
-    known, is_data = known_names(top[best]), _is_like_the_rows_below(top[best], top[best + 1 :] or top[:best])
+    best = max(wide, key=lambda at: count_usual_names(top[at]))
+    known, is_data = count_usual_names(top[best]), _has_numbers_like(top[best], top[best + 1 :] or top[:best])
     # A row of data may well say "text" or "output".
     if known > 1 or (known and not is_data and (best == wide[0] or _filled(top[best]) > _filled(top[wide[0]]))):
         return Decision(str(lines[best]), "it has usual names of columns", "contents" if best else "name")
@@ -99,9 +101,8 @@ def find_header(grid: Grid) -> Decision:
     if numbers == list(map(str, range(len(numbers)))) and not all(cells[-1].strip().isdecimal() for cells in top):
         return Decision(str(lines[0]), "it numbers the columns, as pandas does where they have no names")
     first = next(at for at in wide if _filled(top[at]) >= usual_width - 1)
-    if not _is_like_the_rows_below(top[first], top[first + 1 :]) and _is_unlike_the_rows_below(
-        top[first], top[first + 1 :]
-    ):
+    row, below = top[first], top[first + 1 :]
+    if not _has_numbers_like(row, below) and _looks_like_header(row, below):
         return Decision(str(lines[first]), "it is unlike the rows below it", "contents")
     return Decision("0", "the first row is like the others")
 
@@ -113,7 +114,7 @@ def with_usual_names(table: Table) -> Table:
     """
     columns = [column for column in table.columns if len(table.columns) <= 2 or contents.sample(table, column)]
     prose = [column for column in columns if contents.holds_prose(table, column)]
-    forms = [column for column in prose[1:] if _are_mostly_equal(table, prose[0], column)]
+    forms = [column for column in prose[1:] if _are_forms_of_one_text(table, prose[0], column)]
     if len(columns) > 2 and len(prose) != len(forms) + 1:
         return table
     text = prose[0] if len(prose) == 1 or len(columns) > 2 else columns[-1]
@@ -125,12 +126,11 @@ def with_usual_names(table: Table) -> Table:
     return replace(table, columns={usual.get(column, column): table.columns[column] for column in columns})
 
 
-def _are_mostly_equal(table: Table, first: str, second: str) -> bool:
-    """But for case and punctuation, in which they do differ."""
+def _are_forms_of_one_text(table: Table, first: str, second: str) -> bool:
+    """Whether two columns differ, but mostly in nothing more than case and punctuation."""
     pairs = list(zip(spread(table.columns[first]), spread(table.columns[second]), strict=True))
-    return fmean(letters(one) == letters(other) for one, other in pairs) >= 0.8 and any(
-        one != other for one, other in pairs
-    )
+    same_letters = fmean(letters(one) == letters(other) for one, other in pairs)
+    return same_letters >= 0.8 and any(one != other for one, other in pairs)
 
 
 def without_totals(table: Table) -> Table:

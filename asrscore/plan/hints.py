@@ -13,6 +13,8 @@ _NEUTRAL_WORDS = (
 
 
 class Hint(IntEnum):
+    """What a name suggests, on a scale: below `NONE` it points to outputs, and above it to references."""
+
     OUTPUTS = -3
     A_SYSTEM = -2
     LIKELY_OUTPUTS = -1
@@ -22,7 +24,11 @@ class Hint(IntEnum):
 
 
 def hint_of(name: str) -> Hint:
-    """`pred_manifest` holds outputs, and `asr_reference` references."""
+    """What the name of a file, a folder or a column suggests.
+
+    >>> [hint_of(name).name for name in ("pred_manifest", "asr_reference", "whisper-small", "calls")]
+    ['OUTPUTS', 'REFERENCES', 'A_SYSTEM', 'NONE']
+    """
     words = names.words(name)
     if words & names.OUTPUT_WORDS:
         return Hint.OUTPUTS
@@ -71,7 +77,7 @@ def _shared_folders(parts: list[str], other: list[str]) -> int:
 
 
 def is_paperwork(stem: str) -> bool:
-    """Such as `run_log` or `wer-summary-test`."""
+    """Whether a file is named as a log, a report or the like, such as `run_log` or `wer-summary-test`."""
     return bool(names.words(stem) & names.PAPERWORK_WORDS) or names.canonical(stem) == "read_me"
 
 

@@ -24,6 +24,7 @@ class _Rows:
         return len(set(zip(self.arms, keys, strict=True)) if self.arm_count > 1 else set(keys)) == len(keys)
 
     def clips(self) -> list[tuple[str, ...]]:
+        """For each row, the cells that describe its clip: the reference, the audio, the speaker and so on."""
         table = self.planned.table
         about_clips = names.find_all(table.columns, (*names.AUDIO, *names.START, *names.TEST_SET, FOLDER))
         about_clips += [column for column in self.planned.spare_columns if names.words(column) & names.CLIP_WORDS]
@@ -111,7 +112,10 @@ def _qualified(rows: _Rows, key: Key) -> PlannedTable | None:
 
 
 def _meaning_of_repeats(planned: PlannedTable) -> Decision:
-    """FLEURS gives one id to all readings of a sentence. A retry has a status, or names the same audio file."""
+    """Whether rows with one id and one reference are separate utterances or retries.
+
+    FLEURS gives one id to all readings of a sentence. A retry has a status, or names the same audio file.
+    """
     table, plan = planned.table, planned.plan
     is_log = any(names.words(column) & names.RETRY_WORDS for column in table.columns)
     if plan.hyp_columns and not is_log and not names.find(table.columns, names.AUDIO):

@@ -16,7 +16,7 @@ _MAX_FOLDERS = 3
 
 
 class Keys(NamedTuple):
-    """Both sides' ids, in a form in which those of one utterance are equal."""
+    """Both sides' ids, in a form in which those of one utterance are equal. `wanted` are looked up in `known`."""
 
     known: Sequence[str]
     wanted: Sequence[str]
@@ -36,21 +36,27 @@ def path_parts(path: str) -> list[str]:
 
 
 def _beginnings(stem: str) -> set[str]:
-    """Those that do not cut into a word or a number."""
+    """The stem's prefixes that do not cut into a word or a number."""
     ends = [found.end() for found in _SEPARATOR.finditer(stem)][:_MAX_AFFIXES]
     letters = _LETTERS_BEFORE_A_DIGIT.match(stem)
     return {stem[:end] for end in ends} | ({letters[0]} if letters else set())
 
 
 def _usual_beginnings(stems: Sequence[str]) -> list[str]:
-    """Those of at least half of the stems, so that a stray file hides none. Shortest first."""
+    """The prefixes of at least half of the stems, so that a stray file hides none. Shortest first."""
     uses = Counter(beginning for stem in stems for beginning in _beginnings(stem))
-    usual = (beginning for beginning, count in uses.items() if count > len(stems) / 2 or count == len(stems) / 2 > 1)
+    half = len(stems) / 2
+    # One of two stems is not enough.
+    usual = (beginning for beginning, count in uses.items() if count > half or (count == half and count > 1))
     return ["", *sorted(usual, key=len)]
 
 
 def trimmings(stems: Sequence[str], *, prefixes: bool = True) -> dict[str, list[str]]:
-    """The stems without each usual prefix and suffix, by a pattern such as `*_truth`. The least trimmed come first."""
+    """The stems without each usual prefix and suffix, by a pattern such as `*_truth`. The least trimmed come first.
+
+    >>> trimmings(["a_truth", "b_truth"])
+    {'*': ['a_truth', 'b_truth'], '*_truth': ['a', 'b']}
+    """
     suffixes = [suffix[::-1] for suffix in _usual_beginnings([stem[::-1] for stem in stems])]
     affixes = product(_usual_beginnings(stems) if prefixes else [""], suffixes)
     return {
@@ -72,15 +78,17 @@ def _endings(paths: Sequence[list[str]], kept: int) -> list[str]:
     return ["/".join(parts[-kept:]) for parts in paths]
 
 
+def _folded(key: str) -> str:
+    """In lower case, and a number in its shortest form: a spreadsheet turns 007 into 7, and pandas into 7.0."""
+    key = key.lower().removesuffix(".0")
+    if key.isdecimal():
+        return key.lstrip("0") or "0"
+    return key
+
+
 def _forms(known: Sequence[str], wanted: Sequence[str], *, are_files: bool) -> Iterator[Keys]:
-    """From the strictest on."""
-
-    def folded(ids: Sequence[str]) -> list[str]:
-        # A spreadsheet turns 007 into 7, and pandas into 7.0.
-        lowered = (each.lower().removesuffix(".0") for each in ids)
-        return [each.lstrip("0") or "0" if each.isdecimal() else each for each in lowered]
-
-    yield Keys(folded(known), folded(wanted))
+    """Both sides' ids in ever looser forms: by case and number, by the ends of their paths, and without tags."""
+    yield Keys(list(map(_folded, known)), list(map(_folded, wanted)))
     known_parts, wanted_parts = list(map(path_parts, known)), list(map(path_parts, wanted))
     depth = min(max(map(len, known_parts)), max(map(len, wanted_parts)), _MAX_FOLDERS + 1)
     for kept in range(depth, 0, -1):

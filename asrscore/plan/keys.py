@@ -15,9 +15,13 @@ from asrscore.read.table import FILE, FOLDER, Table
 class Strength(IntEnum):
     """How far columns can be trusted as ids before the text is looked at."""
 
+    # Small whole numbers, which may only count the rows.
     ROW_NUMBER = 0
+    # The same under a name such as `id`.
     NAMED_NUMBER = 1
+    # Values that look like ids, under any name.
     IDENTIFIER = 2
+    # The same under a name such as `id` or `path`.
     NAMED = 3
 
 
@@ -49,6 +53,7 @@ def possible_keys(planned: PlannedTable, among: Sequence[str]) -> Iterator[Key]:
 
 
 def complete_keys(planned: PlannedTable) -> list[str]:
+    """Each row's id as written. Raises `InputError` if any row has none."""
     if not planned.plan.id_columns:
         raise InputError.at(planned.table.name, None, "it has no column of ids", "name one with --id-column")
     keys = planned.keys(planned.plan.id_columns)
@@ -58,6 +63,7 @@ def complete_keys(planned: PlannedTable) -> list[str]:
 
 
 def spaced(texts: Iterable[object]) -> list[str]:
+    """The texts with single spaces between their words, for comparing."""
     written = list(map(str, texts))
     # A long table repeats each reference for every arm.
     by_text = {text: " ".join(text.split()) for text in set(written)}
@@ -65,7 +71,11 @@ def spaced(texts: Iterable[object]) -> list[str]:
 
 
 def occurrences(*columns: Sequence[object]) -> list[int]:
-    """For each row, how many earlier rows have the same cells."""
+    """For each row, how many earlier rows have the same cells.
+
+    >>> occurrences(["a", "b", "a", "a"])
+    [0, 0, 1, 2]
+    """
     seen: defaultdict[object, int] = defaultdict(int)
     numbers = []
     for cells in zip(*columns, strict=True):

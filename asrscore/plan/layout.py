@@ -104,6 +104,7 @@ def _sheet(grid: Grid, title: str, wanted: Plan, *, is_alone: bool) -> PlannedTa
 
 
 def _as_stored(source: Source, wanted: Plan) -> PlannedTable:
+    """The table of any file but a workbook, row for row as the file has it."""
     if source.suffix == PROJECT_SUFFIX:
         raise source.error(None, "a project is opened alone, and not among other files")
     if source.suffix in formats.DOCUMENT_SUFFIXES:
@@ -116,7 +117,7 @@ def _as_stored(source: Source, wanted: Plan) -> PlannedTable:
     kind = "table"
     if is_plain:
         guess = _plain_kind(source, wanted.read_as)
-        kind, wanted = guess.value, wanted if wanted.read_as else replace(wanted, read_as=guess)
+        kind, wanted = guess.value, replace(wanted, read_as=wanted.read_as or guess)
     if kind != "table":
         return PlannedTable(formats.TEXT_READERS[kind](source), wanted)
     text = source.text()
@@ -126,7 +127,8 @@ def _as_stored(source: Source, wanted: Plan) -> PlannedTable:
 def _plain_kind(source: Source, asked: Decision | None) -> Decision:
     """How the text is parsed. As a transcript it is taken as it stands, unless it is in a format of its own."""
     if asked and asked.value == "transcript":
-        announced = text_kinds.own_format(source, text := source.text())
+        text = source.text()
+        announced = text_kinds.own_format(source, text)
         # One line cannot be a header.
         return announced if announced and (announced.value != "table" or "\n" in text.strip()) else asked
     if asked and asked.value in (*formats.TEXT_READERS, "table"):

@@ -31,11 +31,13 @@ def _lead(champion: Pairing, challenger: Pairing) -> float | None:
     if not differing:
         return None
     rows = spread(differing)
-    cells = max(champion, challenger, key=lambda pairing: pairing.likeness.own).evidence[1]
-    before, after = (
-        fmean(resemblance(ref, cells[row]) if ref else 0 for ref, row in zip(each.references(rows), rows, strict=True))
-        for each in (champion, challenger)
-    )
+    cells = max(champion, challenger, key=lambda pairing: pairing.likeness.own).evidence.cells
+
+    def mean_resemblance(pairing: Pairing) -> float:
+        pairs = zip(pairing.references(rows), rows, strict=True)
+        return fmean(resemblance(ref, cells[row]) if ref else 0 for ref, row in pairs)
+
+    before, after = mean_resemblance(champion), mean_resemblance(challenger)
     return after - before if max(before, after) >= ALIKE * 0.8 else 0.0
 
 
@@ -51,7 +53,9 @@ def _contest(champion: Pairing, rival: Pairing | None, challenger: Pairing) -> t
     lead = _lead(champion, challenger)
     if lead is None:
         is_sharper = champion.has_repeated_keys and challenger.keys and not challenger.has_repeated_keys
-        return (challenger if is_sharper and challenger.strength >= champion.strength else champion), rival
+        if is_sharper and challenger.strength >= champion.strength:
+            return challenger, rival
+        return champion, rival
     if lead > _CLEAR_LEAD or (lead > -_CLEAR_LEAD and challenger.strength > champion.strength):
         return challenger, None
     if lead > -_CLEAR_LEAD and challenger.strength == champion.strength != Strength.NAMED:
@@ -60,7 +64,12 @@ def _contest(champion: Pairing, rival: Pairing | None, challenger: Pairing) -> t
 
 
 def best_pairing(planned: PlannedTable, utterances: Utterances) -> Pairing:
-    """Raises `InputError` if no way matches, or if two do equally well and differ."""
+    """The pairing under which the table's text is most like the references.
+
+    Each possible one challenges the best so far. Where two match a row differently, the text decides, and failing
+    that the columns' names. So ids that merely number the rows of a shuffled file lose to its audio paths.
+    Raises `InputError` if no way matches, or if two do equally well and differ.
+    """
     errors: list[InputError] = []
     champion, rival = None, None
     for found in possible_pairings(planned, utterances):
@@ -97,7 +106,7 @@ def check_against_references(pairing: Pairing) -> None:
 
 def _are_displaced(pairing: Pairing) -> bool:
     """Whether a good part of the outputs are unlike their own references, and much like others."""
-    cells, rows, texts = pairing.evidence[1], pairing.rows, pairing.utterances.texts
+    cells, rows, texts = pairing.evidence.cells, pairing.rows, pairing.utterances.texts
     strange = {
         output: pairing.positions[row]
         for row, ref in zip(rows, pairing.references(rows), strict=True)

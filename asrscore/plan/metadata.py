@@ -5,11 +5,7 @@ from collections.abc import Iterator
 from asrscore.errors import InputError, quoted
 from asrscore.plan import contents
 from asrscore.plan.ids import UNMATCHED
-from asrscore.plan.keys import (
-    Strength,
-    complete_keys,
-    possible_keys,
-)
+from asrscore.plan.keys import Strength, complete_keys, possible_keys
 from asrscore.plan.model import Decision, PlannedTable
 from asrscore.plan.utterances import Utterances
 from asrscore.read import names
@@ -18,10 +14,11 @@ _Columns = tuple[str, ...]
 
 
 def _ways(planned: PlannedTable, utterances: Utterances) -> Iterator[tuple[_Columns, _Columns]]:
-    """Its columns, and the references' in which their values might be found."""
+    """The joins to try: columns of the table, and those of the references that might hold the same values."""
     chosen, first = planned.plan.id_columns, utterances.first
     keys = possible_keys(planned, planned.free_columns)
-    for own in [chosen] if chosen else [key.columns for key in keys if key.strength > Strength.ROW_NUMBER]:
+    candidates = [chosen] if chosen else [key.columns for key in keys if key.strength > Strength.ROW_NUMBER]
+    for own in candidates:
         yield own, first.plan.id_columns
         yield from ((own, (column,)) for column in first.plan.having("audio"))
     fields = [column for each in utterances.tables for column in each.plan.having("metadata", "id")]

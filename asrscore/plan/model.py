@@ -23,7 +23,7 @@ Basis = Literal["user", "name", "contents", "position", "default"]
 
 @dataclass(frozen=True)
 class Decision:
-    """`why` continues the words "…, since"."""
+    """What was decided, and the reason for the user to read: `why` continues the words "…, since"."""
 
     value: str
     why: str
@@ -89,13 +89,13 @@ class Plan:
         return {name: value for name, value in values if isinstance(value, Decision)}
 
     def value(self, decision: str) -> str:
-        """ "" for what is not decided."""
+        """The value of the decision in this field, or "" if it is not made."""
         found: Decision | None = getattr(self, decision)
         return found.value if found else ""
 
     def is_chosen(self, decision: str) -> bool:
-        found: Decision | None = getattr(self, decision)
-        return bool(found and found.is_chosen)
+        found = getattr(self, decision)
+        return isinstance(found, Decision) and found.is_chosen
 
     def choices(self) -> Plan:
         """The part that the user chose."""
@@ -110,6 +110,7 @@ class Plan:
         )
 
     def having(self, *roles: str) -> tuple[str, ...]:
+        """The columns that have one of these roles."""
         return tuple(column for column, decision in self.columns.items() if decision.value in roles)
 
     @property
@@ -154,12 +155,11 @@ class PlannedTable:
 
     def deciding(self, **decisions: Any) -> PlannedTable:
         """With these fields of the plan, except any that the user chose."""
-        open_ones = {
-            name: value for name, value in decisions.items() if not getattr(getattr(self.plan, name), "is_chosen", None)
-        }
+        open_ones = {name: value for name, value in decisions.items() if not self.plan.is_chosen(name)}
         return replace(self, plan=replace(self.plan, **open_ones))
 
     def giving(self, columns: Iterable[str | None], role: Decision) -> PlannedTable:
+        """With this role for these columns. A None among them, for a column that was not found, is passed over."""
         return self.deciding(columns=self.plan.columns | {column: role for column in columns if column})
 
     def without(self, columns: Iterable[str]) -> PlannedTable:
@@ -174,11 +174,12 @@ class PlannedTable:
 
     @property
     def free_columns(self) -> list[str]:
+        """The columns that have no role yet."""
         return [column for column in self.table.columns if column not in self.plan.columns]
 
     @property
     def spare_columns(self) -> list[str]:
-        """The free ones, and those that were only found to be no arm."""
+        """The free columns, and those whose role only says that they are no arm. Any may yet become an id."""
         roles = self.plan.columns
         no_arms = {name for name in self.plan.having("metadata", "ignored") if roles[name].basis == "contents"}
         return [column for column in self.table.columns if column not in roles or column in no_arms]
@@ -200,7 +201,9 @@ class PlannedTable:
         for column in self.plan.arm_columns:
             cells = labels(self.table.columns[column])
             is_setting = names.canonical(column) not in names.ARM and not any(map(str.isalpha, cells[0]))
-            parts.append([f"{column}={cell}" if cell else "" for cell in cells] if is_setting else cells)
+            if is_setting:
+                cells = [f"{column}={cell}" if cell else "" for cell in cells]
+            parts.append(cells)
         if len(parts) > 1:
             return ["/".join(cells) if all(cells) else "" for cells in zip(*parts, strict=True)]
         return parts[0] if parts else [""] * len(self.table)

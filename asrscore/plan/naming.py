@@ -179,7 +179,7 @@ def _answered(planned: PlannedTable) -> dict[tuple[str, str], set[int]]:
 
 
 def _are_two_runs(first: dict[tuple[str, str], set[int]], second: dict[tuple[str, str], set[int]]) -> bool:
-    """A retry or a shard has mostly other utterances than the file that it completes."""
+    """Whether both files have mostly the same utterances for some arm, as a retry or a shard would not."""
     shared = ((first[arm], second[arm]) for arm in first.keys() & second.keys())
     return any(2 * len(own & theirs) > max(len(own), len(theirs)) for own, theirs in shared)
 

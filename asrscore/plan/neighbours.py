@@ -67,6 +67,7 @@ def _written_lines(table: Table) -> int:
 
 
 def _lines_up(table: Table, other: Table) -> bool:
+    """Whether they could be matched by order: they have as many rows, and the same starts if both have times."""
     if other.shape == "files" or max(_written_lines(table), _written_lines(other)) > min(len(table), len(other)):
         return False
     starts = [names.find(each.columns, names.START) for each in (table, other)]

@@ -40,7 +40,7 @@ def _other_role(planned: PlannedTable, column: str) -> Decision:
     table, plan, name = planned.table, planned.plan, names.canonical(column)
     if plan.value("role") == "ignored":
         return Decision("ignored", "its table is skipped")
-    if len(plan.hyp_columns) == 1 and requests.is_ours(table, column, plan.hyp_columns[0]):
+    if len(plan.hyp_columns) == 1 and requests.describes_requests(table, column, plan.hyp_columns[0]):
         return Decision("status", "its values are those of requests", "name")
     if plan.hyp_columns and name == "words":
         return Decision.by_name("measure")

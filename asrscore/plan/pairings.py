@@ -3,22 +3,23 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from asrscore.errors import InputError, quoted
 from asrscore.plan import column_names, contents
 from asrscore.plan.ids import UNMATCHED, Keys
-from asrscore.plan.keys import (
-    Key,
-    Strength,
-    possible_keys,
-)
+from asrscore.plan.keys import Key, Strength, possible_keys
 from asrscore.plan.model import Decision, PlannedTable
 from asrscore.plan.resemblance import Likeness, spread
 from asrscore.plan.utterances import Utterances
 from asrscore.read import names
 
 _MOST_TEXT_COLUMNS = 12
+
+
+class Evidence(NamedTuple):
+    likeness: Likeness
+    cells: Sequence[Any]
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +41,7 @@ class Pairing:
 
     @cached_property
     def rows(self) -> Sequence[int]:
-        """A sample of those that are matched."""
+        """A sample of the rows that are matched."""
         if UNMATCHED not in self.positions:
             return spread(range(len(self.positions)))
         return spread([row for row, at in enumerate(self.positions) if at != UNMATCHED])
@@ -49,20 +50,20 @@ class Pairing:
         return ["" if self.positions[row] == UNMATCHED else self.utterances.texts[self.positions[row]] for row in rows]
 
     @cached_property
-    def evidence(self) -> tuple[Likeness, Sequence[Any]]:
-        """The cells of the column that is most like the references, and how like."""
+    def evidence(self) -> Evidence:
+        """The column that is most like the references under this pairing."""
         columns = [self.planned.table.columns[column] for column in _text_columns(self.planned)]
-        judged = [
-            (Likeness.of(self.references(self.rows), [cells[row] for row in self.rows]), cells) for cells in columns
-        ]
-        return max(judged, key=lambda pair: pair[0].own, default=(Likeness(), [""] * len(self.positions)))
+        references = self.references(self.rows)
+        judged = [Evidence(Likeness.of(references, [cells[row] for row in self.rows]), cells) for cells in columns]
+        return max(judged, key=lambda each: each.likeness.own, default=Evidence(Likeness(), [""] * len(self.positions)))
 
     @property
     def likeness(self) -> Likeness:
-        return self.evidence[0]
+        return self.evidence.likeness
 
     @property
     def is_trusted(self) -> bool:
+        """Whether real ids match at least half of the rows, so that the text need not vouch for the pairing."""
         return self.strength >= Strength.IDENTIFIER and not (self.keys and self.keys.is_loose) and self.coverage >= 0.5
 
     @property

@@ -59,16 +59,8 @@ def placed(planned: PlannedTable, utterances: Utterances, positions: Sequence[in
 def beside_references(planned: PlannedTable, sets: Sequence[Utterances], *, is_named_as_outputs: bool) -> PlannedTable:
     """Placed as outputs if it has any, and else as metadata, in the set that it fits best. Of equals, the first."""
     role = planned.plan.value("role")
-    pairings, errors = [], []
-    for utterances in sets if role != "metadata" else ():
-        try:
-            pairings.append(matching.best_pairing(planned, utterances))
-        except InputError as error:
-            errors.append(error)
-        if pairings and _fit(pairings[-1]) >= _BEYOND_DOUBT:
-            break
-    if pairings:
-        pairing = max(pairings, key=_fit)
+    pairing, errors = (None, []) if role == "metadata" else _best_fit(planned, sets)
+    if pairing:
         matched = _with_outputs(pairing, has_some=is_named_as_outputs or role == "outputs")
         if matched.plan.hyp_columns:
             return _as_outputs(matched, pairing)
@@ -85,6 +77,19 @@ def beside_references(planned: PlannedTable, sets: Sequence[Utterances], *, is_n
         else:
             return placed(keyed, utterances, rows)
     raise errors[0] if column_names.text_column(planned) else errors[-1]
+
+
+def _best_fit(planned: PlannedTable, sets: Sequence[Utterances]) -> tuple[Pairing | None, list[InputError]]:
+    """The table's pairing with the set that it fits best, and the errors of the sets that it does not fit at all."""
+    pairings, errors = [], []
+    for utterances in sets:
+        try:
+            pairings.append(matching.best_pairing(planned, utterances))
+        except InputError as error:
+            errors.append(error)
+        if pairings and _fit(pairings[-1]) >= _BEYOND_DOUBT:
+            break
+    return max(pairings, key=_fit, default=None), errors
 
 
 def _fit(pairing: Pairing) -> float:
@@ -115,7 +120,7 @@ def _as_outputs(planned: PlannedTable, pairing: Pairing) -> PlannedTable:
 
 
 def _check_for_merged_ids(planned: PlannedTable, pairing: Pairing) -> None:
-    """`a/1.wav` and `b/1.wav` are two clips, even if the references know only a `1`."""
+    """Refuse two ids that match one reference: `a/1.wav` and `b/1.wav` are two clips, though both end in `1`."""
     table = planned.table
     if not pairing.keys or not (pairing.keys.how or table.shape == "files"):
         return

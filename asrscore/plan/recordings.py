@@ -41,7 +41,7 @@ def _has_them_whole(table: Table, other: Table) -> bool:
         return not most_are_among(theirs, contents.named_ids(table))
     # Retries and further arms repeat an id too, but each of their rows is as long as the other side's.
     rows_each = len(table) / len(Counter(recordings))
-    own, whole = (contents.letters_a_cell(each, str(segments.text_column(each))) for each in (table, other))
+    own, whole = (contents.characters_per_cell(each, str(segments.text_column(each))) for each in (table, other))
     return rows_each > 1 and abs(own * rows_each - whole) < abs(own - whole) and own < 0.8 * whole
 
 

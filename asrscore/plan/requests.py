@@ -33,8 +33,11 @@ def hashable(cells: Sequence[Any]) -> Sequence[Any]:
     return list(map(repr, cells)) if {list, dict} & set(map(type, cells)) else cells
 
 
-def is_ours(table: Table, column: str, outputs: str) -> bool:
-    """A status of "reviewed" beside an output is somebody's note, and a mode of "streaming" a fact about the arm."""
+def describes_requests(table: Table, column: str, outputs: str) -> bool:
+    """Whether a column says which requests failed or count.
+
+    A status of "reviewed" beside an output is somebody's note, and a mode of "streaming" a fact about the arm.
+    """
     name = names.canonical(column)
     if name not in ("status", "mode", *_ERROR_NAMES):
         return False

@@ -38,11 +38,12 @@ def text_of(cell: Any) -> str:
 
 
 def letters(cell: Any) -> str:
+    """The start of a cell in lower case, without spaces or punctuation."""
     return "".join(text_of(cell).lower().translate(_WITHOUT_MARKS).split())[:_COMPARED_LETTERS]
 
 
 def word_count(cell: Any) -> int:
-    """In unspaced scripts each character counts."""
+    """The words in the start of a cell. In unspaced scripts each character counts as one."""
     return len(_TOKEN.findall(text_of(cell)))
 
 
@@ -104,6 +105,7 @@ class Likeness:
 
     @property
     def is_alike(self) -> bool:
+        """Whether the outputs resemble their references, outright or clearly more than by chance."""
         return self.own >= ALIKE or (self.pairs >= 3 and self.own > 1.5 * self.chance + 0.08)
 
     @property

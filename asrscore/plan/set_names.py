@@ -23,7 +23,7 @@ _Namer = Callable[[Sequence[PlannedTable]], list[Decision]]
 
 
 def leaderboard_name(planned: PlannedTable, part: str) -> Decision | None:
-    """`part` is "arm" or "set"."""
+    """The name of the "arm" or the "set", if the file is named as the Open ASR Leaderboard's results are."""
     found = _LEADERBOARD.fullmatch(planned.table.stem)
     return Decision(found[part], "the file is named as the Open ASR Leaderboard's are", "name") if found else None
 
@@ -36,7 +36,7 @@ def without_set(stem: str, set_name: str) -> str | None:
     """
     key = re.escape(_ROLE_AT_AN_END.sub("", set_name))
     found = re.fullmatch(rf"{key}[{_BETWEEN}]+(.+)|(.+?)[{_BETWEEN}]+{key}", stem, re.IGNORECASE)
-    return found[1] or found[2] if found else None
+    return (found[1] or found[2]) if found else None
 
 
 def are_lines_of_sets(files: Sequence[PlannedTable]) -> bool:
@@ -72,11 +72,13 @@ def _followers_by_stem(tables: Sequence[PlannedTable]) -> dict[PlannedTable, lis
         or not (each.plan.hyp_columns or each.plan.arm_columns or each.plan.role or hint_of(each.table.stem))
     ]
     followers = defaultdict(list)
-    for each in (each for each in tables if not _holds_only_references(each)):
+    for each in tables:
+        if _holds_only_references(each):
+            continue
         fitting = [leader for leader in leaders if without_set(each.table.stem, _set_name(leader))]
         # Of `test` and `test-other`, the longer name counts, unless it is itself an arm's file of the shorter.
         named = [leader for leader in fitting if _holds_only_references(leader)]
-        if leader := max(named, key=_length, default=None) or min(fitting, key=_length, default=None):
+        if leader := max(named, key=_name_length, default=None) or min(fitting, key=_name_length, default=None):
             followers[leader].append(each)
     if len({_set_name(leader) for leader in followers}) < len(followers):
         return {}
@@ -84,10 +86,12 @@ def _followers_by_stem(tables: Sequence[PlannedTable]) -> dict[PlannedTable, lis
     arms = [{without_set(each.table.stem, _set_name(leader)) for each in own} for leader, own in followers.items()]
     are_plain = not all(map(_holds_only_references, followers))
     has_references = any(_holds_only_references(each) or each.plan.ref_column for each in tables)
-    return {} if are_plain and (has_references or not set.intersection(*arms)) else followers
+    if are_plain and (has_references or not set.intersection(*arms)):
+        return {}
+    return followers
 
 
-def _length(references: PlannedTable) -> int:
+def _name_length(references: PlannedTable) -> int:
     return len(_set_name(references))
 
 

@@ -20,12 +20,8 @@ def without_stray_files(planned: PlannedTable, others: Sequence[PlannedTable]) -
     """A file with an odd name is skipped if no other table has its id. Any other file must be readable."""
     table = planned.table
     odd = _odd_rows(table) if table.shape == "files" and len(table) > 1 else set()
-    for other in others if odd else ():
-        for column in names.find_all(other.table.columns, names.ID + names.AUDIO):
-            if known := labels(other.table.columns[column]):
-                found = ids.positions(ids.comparable(known, table.columns[FILE], are_files=True))
-                # Each folder may have its own notes.txt.
-                odd = {row for row in odd if found[row] == ids.UNMATCHED or _is_stray_in(other.table, found[row])}
+    if odd:
+        odd = _unmatched(table, odd, others)
     if odd and len(odd) < len(table):
         strays = {table.file_of(row) for row in odd}
         table = table.taking([row for row in range(len(table)) if row not in odd])
@@ -34,6 +30,17 @@ def without_stray_files(planned: PlannedTable, others: Sequence[PlannedTable]) -
     if table.faults:
         return replace(planned, problem=InputError.of_all(table.faults))
     return planned if len(table) else replace(planned, problem=InputError.at(table.name, None, "the file has no rows"))
+
+
+def _unmatched(table: Table, rows: set[int], others: Sequence[PlannedTable]) -> set[int]:
+    """Those of these rows whose files no other table has among its ids."""
+    for other in others:
+        for column in names.find_all(other.table.columns, names.ID + names.AUDIO):
+            if known := labels(other.table.columns[column]):
+                found = ids.positions(ids.comparable(known, table.columns[FILE], are_files=True))
+                # Each folder may have its own notes.txt.
+                rows = {row for row in rows if found[row] == ids.UNMATCHED or _is_stray_in(other.table, found[row])}
+    return rows
 
 
 def skipped_if_stray(planned: PlannedTable, used: Sequence[PlannedTable]) -> PlannedTable:
@@ -69,7 +76,7 @@ def _is_stray_in(table: Table, row: int) -> bool:
 
 
 def _odd_rows(table: Table) -> set[int]:
-    """Those named as paperwork, or without the suffix or the number that most names have."""
+    """The files that are named as paperwork, or without the suffix or the number that most names have."""
     stems = table.columns[FILE]
     suffixes = [PurePosixPath(table.file_of(row)).suffix.lower() for row in range(len(table))]
     odd = {row for row, stem in enumerate(stems) if is_only_paperwork(stem)}

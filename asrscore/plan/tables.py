@@ -50,7 +50,7 @@ def plan_tables(tables: Sequence[PlannedTable]) -> Planning:
     tables = [_guarded(column_names.by_names, column_names.with_own_columns(each)) for each in tables]
     tables = set_names.with_shared_outputs(set_names.with_sets_by_name(tables), naming.told_apart)
     sorter = _Sorter(tables)
-    results = {each.number: sorter.place(each) for each in sorted(tables, key=sorter.turn)}
+    results = {each.number: sorter.place(each) for each in sorted(tables, key=sorter.order)}
     naming.name_sets(sorter.sets)
     for utterances in sorter.sets:
         named = naming.with_arm_names(utterances.tables, utterances.name if len(sorter.sets) > 1 else "")
@@ -112,15 +112,20 @@ class _Sorter:
     def claim(self, planned: PlannedTable) -> Claim:
         return self._claims[planned.number]
 
-    def turn(self, planned: PlannedTable) -> tuple[object, ...]:
-        """References come first, those that stand alone before those beside outputs, and metadata last."""
+    def order(self, planned: PlannedTable) -> tuple[int, ...]:
+        """The key by which tables are sorted to be placed: references, then other texts, and metadata last."""
         claim, plan = self.claim(planned), planned.plan
-        if not claim:
-            has_text = plan.hyp_columns or (not plan.role and column_names.text_column(planned))
-            return (2,) if has_text else (3, not planned.is_optional)
-        if planned.is_settled:
+        if claim and planned.is_settled:
+            # The table that began a set was matched to no other.
             return 0, bool(plan.match)
-        return 1, claim != Claim.CHOSEN, -min(claim, Claim.NAME), bool(plan.hyp_columns), -claim, not planned.is_first
+        if claim:
+            # A column of references counts as no more than a name, so those that stand alone precede those beside
+            # outputs.
+            strength = min(claim, Claim.NAME)
+            return 1, claim != Claim.CHOSEN, -strength, bool(plan.hyp_columns), -claim, not planned.is_first
+        if plan.hyp_columns or (not plan.role and column_names.text_column(planned)):
+            return (2,)
+        return 3, not planned.is_optional
 
     def place(self, planned: PlannedTable) -> PlannedTable:
         result = _guarded(self._placed, planned)
@@ -166,6 +171,7 @@ class _Sorter:
         return sorted(self.sets, key=distance)
 
     def _placed_claimant(self, given: PlannedTable, claim: Claim) -> PlannedTable:
+        """Place a table that may hold references: as more of a set's, as outputs after all, or in a new set."""
         others = (each.plan for each in self._tables if each is not given)
         arms_are_elsewhere = any(plan.arm_columns and plan.value("role") != "facts" for plan in others)
         planned = placing.as_references(
@@ -190,6 +196,7 @@ class _Sorter:
         return planned
 
     def _check_for_tie(self, planned: PlannedTable, utterances: Utterances) -> None:
+        """If the set's references have no better claim than this table, withdraw the set and ask the user."""
         first = self._tables[utterances.first.number]
         if self.claim(first) == self.claim(planned) and not first.is_first and not first.is_settled:
             error = claims.which_references([first, planned])

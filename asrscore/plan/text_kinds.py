@@ -30,7 +30,7 @@ def separator(source: Source, text: str) -> str:
 
     def fit(mark: str) -> tuple[int, bool]:
         rows = [line.replace('"', "").split(mark) for line in top if mark in line]
-        return max(map(header.known_names, rows), default=0), len(rows) == len(top)
+        return max(map(header.count_usual_names, rows), default=0), len(rows) == len(top)
 
     return max(("," if source.suffix == ".csv" else "\t", *SEPARATORS), key=fit)
 
@@ -56,7 +56,7 @@ def _is_trn(source: Source, top: list[str]) -> bool:
 def _is_table(source: Source, top: list[str]) -> bool:
     mark = separator(source, "\n".join(top))
     rows = [line.replace('"', "").split(mark) for line in top[: header.SEARCHED_ROWS]]
-    if any(header.known_names(cells) > 1 for cells in rows[:5]):
+    if any(header.count_usual_names(cells) > 1 for cells in rows[:5]):
         return True
     is_even = len(rows[0]) > 1 and all(len(cells) == len(rows[0]) for cells in rows)
     if mark in "\t|":
@@ -72,11 +72,11 @@ def _starts_with_ids(top: list[str]) -> bool:
         return True
     if len(top) < 2 or not all(word.isdecimal() and len(word) < 20 for word in first_words):
         return False
-    # Numbers that count the lines, or long ones of one length. Others are left to the files beside this one.
+    # Other numbers are left to the files beside this one.
     numbers = list(map(int, first_words))
-    return max(numbers) - min(numbers) < 1.5 * len(top) or (
-        len(set(map(len, first_words))) == 1 and min(numbers) > 9_999
-    )
+    count_the_lines = max(numbers) - min(numbers) < 1.5 * len(top)
+    are_long_codes = len(set(map(len, first_words))) == 1 and min(numbers) > 9_999
+    return count_the_lines or are_long_codes
 
 
 def own_format(source: Source, start: str) -> Decision | None:
@@ -90,7 +90,7 @@ def own_format(source: Source, start: str) -> Decision | None:
         return Decision("vtt" if start.startswith("WEBVTT") else "srt", "it starts as subtitles do")
     first_line = start[:2_000].partition("\n")[0]
     if any(
-        mark in first_line and header.known_names(first_line.split(mark)) >= least
+        mark in first_line and header.count_usual_names(first_line.split(mark)) >= least
         for mark, least in _NAMES_NEEDED.items()
     ):
         return Decision("table", "it starts with a header")

@@ -48,6 +48,7 @@ def _inner_text(value: Any) -> Any:
 
 
 def _meaning_of_lists(columns: Sequence[list[Any]], references: Sequence[Any]) -> Decision | None:
+    """Whether cells that are lists hold rival hypotheses, or the parts of one transcript."""
     lists = [list(map(_inner_text, cell)) for cells in columns for cell in spread(cells) if isinstance(cell, list)]
     several = [each for each in lists if len(each) > 1]
     if not several:
@@ -55,7 +56,8 @@ def _meaning_of_lists(columns: Sequence[list[Any]], references: Sequence[Any]) -
     if fmean(resemblance(each[0], each[1]) for each in several) >= 0.4:
         return Decision("hypotheses", "the items of each list resemble each other", "contents")
     said = fmean(map(word_count, references)) if references else 0
-    first, whole = (fmean(word_count(" ".join(map(str, each[:items]))) for each in several) for items in (1, None))
+    first = fmean(word_count(str(each[0])) for each in several)
+    whole = fmean(word_count(" ".join(map(str, each))) for each in several)
     if said and abs(first - said) < abs(whole - said):
         return Decision("hypotheses", "one item is as long as a reference", "contents")
     return Decision("parts", "its items are words or phrases")
@@ -66,11 +68,11 @@ def _texts(planned: PlannedTable, column: str) -> list[Cell]:
     cells = _unpacked(table.columns[column])
     if set(map(type, cells)) <= {str, Transcript, type(None)}:
         return cells
-    items = 1 if planned.plan.value("lists") == "hypotheses" else None
+    are_hypotheses = planned.plan.value("lists") == "hypotheses"
     texts: list[Cell] = []
     for row, cell in enumerate(map(_inner_text, cells)):
         if isinstance(cell, list) and all(isinstance(_inner_text(item), str) for item in cell):
-            cell = " ".join(map(_inner_text, cell[:items]))
+            cell = " ".join(map(_inner_text, cell[:1] if are_hypotheses else cell))
         if isinstance(cell, list | dict | bytes):
             raise table.error(row, f"{column!r} holds a {type(cell).__name__}, not text")
         texts.append(cell if isinstance(cell, Transcript) else as_text(cell))
@@ -78,9 +80,12 @@ def _texts(planned: PlannedTable, column: str) -> list[Cell]:
 
 
 def check_for_spreadsheet_errors(planned: PlannedTable) -> None:
-    """In the columns that are scored or matched by. Elsewhere they do no harm."""
+    """Refuse a cell such as #N/A in a column that is scored or matched by. Elsewhere it does no harm."""
     table = planned.table
-    for column in planned.plan.having("id", "reference", "output", "arm") if planned.plan.header else ():
+    # Only CSV, TSV and Excel files have a decision about their header.
+    if not planned.plan.header:
+        return
+    for column in planned.plan.having("id", "reference", "output", "arm"):
         cells = labels(table.columns[column])
         if found := SPREADSHEET_ERRORS.intersection(cells):
             row = min(map(cells.index, found))
@@ -115,7 +120,7 @@ def with_structure(planned: PlannedTable, utterances: Utterances) -> PlannedTabl
 
 
 def transcripts(planned: PlannedTable, column: str) -> Sequence[Cell]:
-    """A cell is a `Transcript` only where the file holds more than its text."""
+    """A column as it is scored. A cell is a `Transcript` only where the file holds more than its text."""
     plan, table = planned.plan, planned.table
     typed = plan.value("labels").split(BETWEEN_LABELS.strip())
     # A name may have a comma, and a user may put commas between names.
@@ -130,7 +135,7 @@ def transcripts(planned: PlannedTable, column: str) -> Sequence[Cell]:
 
 
 def words_column(planned: PlannedTable) -> str | None:
-    """Beside several columns of outputs, a list of words belongs to no one arm."""
+    """The column of word lists, if the table has one column of outputs for them to belong to."""
     return names.find(planned.plan.having("measure"), ("words",)) if len(planned.plan.hyp_columns) == 1 else None
 
 

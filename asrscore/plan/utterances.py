@@ -8,13 +8,7 @@ from typing import Any
 from asrscore.errors import InputError
 from asrscore.plan import ids
 from asrscore.plan.ids import UNMATCHED, Keys
-from asrscore.plan.keys import (
-    complete_keys,
-    different_references,
-    occurrences,
-    row_ids,
-    spaced,
-)
+from asrscore.plan.keys import complete_keys, different_references, occurrences, row_ids, spaced
 from asrscore.plan.model import PlannedTable
 from asrscore.plan.resemblance import letters
 
@@ -58,7 +52,7 @@ class Utterances:
         return self.tables[-1]
 
     def positions(self, planned: PlannedTable) -> list[int]:
-        """As `PlannedTable.positions`."""
+        """Each row's utterance, matched as the plan says. For metadata, each utterance's row."""
         plan = planned.plan
         if not self.tables or not plan.match:
             return [UNMATCHED] * len(planned.table)
@@ -69,6 +63,7 @@ class Utterances:
         return self.by_keys(planned, self.comparable(planned))
 
     def comparable(self, planned: PlannedTable) -> Keys:
+        """The keys of the utterances and of the table's rows, in a form in which those that match are equal."""
         plan = planned.plan
         if plan.value("match") == "text":
             own = planned.table.columns[str(plan.ref_column)]
@@ -77,11 +72,12 @@ class Utterances:
         return ids.comparable(self.keys(plan.against), complete_keys(planned), are_files=are_files)
 
     def comparable_fields(self, metadata: PlannedTable) -> Keys:
-        """Here each utterance looks for its row, since many may share one, as a speaker's do."""
+        """As `comparable`, but each utterance looks up a row, since many may share one, as a speaker's do."""
         are_files = self.first.table.shape == "files"
         return ids.comparable(complete_keys(metadata), self.keys(metadata.plan.against), are_files=are_files)
 
     def by_keys(self, planned: PlannedTable, keys: Keys) -> list[int]:
+        """Each row's utterance. Utterances that share a key are told apart by their references, then by order."""
         if len(set(keys.known)) == len(keys.known):
             return ids.positions(keys)
         known: Sequence[object] = keys.known

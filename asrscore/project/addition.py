@@ -34,9 +34,8 @@ class Addition:
         # The inputs that were given again, by id.
         self._repeated: list[str] = []
         self._has_replaced = False
-        self._number = (
-            max([0, *(each.addition for each in before.inputs), *(each.addition for each in before.audio)]) + 1
-        )
+        numbers = [each.addition for each in before.inputs] + [batch.addition for batch in before.audio]
+        self._number = max(numbers, default=0) + 1
         for planned, replaced_id in zip(given.tables, given.replaces or [""] * len(given.tables), strict=True):
             self._take_table(planned, replaced_id, replaces_namesakes)
         self._take_audio(given, file)
@@ -70,6 +69,7 @@ class Addition:
             self.notices.append(f"{same.name} is already in the project")
 
     def _gives_way(self, each: Input, replaced_id: str, replaces_namesakes: bool) -> bool:
+        """Whether a new file of its name takes this input's place."""
         if replaced_id:
             return each.id == replaced_id
         if each.status == "waiting":
@@ -77,7 +77,10 @@ class Addition:
         return replaces_namesakes and (each.holds_references or not each.arm_ids)
 
     def _is_same(self, each: Input, planned: PlannedTable) -> bool:
-        """Two runs can be alike to the byte, and a run can be like the references, so the name counts too."""
+        """Whether a table is this input, given again.
+
+        Equal bytes are not enough: two arms can give the same outputs, and a perfect run equals the references.
+        """
         table, chosen = planned.table, planned.plan.choices()
         if each.size != size_of(table.sources) or each.found.value("sheet") != planned.plan.value("sheet"):
             return False
@@ -111,7 +114,7 @@ class Addition:
         )
 
     def _take_audio(self, given: Given, file: ProjectFile) -> None:
-        """In a batch for each folder that holds tables too, since that is likely a set's, or else each top folder."""
+        """Put new audio into batches: one for each folder that holds tables too, or else for each top folder."""
         held = {pair for batch in self.before.audio_in_use() for pair in file.audio_index(batch.id).items()}
         new = [clip for clip in given.audio if (clip.name, sha256(clip.data)) not in held]
         if len(new) < len(given.audio):
@@ -131,15 +134,17 @@ class Addition:
 
     def with_later_runs(self, settled: State, merge: Merge) -> State:
         """With `merge` decided for the runs among these files that have an earlier arm's name."""
-        ids = {*self.tables, *(self._repeated if merge != "undecided" else ())}
+        ids = set(self.tables)
+        if merge != "undecided":
+            ids.update(self._repeated)
         given = {arm for each in settled.inputs if each.id in ids for arm in each.arm_ids.values()}
         later = [arm for arm in settled.arms if arm.id in given and arm.namesake]
         if merge == "undecided":
             names = {arm.id: arm.name for arm in settled.arms}
-            for arm in (arm for arm in later if arm.merge == "undecided"):
-                self.notices.append(
-                    f"there is already an arm {names[str(arm.namesake)]!r}, so the new run is {arm.name!r}"
-                )
+            for arm in later:
+                if arm.merge == "undecided":
+                    earlier = names[str(arm.namesake)]
+                    self.notices.append(f"there is already an arm {earlier!r}, so the new run is {arm.name!r}")
             return settled
         if not later and not self._has_replaced:
             cause = f"--{merge} found no later run with the name of an arm"
@@ -148,13 +153,13 @@ class Addition:
 
 
 def _has_same_name(each: Input, planned: PlannedTable) -> bool:
-    """Where a folder names the arm, as in `step2000/calls.jsonl`, that counts too."""
+    """Whether they have one stem and, where a folder names the arm as in `step2000/calls.jsonl`, one folder."""
     earlier, folder = (PurePosixPath(name).parent.name for name in (each.name, planned.table.name))
     return each.stem == planned.table.stem and (earlier not in each.arm_ids or folder in ("", earlier))
 
 
 def _is_namesake(each: Input, planned: PlannedTable) -> bool:
-    """A project has few tables of facts or terms, so their stems tell them apart."""
+    """Whether they have one name. For a table of facts or terms, of which a project has few, one stem is enough."""
     is_side_table = each.plan is not None and each.plan.value("role") in SIDE_TABLES
     return each.name == planned.table.name or (is_side_table and each.stem == planned.table.stem)
 

@@ -151,22 +151,8 @@ class ProjectFile:
                 database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
                 for statement in _SCHEMA:
                     database.execute(statement)
-            old, new = ({each.id for each in state.inputs} for state in (before, after))
-            database.executemany("DELETE FROM source WHERE input = ?", [[gone] for gone in old - new])
-            database.executemany(
-                "INSERT INTO source VALUES (?, ?, ?)",
-                ((added, own.name, own.data) for added in sorted(new - old) for own in sources[added]),
-            )
-            old, new = ({batch.id for batch in state.audio} for state in (before, after))
-            database.executemany("DELETE FROM audio WHERE batch = ?", [[gone] for gone in old - new])
-            database.executemany(
-                "INSERT INTO audio VALUES (?, ?, ?, ?)",
-                (
-                    (added, own.name, sha256(own.data), own.data)
-                    for added in sorted(new - old)
-                    for own in sources[added]
-                ),
-            )
+            _store_sources(database, before, after, sources)
+            _store_audio(database, before, after, sources)
             document = msgspec.json.encode(after)
             database.execute("DELETE FROM state")
             database.execute("INSERT INTO state VALUES (?, ?)", [document.decode(), sha256(document)])
@@ -212,9 +198,8 @@ class ProjectFile:
                 if not self._new and not self.path.is_file():
                     raise self._error("no such project")
                 # Reading opens it for writing too, where allowed, so that a killed writer's change is rolled back.
-                with closing(
-                    _connect(f"{self.path.as_uri()}?mode={'rwc' if write and self._new else 'rw'}")
-                ) as database:
+                mode = "rwc" if write and self._new else "rw"
+                with closing(_connect(f"{self.path.as_uri()}?mode={mode}")) as database:
                     yield database
         except sqlite3.Error as error:
             code = getattr(error, "sqlite_errorname", "")
@@ -236,6 +221,24 @@ class ProjectFile:
 
     def _error(self, cause: str) -> ProjectError:
         return ProjectError(f"{self.name}: {cause}")
+
+
+def _store_sources(
+    database: sqlite3.Connection, before: State, after: State, sources: Mapping[str, Sequence[Source]]
+) -> None:
+    old, new = {each.id for each in before.inputs}, {each.id for each in after.inputs}
+    database.executemany("DELETE FROM source WHERE input = ?", [[gone] for gone in old - new])
+    rows = ((added, own.name, own.data) for added in sorted(new - old) for own in sources[added])
+    database.executemany("INSERT INTO source VALUES (?, ?, ?)", rows)
+
+
+def _store_audio(
+    database: sqlite3.Connection, before: State, after: State, sources: Mapping[str, Sequence[Source]]
+) -> None:
+    old, new = {batch.id for batch in before.audio}, {batch.id for batch in after.audio}
+    database.executemany("DELETE FROM audio WHERE batch = ?", [[gone] for gone in old - new])
+    rows = ((added, own.name, sha256(own.data), own.data) for added in sorted(new - old) for own in sources[added])
+    database.executemany("INSERT INTO audio VALUES (?, ?, ?, ?)", rows)
 
 
 def _is_blank(database: sqlite3.Connection) -> bool:

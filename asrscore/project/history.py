@@ -17,23 +17,25 @@ def _with_reviews(state: State, changed: Sequence[Reviewed]) -> State:
     return replace(state, reviews=tuple(each for each in latest.values() if each.review))
 
 
-def _after(state: State, step: ReviewStep) -> State:
+def _with_step_recorded(state: State, step: ReviewStep) -> State:
     return replace(state, history=(*state.history, step)[-_STEPS_KEPT:])
 
 
 def with_step(state: State, label: str, by_set: Mapping[str, Mapping[str, Review]]) -> State:
-    """With these reviews, which are by set and id. A step that changes nothing is none."""
+    """Apply reviews, given by set and utterance id, as one step to undo. If they change nothing, no step is added."""
     before, after = [], []
     for name, reviews in by_set.items():
-        owner = next(each.id for each in state.having("used") if each.holds_references and each.set_name == name)
+        owner = state.references_of(name)[0].id
         known = state.reviews_of(name)
         for utterance, review in reviews.items():
             if (earlier := known.get(utterance, Review())) != (review or Review()):
                 before.append(Reviewed(owner, name, utterance, earlier))
                 after.append(Reviewed(owner, name, utterance, review))
+    if not after:
+        return state
     if len(state.sets) > 1 and len(sets := {each.set for each in after}) == 1:
         label += f", in the set {sets.pop()}"
-    return _after(_with_reviews(state, after), ReviewStep(label, tuple(before))) if after else state
+    return _with_step_recorded(_with_reviews(state, after), ReviewStep(label, tuple(before)))
 
 
 def with_entries(state: State, step: ReviewStep) -> State:
@@ -41,7 +43,8 @@ def with_entries(state: State, step: ReviewStep) -> State:
     saved = state.saved_settings
     if any(entry in getattr(saved, name) for name in _LISTS for entry in getattr(step, name)):
         return state
-    return _after(state.with_settings({name: (*getattr(saved, name), *getattr(step, name)) for name in _LISTS}), step)
+    lists = {name: (*getattr(saved, name), *getattr(step, name)) for name in _LISTS}
+    return _with_step_recorded(state.with_settings(lists), step)
 
 
 def undone(state: State, label: str) -> State:

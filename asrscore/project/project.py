@@ -47,14 +47,14 @@ class Project:
         return self.file.state()
 
     def corpus(self, state: State | None = None, set_name: str = "") -> Corpus:
-        """That set's, or the first's."""
+        """The corpus of a set, by default the first, in that state or else the one on file."""
         return self.reader.corpus(state or self.state(), set_name)
 
     def corpora(self, state: State) -> list[Corpus]:
         return [self.corpus(state, name) for name in state.sets]
 
     def state_when_settled(self) -> State:
-        """With the files in use that were saved but not yet tried, as after a kill. Nothing is written."""
+        """The state as `settle` would leave it, for reading a project that was killed before that."""
         state = self.state()
         return settling.settled(state, self.reader, lambda state: state)[0] if state.is_untried else state
 
@@ -110,8 +110,8 @@ class Project:
             # What was already waiting need not stop the rest.
             waited = {each.id for each in before.having("waiting")} if state.sets else set()
             errors = root_causes(error for input_id, error in problems.items() if input_id not in waited)
-            is_early = all(isinstance(error, NoOutputsError) for error in errors)
-            if not is_early or (needs_outputs and not state.sets):
+            only_lacks_outputs = all(isinstance(error, NoOutputsError) for error in errors)
+            if not only_lacks_outputs or (needs_outputs and not state.sets):
                 raise InputError.of_all(errors)
             addition.notices += (f"{error.problem} yet" for error in errors)
             state = addition.with_later_runs(state, merge) if state.sets else state
@@ -165,11 +165,9 @@ class Project:
         """Put a batch of audio into use, in that set or else in the one that it matches best."""
 
         def moved(state: State) -> State:
-            references = (
-                each.id for each in state.having("used") if each.holds_references and each.set_name == set_name
-            )
+            owner = next((each.id for each in state.references_of(set_name)), "")
             own = (each for each in state.audio if each.id == batch_id)
-            state = state.with_audio(replace(each, references=next(references, ""), is_removed=False) for each in own)
+            state = state.with_audio(replace(each, references=owner, is_removed=False) for each in own)
             return settling.with_audio_in_sets(state, self.reader)
 
         self._change(moved)
@@ -238,7 +236,7 @@ class Project:
         self._change(changed)
 
     def _change(self, change: Callable[[State], State]) -> None:
-        """If the file changed while this change was worked out, it is worked out again."""
+        """Store the state that `change` makes of the one on file. If the file changed meanwhile, start again."""
         while True:
             before = self.state()
             after = change(before)
@@ -249,7 +247,7 @@ class Project:
                 return
 
     def _edit(self, edit: Callable[[State], State], progress: Progress | None = None) -> None:
-        """A change after which other files may fit, or no longer fit."""
+        """As `_change`, and then settle the inputs, since after this edit others may fit or no longer fit."""
 
         def edited(before: State) -> State:
             state, _ = settling.settled(edit(before), self.reader, partial(self._checked, before, progress, {}))
@@ -258,7 +256,10 @@ class Project:
         self._change(edited)
 
     def _checked(self, before: State, progress: Progress | None, asked: Mapping[str, Any], state: State) -> State:
-        """Score the arms that are new since `before`, or all under settings that were just `asked` for."""
+        """The state, once it is shown to be fit for scoring. Raises `InputError` if it is not.
+
+        Only arms that are new since `before` are scored, or all of them if any settings were just `asked` for.
+        """
         corpora = self.corpora(state)
         self.admit(state, corpora)
         state = settling.with_known_fields(state, corpora, self.scorer, asked)
@@ -268,9 +269,9 @@ class Project:
         loaded_as = {corpus.name: name for name, corpus in zip(state.sets, corpora, strict=True)}
         for corpus in sets:
             name = loaded_as[corpus.part_of or corpus.name]
-            earlier = (each for each in before.having("used") if each.set_name == name and not asked)
+            earlier = (each for each in before.having("used") if each.set_name == name)
             scored = {arm for each in earlier for arm in each.arm_ids.values()}
-            if new := [run.name for run in corpus.runs if run.id not in scored]:
+            if new := [run.name for run in corpus.runs if asked or run.id not in scored]:
                 self.scorer.score(corpus, state.saved_settings, new, progress)
         return state
 

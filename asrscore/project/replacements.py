@@ -14,6 +14,7 @@ from asrscore.read.source import Source
 
 
 def read(state: State, old: Input, file: ProjectFile, uploads: Sequence[Source]) -> Given:
+    """The tables that the uploads make in place of `old`, each with the id of the input that it replaces."""
     sources = file.sources(old)
     if len(sources) > 1 or sources[0].name.startswith(f"{old.name}/"):
         members = _with_members_replaced(sources, old.name, uploads)
@@ -26,8 +27,8 @@ def read(state: State, old: Input, file: ProjectFile, uploads: Sequence[Source])
         return Given(read_sheets(uploads[0], old.found)[:1], replaces=[old.id])
     tables = read_sheets(uploads[0], Plan())
     titles = [each.plan.value("sheet") for each in tables]
-    for title in sheets.keys() - set(titles):
-        raise uploads[0].error(None, f"it has no sheet {title!r}; remove that one first")
+    if missing := [title for title in sheets if title not in titles]:
+        raise uploads[0].error(None, f"it has no sheet {missing[0]!r}; remove that one first")
     return Given(tables, replaces=[sheets.get(title, "") for title in titles])
 
 
@@ -39,7 +40,8 @@ def _with_members_replaced(old: Sequence[Source], folder: str, new: Sequence[Sou
         if len(same) > 1:
             raise source.error(None, f"{folder} has {len(same):,} files of that name; add the whole folder again")
         place = PurePosixPath(same[0] if same else old[0].name)
-        members.pop(str(place) if same else "", None)
+        if same:
+            members.pop(same[0], None)
         name = str(place.with_name(source.path.name))
         members[name] = replace(source, name=name)
     return [members[name] for name in sorted(members)]

@@ -9,7 +9,10 @@ from asrscore.project.state import Input, State
 
 
 def _unsettled(state: State, around: Input) -> State:
-    """Without the plans that rest on that input's: those of its set if it holds references, and of skipped files."""
+    """Make an input wait to be planned again, with those whose plans rest on its own.
+
+    They are the files that came with it and were skipped and, if it holds references, the rest of its set.
+    """
 
     def depends(other: Input) -> bool:
         was_skipped = other.addition == around.addition and other.plan and other.plan.value("role") == "ignored"
@@ -26,10 +29,9 @@ def corrected(state: State, each: Input, chosen: Plan) -> State:
     becomes_references = chosen.value("role") == "references" or chosen.ref_column
     if becomes_references and not each.holds_references and each.plan and not chosen.test_set:
         # It takes the role from its set's references, and not a set of its own.
-        for other in (other for other in state.having("used") if other.holds_references):
-            if other.set_name == each.set_name:
-                demoted = replace(other, chosen=replace(other.chosen, role=None), is_first=False)
-                state = _unsettled(state, other).with_inputs([replace(demoted, plan=None, status="waiting")])
+        for other in state.references_of(each.set_name):
+            demoted = replace(other, chosen=replace(other.chosen, role=None), is_first=False)
+            state = _unsettled(state, other).with_inputs([replace(demoted, plan=None, status="waiting")])
     if each.holds_references and chosen.value("role") not in ("", "references"):
         changed = replace(changed, is_first=False)
     if each.holds_references and chosen.value("test_set") != each.chosen.value("test_set"):
@@ -79,8 +81,8 @@ def replaced(state: State, old: Input, new: Input) -> State:
         is_optional=old.is_optional and not old.arm_ids and not old.holds_references,
     )
     state = _handed_over(state, old, new)
-    inputs = [own for each in state.inputs for own in ((new, each) if each.id == old.id else (each,))]
-    return replace(state, inputs=tuple(inputs))
+    at = [each.id for each in state.inputs].index(old.id)
+    return replace(state, inputs=(*state.inputs[:at], new, *state.inputs[at:]))
 
 
 def erased(state: State, ids: Collection[str]) -> State:

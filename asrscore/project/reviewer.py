@@ -48,6 +48,7 @@ class Reviewer:
         self.change(lambda state: self._checked(history.undone(state, label), ()))
 
     def with_corrections(self, state: State, source: Source, notices: list[str], preferred: str = "") -> State:
+        """The state with a table's corrections as one step. What there is to tell is appended to `notices`."""
         # A project with nothing to score says why when it is asked for a corpus.
         corpora = [self.reader.corpus(state, name) for name in state.sets or [""]]
         reviews, said = read_corrections(source, corpora, self.scorer.sets(corpora, state.saved_settings), preferred)

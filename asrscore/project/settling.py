@@ -19,7 +19,11 @@ Check = Callable[[State], State]
 
 
 def settled(state: State, reader: Reader, check: Check) -> tuple[State, dict[str, InputError]]:
-    """With as many inputs in use as can be scored together, and the problem of each that waits, by its id."""
+    """Plan the inputs, and bring into use as many as can be scored together.
+
+    When `check` refuses a state, the inputs to blame are left waiting and the others are planned again.
+    Returns the new state, and the problem of each waiting input by its id.
+    """
     inputs = state.having("used", "waiting")
     # What only joining or scoring the files showed.
     failures: dict[str, InputError] = {}
@@ -34,16 +38,20 @@ def settled(state: State, reader: Reader, check: Check) -> tuple[State, dict[str
         except ProjectError:
             raise
         except InputError as error:
-            failures |= dict.fromkeys((each.id for each in _suspects(error, state, result)), error)
+            failures |= dict.fromkeys((each.id for each in _to_blame(error, state, result)), error)
 
 
 def with_known_fields(state: State, corpora: Sequence[Corpus], scorer: Scorer, asked: Container[str] = ()) -> State:
-    """Without a setting whose field a set lacks, as when a file or a tag went, unless it was just `asked` for."""
-    try:
-        for corpus in corpora if "block" not in asked and state.saved_settings.block != "auto" else ():
-            blocks_of(corpus, state.saved_settings.block)
-    except InputError:
-        state = state.with_settings({"block": "auto"})
+    """Reset `block` and `set_by` to "auto" if they name a field that a set lacks, as after a file or a tag has gone.
+
+    `asked` names the settings that the user is changing right now. Those are not reset, so that a mistake is reported.
+    """
+    if "block" not in asked and state.saved_settings.block != "auto":
+        try:
+            for corpus in corpora:
+                blocks_of(corpus, state.saved_settings.block)
+        except InputError:
+            state = state.with_settings({"block": "auto"})
     try:
         scorer.sets(corpora, state.saved_settings)
     except InputError:
@@ -53,13 +61,16 @@ def with_known_fields(state: State, corpora: Sequence[Corpus], scorer: Scorer, a
     return state
 
 
-def _suspects(error: InputError, before: State, after: State) -> list[Input]:
-    """The input that the error names; or else those that came into use last; or else all."""
+def _to_blame(error: InputError, before: State, after: State) -> list[Input]:
+    """The inputs to leave waiting: the one that the error names, or else the latest to come into use, or else all."""
     used = after.having("used")
-    named = [each for each in used if error.file == each.name or error.file.startswith(f"{each.name}/")]
+    if named := [each for each in used if error.file == each.name or error.file.startswith(f"{each.name}/")]:
+        return named
     waited = {each.id for each in before.having("waiting")}
-    new = [each for each in used if each.id in waited]
-    return named or [each for each in new if each.addition == max(other.addition for other in new)] or used
+    if new := [each for each in used if each.id in waited]:
+        latest = max(each.addition for each in new)
+        return [each for each in new if each.addition == latest]
+    return used
 
 
 def _summary(problems: Mapping[str, InputError]) -> str:
@@ -85,7 +96,10 @@ def _settled(each: Input, planned: PlannedTable) -> Input:
 
 
 def _named_after_its_set(inputs: Sequence[Input], name: str) -> str:
-    """The id of an arm such as `de-tiny` for `tiny`. While its set was the only one, it kept its file's whole stem."""
+    """The id of an earlier arm that is this one with its set's name added, as `de-tiny` is `tiny`; or else "".
+
+    While a project has one set, an arm is named by its file's whole stem.
+    """
     for each in inputs:
         rest = without_set(each.stem, name)
         if rest and each.stem in each.arm_ids and (rest == each.set_name or without_set(each.set_name, rest)):
@@ -93,25 +107,41 @@ def _named_after_its_set(inputs: Sequence[Input], name: str) -> str:
     return ""
 
 
-def _with_arms_of(state: State, each: Input, names: Sequence[str]) -> State:
-    """Files given together share an arm of one name, and so do sets. A later run of that name is a new arm."""
-    others = [other for other in state.having("used", "waiting") if other.id != each.id]
-    in_set = {arm for other in others if other.set_name == each.set_name for arm in other.arm_ids.values()}
-    by_name = {arm.name: arm.id for arm in state.live_arms if arm.id not in each.arm_ids.values()}
-    known = {name: arm for name, arm in by_name.items() if arm not in in_set}
+def _arms_to_share(state: State, each: Input, others: Sequence[Input], in_set: Container[str]) -> dict[str, str]:
+    """The existing arms that this input's runs may belong to: their ids, by the name that a file gives them.
+
+    An arm has one run in a set, so those `in_set` are shared only by files that were given together, such as shards.
+    """
+    own_ids = each.arm_ids.values()
+    shared = {arm.name: arm.id for arm in state.live_arms if arm.id not in own_ids and arm.id not in in_set}
     earlier = (other for other in others if other.set_name == each.set_name and other.addition != each.addition)
     has_earlier_run = {arm for other in earlier for arm in other.arm_ids.values()}
     for other in others:
         if other.addition == each.addition:
-            known |= {name: arm for name, arm in other.arm_ids.items() if arm not in has_earlier_run}
+            shared |= {name: arm for name, arm in other.arm_ids.items() if arm not in has_earlier_run}
         elif other.set_name != each.set_name:
-            known |= {name: arm for name, arm in other.arm_ids.items() if arm not in in_set and name not in known}
-    known |= each.arm_ids
+            shared |= {name: arm for name, arm in other.arm_ids.items() if arm not in in_set and name not in shared}
+    return shared | each.arm_ids
+
+
+def _with_arms_of(state: State, each: Input, names: Sequence[str]) -> State:
+    """Give an arm to each of the arm names in an input.
+
+    Files given together share an arm of one name, and so do sets. A later run of that name in the same set is a new
+    arm, whose `namesake` is the earlier one.
+    """
+    others = [other for other in state.having("used", "waiting") if other.id != each.id]
+    in_set = {arm for other in others if other.set_name == each.set_name for arm in other.arm_ids.values()}
+    by_name = {arm.name: arm.id for arm in state.live_arms if arm.id not in each.arm_ids.values()}
+    known = _arms_to_share(state, each, others, in_set)
     arms = {arm.id: arm for arm in state.arms}
-    for name in (name for name in names if name not in known and name not in by_name):
+    for name in names:
+        if name in known or name in by_name:
+            continue
         if (arm_id := _named_after_its_set(others, name)) and arm_id not in in_set:
             known[name] = arm_id
-            arms[arm_id] = replace(arms[arm_id], name=name) if arms[arm_id].name == arm_id else arms[arm_id]
+            if arms[arm_id].name == arm_id:
+                arms[arm_id] = replace(arms[arm_id], name=name)
     # A file's only arm stays the same arm when a correction names it otherwise.
     own = [arm for arm in each.arm_ids.values() if all(arm not in other.arm_ids.values() for other in others)]
     renamed = arms.get(own[0]) if len(names) == len(each.arm_ids) == len(own) == 1 else None
@@ -120,7 +150,8 @@ def _with_arms_of(state: State, each: Input, names: Sequence[str]) -> State:
             arm = renamed or Arm(unused_name(name, arms), name)
             if name in by_name:
                 arm = replace(arm, namesake=by_name[name], merge="undecided")
-            arms[arm.id], known[name] = replace(arm, name=name), arm.id
+            arms[arm.id] = replace(arm, name=name)
+            known[name] = arm.id
     arm_ids = {name: known[name] for name in names}
     return replace(state.with_inputs([replace(each, arm_ids=arm_ids)]), arms=tuple(arms.values()))
 

@@ -48,6 +48,7 @@ class Input:
 
     @staticmethod
     def as_found(planned: PlannedTable) -> Plan:
+        """The decisions to store as `found`: those that reading the stored files again could not make anew."""
         plan = planned.plan
         read_as = ONE_OF_MANY if plan.read_as and len(planned.table.sources) > 1 else plan.read_as
         sheet = plan.sheet and replace(plan.sheet, basis="default")
@@ -130,28 +131,34 @@ class State:
 
     @property
     def sets(self) -> list[str]:
-        """The names of those that can be scored."""
+        """The names of the sets that can be scored."""
         return list(dict.fromkeys(each.set_name for each in self.having("used") if each.holds_references))
+
+    def references_of(self, set_name: str) -> list[Input]:
+        """The inputs in use that hold a set's references."""
+        return [each for each in self.having("used") if each.holds_references and each.set_name == set_name]
 
     def audio_in_use(self, set_name: str | None = None) -> list[AudioBatch]:
         """The batches of that set. With no name, all that are not removed."""
         owners = {each.id: each.set_name for each in self.having("used", "waiting")} | {"": ""}
         in_use = [batch for batch in self.audio if not batch.is_removed and batch.references in owners]
-        return [batch for batch in in_use if set_name in (None, owners[batch.references])]
+        if set_name is None:
+            return in_use
+        return [batch for batch in in_use if owners[batch.references] == set_name]
 
     def sets_of(self, reviews: Iterable[Reviewed]) -> list[str]:
-        """The name that each one's set has now."""
+        """The present name of each review's set, which may have been renamed since."""
         owners = {each.id: each.set_name for each in self.having("used") if each.holds_references}
         return [owners.get(each.references, each.set) for each in reviews]
 
     def reviews_of(self, set_name: str) -> dict[str, Review]:
-        """By the utterance's id."""
+        """A set's reviews, by the utterance's id."""
         pairs = zip(self.reviews, self.sets_of(self.reviews), strict=True)
         return {each.id: each.review for each, name in pairs if name == set_name}
 
     @property
     def live_arms(self) -> list[Arm]:
-        """Those with a run among the inputs in use."""
+        """The arms with a run among the inputs in use."""
         ids = {arm for each in self.having("used") for arm in each.arm_ids.values()}
         return [arm for arm in self.arms if arm.id in ids]
 

@@ -44,7 +44,7 @@ def reader_for(source: Source) -> Reader | None:
 
 
 def is_plain_text(source: Source) -> bool:
-    """A file of unknown suffix is."""
+    """Whether only its contents can tell how to read it, as for `.txt` and any unknown suffix."""
     return not reader_for(source) and source.suffix not in (*DELIMITED_SUFFIXES, *excel.SUFFIXES, *DOCUMENT_SUFFIXES)
 
 

@@ -23,11 +23,11 @@ class Grid:
     @classmethod
     def of(cls, source: Source, format: Format, rows: Rows) -> Grid:
         filled = [row for row in rows if any(map(str.strip, row[1]))]
-        if format == Format.CSV and all(len(cells) == 1 for _, cells in filled):
-            # In a single column, `""` is an empty transcript that holds its place.
-            filled = [row for row in rows if list(row[1]) == [""] or any(map(str.strip, row[1]))] if filled else []
         if not filled:
             raise source.error(None, "the file is empty")
+        if format == Format.CSV and all(len(cells) == 1 for _, cells in filled):
+            # In a single column, `""` is an empty transcript that holds its place.
+            filled = [row for row in rows if list(row[1]) == [""] or any(map(str.strip, row[1]))]
         return cls(source, format, filled)
 
     def table(self, header_line: int) -> Table:

@@ -79,7 +79,9 @@ def _read_lines(source: Source) -> Table:
     columns = stack(parts)
     # A recognizer that streams writes one recording's results a line each.
     may_be_stream = len(parts) == 1 and not names.find(columns, names.ID + names.AUDIO)
-    return (may_be_stream and _response(source, rows)) or _table(source, Format.JSON_LINES, columns, numbers)
+    if may_be_stream and (response := _response(source, rows)):
+        return response
+    return _table(source, Format.JSON_LINES, columns, numbers)
 
 
 def _response(source: Source, document: Any) -> Table | None:
@@ -98,7 +100,7 @@ def _table(source: Source, format: Format, columns: Columns, lines: Sequence[int
 
 
 def _has_a_value_a_line(source: Source) -> bool:
-    """NeMo names its JSON lines .json, so the contents decide."""
+    """Whether it is JSON lines. The contents decide, since NeMo names such files .json."""
     start = len(BOM_UTF8) if source.data.startswith(BOM_UTF8) else 0
     two_lines = _OBJECTS_ON_TWO_LINES if source.suffix == ".json" else _VALUES_ON_TWO_LINES
     return bool(two_lines.match(source.data, start)) and not _LIST_OPENS_ALONE.match(source.data, start)

@@ -15,7 +15,7 @@ _Row = dict[str, Any]
 
 
 def read(table: Table) -> Table | None:
-    """None for rows that are not Lhotse's."""
+    """A row per supervision or cut, or None if the rows are not Lhotse's."""
     columns = table.columns
     if {"recording_id", "start", "duration", "text"} <= columns.keys() and not names.find(columns, names.ARM):
         renamed = {"offset" if name == "start" else name: cells for name, cells in columns.items()}
@@ -32,7 +32,7 @@ def read(table: Table) -> Table | None:
 
 
 def _transcribed(table: Table, noun: str) -> Table:
-    """In Lhotse a supervision's text is optional."""
+    """Without the rows that have no text, which Lhotse allows."""
     texts = table.columns["text"]
     ids = table.columns.get("id", table.lines)
     untranscribed = [utterance for utterance, text in zip(ids, texts, strict=True) if text is None]

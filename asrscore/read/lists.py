@@ -67,12 +67,17 @@ def parse_terms(text: str, name: str = "terms") -> tuple[TermEntry, ...]:
 
 
 def terms_as_text(entries: Sequence[TermEntry]) -> str:
-    """As `parse_terms` reads them."""
-    groups = defaultdict(list)
-    for term, group in (entry for entry in entries if not isinstance(entry, str)):
-        groups[group].append(term)
-    lines = [entry for entry in entries if isinstance(entry, str)]
-    return "\n".join([*lines, *(line for group, terms in groups.items() for line in (f"[{group}]", *terms))])
+    """The text that `parse_terms` reads as these entries."""
+    lines, groups = [], defaultdict(list)
+    for entry in entries:
+        if isinstance(entry, str):
+            lines.append(entry)
+        else:
+            term, group = entry
+            groups[group].append(term)
+    for group, terms in groups.items():
+        lines += [f"[{group}]", *terms]
+    return "\n".join(lines)
 
 
 def parse_equivalents(text: str, name: str = "equivalents") -> tuple[tuple[str, ...], ...]:

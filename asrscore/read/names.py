@@ -100,7 +100,8 @@ def canonical(name: str) -> str:
 
 @lru_cache(maxsize=1024)
 def words(name: str) -> frozenset[str]:
-    """
+    """The words and numbers in a name, in lower case.
+
     >>> sorted(words("groundTruth_v2 (RAW)"))
     ['2', 'ground', 'raw', 'truth', 'v']
     """
@@ -125,6 +126,11 @@ def latencies(columns: Iterable[str]) -> list[str]:
 
 
 def find(columns: Iterable[str], names: Sequence[str]) -> str | None:
+    """The column that has the earliest of the names, which are given in their `canonical` form.
+
+    >>> find(["Sentence", "Text", "Speaker ID"], TEXT)
+    'Text'
+    """
     return next(iter(find_all(columns, names)), None)
 
 

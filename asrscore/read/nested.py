@@ -12,7 +12,13 @@ _MOST_KEYS = 200
 
 
 def rows_of(document: dict[str, Any]) -> list[Any]:
-    """The rows of a table that is saved as one object, in any of the orientations that pandas writes and people use."""
+    """The rows of a table that is saved as one object, in any of the orientations that pandas writes and people use.
+
+    >>> rows_of({"u1": "red fox"})
+    [{'id': 'u1', 'text': 'red fox'}]
+    >>> rows_of({"id": ["u1"], "ref": ["red fox"]}) == rows_of({"columns": ["id", "ref"], "data": [["u1", "red fox"]]})
+    True
+    """
     values = list(document.values())
     lists = {key: value for key, value in document.items() if isinstance(value, list)}
     if document.keys() - {"index"} == lists.keys() - {"index"} == {"columns", "data"}:

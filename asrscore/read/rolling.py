@@ -70,7 +70,7 @@ def _is_said_again(before: Screen, screen: Screen, *, growing: bool) -> bool:
     return not (growing and " " in screen.lines[0].text)
 
 
-def _habits(screens: Sequence[Screen]) -> tuple[bool, bool]:
+def _repeats_and_grows(screens: Sequence[Screen]) -> tuple[bool, bool]:
     """Whether most changes of the screen keep text in view, and whether it then often grows.
 
     A cue that equals the last says nothing either way: it may be a chorus, or a recognizer's loop.
@@ -88,7 +88,9 @@ def _habits(screens: Sequence[Screen]) -> tuple[bool, bool]:
         elif _carried(before, screen, growing=True):
             grown += 1
     is_telling |= rolled + grown > 1
-    return is_telling and (rolled + grown) * 2 > changes, grown > 1 and grown * 4 >= changes
+    repeats = is_telling and (rolled + grown) * 2 > changes
+    grows = grown > 1 and grown * 4 >= changes
+    return repeats, grows
 
 
 def unrolled(screens: Sequence[Screen]) -> list[Line]:
@@ -96,7 +98,7 @@ def unrolled(screens: Sequence[Screen]) -> list[Line]:
 
     The screens "so", "so we", "so we / went" and "went / home" give the lines "so we", "went" and "home".
     """
-    repeats, growing = _habits(screens)
+    repeats, growing = _repeats_and_grows(screens)
     if not repeats:
         return [line for screen in screens for line in screen.lines]
     said = list(screens[0].lines)

@@ -16,13 +16,13 @@ _PLACES = ("timestamp", "chunk", "chunk_id", "chunk_index", "turn", "turn_id", "
 
 
 def is_whisper_tsv(table: Table) -> bool:
-    """Its times are in milliseconds."""
+    """Whether it is the TSV that Whisper writes, whose times are in milliseconds."""
     has_its_columns = table.format == Format.TSV and list(table.columns) == ["start", "end", "text"]
     return has_its_columns and all(map(str.isdigit, table.columns["start"]))
 
 
 def read_seglst(table: Table) -> Table | None:
-    """None for rows that are not SegLST, whose `words` are its text."""
+    """The table with SegLST's `words` as its text, or None if it is not SegLST."""
     if not {"session_id", "words"} <= table.columns.keys() or names.find(table.columns, names.TEXT + names.HYP):
         return None
     columns = {"text" if name == "words" else name: cells for name, cells in table.columns.items()}

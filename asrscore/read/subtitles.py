@@ -41,7 +41,7 @@ def _without_asides(lines: list[str]) -> list[str]:
 
 
 def _text_end(lines: list[str], timing: int, *, numbered: bool, named: bool) -> int:
-    """Where the text above a timing line ends, which is before the cue's number or name."""
+    """The index at which the previous cue's text ends: this cue's number or name, or else its `timing` line."""
     above = timing - 1
     if named and above >= 0 and lines[above].strip() and (above == 0 or not lines[above - 1].strip()):
         return timing if "-->" in lines[above] else above

@@ -19,14 +19,14 @@ class Correct(_Action, frozen=True):
 
 
 class Respell(_Action, frozen=True):
-    """In every reference of the set."""
+    """Replace the word or phrase `old` with `new` in every reference of the set."""
 
     old: str = ""
     new: str = ""
 
 
 class Revert(_Action, frozen=True):
-    """The edit that puts `new` at this character of the loaded reference."""
+    """Take back the edit that puts `new` at this character of the loaded reference."""
 
     utt: str
     start: int
@@ -34,7 +34,7 @@ class Revert(_Action, frozen=True):
 
 
 class Reject(_Action, frozen=True):
-    """The reference is right in a passage, at its character `within`. `word` is right wherever it stands."""
+    """Reject a suggestion: the one at the character `within` of a passage or, given a `word`, each one for that."""
 
     utt: str
     start: int
@@ -45,11 +45,11 @@ class Reject(_Action, frozen=True):
 
 
 class Reopen(_Action, frozen=True):
-    """Every rejected suggestion of the set."""
+    """Open every rejected suggestion of the set again."""
 
 
 class Annotate(_Action, frozen=True):
-    """`tags` has commas between them."""
+    """Set an utterance's note, its tags, with commas between them, and the reason for excluding it."""
 
     utt: str
     note: str = ""

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import groupby
 
 from asrscore.align.origins import WRITTEN_WORD, parts_of_words
 from asrscore.cache import Cache
@@ -15,6 +14,7 @@ from asrscore.errors import counted, quoted
 from asrscore.read.sclite.markup import from_text
 from asrscore.read.transcript import Transcript, Transcripts, Turn
 from asrscore.review.edits import edited, rebased
+from asrscore.review.speakers import split_by_owner
 
 _KEPT = 2_000
 
@@ -26,7 +26,7 @@ def _in_segments(loaded: str, edits: Sequence[Edit], segments: Sequence[Turn]) -
     parts = parts_of_words([word[0] for word in words], [segment.text for segment in segments])
 
     def segment_at(place: int) -> Turn:
-        """A space is of the word before it."""
+        """The segment of the word at this character, or before it."""
         return segments[parts[max(bisect_right(starts, place) - 1, 0)] if parts else 0]
 
     def segment_for(edit: Edit, speaker: str) -> Turn:
@@ -40,15 +40,15 @@ def _in_segments(loaded: str, edits: Sequence[Edit], segments: Sequence[Turn]) -
         owners += (segment_for(edit, each) for each in edit.speakers or [""] * len(WRITTEN_WORD.findall(edit.new)))
         done = edit.stop
     owners += map(segment_at, starts[bisect_left(starts, done) :])
-    runs = groupby(zip(owners, WRITTEN_WORD.finditer(text), strict=False), lambda pair: pair[0])
-    found = ((segment, [word for _, word in run]) for segment, run in runs)
-    return tuple(segment._replace(text=text[own[0].start() : own[-1].end()]) for segment, own in found)
+    return tuple(segment._replace(text=own) for segment, own in split_by_owner(text, owners, strict=False))
 
 
 def _corrected(loaded: Transcript, edits: tuple[Edit, ...]) -> Transcript:
-    """Speakers and times stay with their words."""
-    has_speakers = any(segment.speaker for segment in loaded.segments)
-    segments = loaded.segments if has_speakers else loaded.turns or loaded.segments
+    """The transcript with the edits made. Speakers and times stay with their words."""
+    segments: Sequence[Turn] = loaded.segments
+    if not any(segment.speaker for segment in segments):
+        # Its words may name their speakers.
+        segments = loaded.turns or segments
     text = edited(loaded.text, edits)
     corrected = replace(loaded, text=text, segments=_in_segments(loaded.text, edits, segments) if segments else ())
     if not loaded.alternatives:

@@ -47,6 +47,7 @@ def position_of(corpus: Corpus, utterance: str) -> int:
 
 
 def _start_of(corpus: Corpus, at: int, passage: Passage) -> int:
+    """Where the passage starts in the reference as it is now. Raises `InputError` if it is no longer there."""
     text, starts = corpus.refs[at], places_now(corpus.review(at).edits, passage.start)
     start = starts.start + passage.offset
     if not text.startswith(passage.text, start):
@@ -156,7 +157,7 @@ def unconfirmed(corpus: Corpus) -> Reviews:
 
 
 def annotated(corpus: Corpus, at: int, note: str, tags: Iterable[str], excluded: str) -> Reviews:
-    """A tag that the set has in another case is written as it is there."""
+    """With this note, tags and reason for exclusion. A tag that the set has in another case is written as there."""
     known = {tag.lower(): tag for other, review in corpus.reviews.items() if other != at for tag in review.tags}
     own = [known.setdefault(tag.lower(), tag) for typed in tags if (tag := " ".join(typed.split()))]
     if len(known) > limits.TAGS or any(len(tag) > limits.TAG_LETTERS for tag in own):

@@ -1,6 +1,6 @@
 """Who says each word of a reference, and references as text with their speakers' labels."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -17,30 +17,39 @@ class Spoken(NamedTuple):
 
     @classmethod
     def of(cls, text: str, turns: Sequence[Turn] = ()) -> Spoken:
-        """`turns` hold the text, or one much like it."""
+        """With the speakers of `turns`, whose words are those of the text, or nearly so."""
         words = WRITTEN_WORD.findall(text)
         if not turns:
             return cls(text, [""] * len(words))
         return cls(text, [turns[part].speaker or "" for part in parts_of_words(words, [turn.text for turn in turns])])
 
     def part(self, start: int, stop: int) -> Spoken:
-        """Between these characters, which cut no word."""
+        """The stretch between two character offsets, neither of which may be inside a word."""
         first, text = len(WRITTEN_WORD.findall(self.text[:start])), self.text[start:stop]
         return Spoken(text, self.speakers[first : first + len(WRITTEN_WORD.findall(text))])
 
     def turns(self) -> list[Turn]:
-        runs = groupby(zip(self.speakers, WRITTEN_WORD.finditer(self.text), strict=True), lambda pair: pair[0])
-        words = ((speaker, [word for _, word in run]) for speaker, run in runs)
-        return [Turn(speaker, self.text[own[0].start() : own[-1].end()]) for speaker, own in words]
+        return [Turn(speaker, text) for speaker, text in split_by_owner(self.text, self.speakers)]
+
+
+def split_by_owner[Owner](text: str, owners: Iterable[Owner], *, strict: bool = True) -> Iterator[tuple[Owner, str]]:
+    """Each run of written words that have one owner, as it stands in the text. `owners` has an entry per word.
+
+    >>> list(split_by_owner("Hello there. Hi!", ["Ann", "Ann", "Bob"]))
+    [('Ann', 'Hello there.'), ('Bob', 'Hi!')]
+    """
+    for owner, run in groupby(zip(owners, WRITTEN_WORD.finditer(text), strict=strict), lambda pair: pair[0]):
+        words = [word for _, word in run]
+        yield owner, text[words[0].start() : words[-1].end()]
 
 
 def label_of(speaker: str) -> str:
-    """A bare number before a colon would be read as speech."""
+    """A speaker's name before a colon. "1" becomes "Speaker 1", since a bare number would be read as speech."""
     return f"Speaker {speaker}" if speaker.isdigit() else speaker
 
 
 def with_labels(transcript: Transcript | None) -> str:
-    """Where it has speakers, each turn is a line behind its label."""
+    """The text, with each turn on a line such as "Ann: Hello" if it has several speakers."""
     if transcript is None:
         return ""
     turns = transcript.turns

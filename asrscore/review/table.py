@@ -56,10 +56,10 @@ def _rows(table: Table) -> Iterator[_Row]:
         raise InputError.at(table.name, None, cause)
     if names.find(table.columns, names.ARM) and names.canonical(ref_column) in names.TEXT:
         raise InputError.at(table.name, None, "it holds the outputs of arms, and no column 'ref'")
-    sets = labels(table.columns.get(names.find(table.columns, ["set"]) or "", [""] * len(table)))
-    for row, (utterance, cell) in enumerate(
-        zip(labels(table.columns[id_column]), table.columns[ref_column], strict=True)
-    ):
+    set_column = names.find(table.columns, ["set"])
+    sets = labels(table.columns[set_column]) if set_column else [""] * len(table)
+    ids, cells = labels(table.columns[id_column]), table.columns[ref_column]
+    for row, (utterance, cell) in enumerate(zip(ids, cells, strict=True)):
         text = None if isinstance(cell, list | dict | bytes) else as_text(cell)
         # Such a column is filled in only where something is to be corrected.
         if beside_references and not (text or "").strip():
@@ -70,7 +70,7 @@ def _rows(table: Table) -> Iterator[_Row]:
 
 
 def _text(corpus: Corpus, at: int, row: _Row) -> str:
-    """A row may be copied from a file whose timestamps were not scored."""
+    """The row's reference, without any timestamps that were copied with it from the loaded file."""
     loaded, text = corpus.as_loaded.references.detailed.get(at), row.text.strip()
     if "??" in text and text.isascii() and "??" not in corpus.refs[at] and not corpus.refs[at].isascii():
         raise row.error("its letters have become question marks; save the file as CSV UTF-8")
@@ -81,7 +81,7 @@ def _text(corpus: Corpus, at: int, row: _Row) -> str:
 
 
 def _positions(corpus: Corpus) -> dict[str, int]:
-    """Also by the number that a spreadsheet makes of an id such as 007, where only one id has it."""
+    """Each utterance's position by its id, and by the 7 that a spreadsheet makes of 007 if that is unambiguous."""
     numbers = {at: utterance.lstrip("0") or "0" for at, utterance in enumerate(corpus.ids) if utterance.isdecimal()}
     uses = Counter(numbers.values())
     by_number = {number: at for at, number in numbers.items() if uses[number] == 1}
@@ -89,6 +89,7 @@ def _positions(corpus: Corpus) -> dict[str, int]:
 
 
 def _owner(row: _Row, holders: Sequence[int], corpora: Sequence[Corpus], preferred: str) -> int:
+    """The index of the row's corpus, among the `holders` that have its id."""
     if not holders:
         where = f" in the set {row.set!r}" if row.set else ""
         raise row.error(f"there is no utterance {row.id[:80]!r}{where}")
@@ -122,18 +123,18 @@ def _placed(
 def _surprises(corpus: Corpus, reviews: changes.Reviews) -> Iterator[str]:
     """What the rows do that their writer may not expect."""
     loaded = corpus.as_loaded.refs
-    for positions, what in (
-        ([at for at in reviews if not edited(loaded[at], reviews[at].edits)], "made blank, and scored as silence"),
-        ([at for at in reviews if at in corpus.corrections], "replaced, earlier corrections included"),
-    ):
-        if positions:
-            yield f"{counted(len(positions), 'reference')} {what} ({quoted((corpus.ids[at] for at in positions), 10)})"
+    blanked = [corpus.ids[at] for at in reviews if not edited(loaded[at], reviews[at].edits)]
+    if blanked:
+        yield f"{counted(len(blanked), 'reference')} made blank, and scored as silence ({quoted(blanked, 10)})"
+    replaced = [corpus.ids[at] for at in reviews if at in corpus.corrections]
+    if replaced:
+        yield f"{counted(len(replaced), 'reference')} replaced, earlier corrections included ({quoted(replaced, 10)})"
 
 
 def read_corrections(
     source: Source, corpora: Sequence[Corpus], parts: Sequence[Corpus] = (), preferred: str = ""
 ) -> Corrections:
-    """For the sets as they were loaded. A row may also name one of the `parts` that those are split into.
+    """Read a table's corrections to `corpora`. A row may name one of those, or of the `parts` they are split into.
 
     A row that names no set, and whose id several have, is of the `preferred` one.
     """

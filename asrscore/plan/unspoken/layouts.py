@@ -39,7 +39,7 @@ def _is_name(head: str) -> bool:
     return not head.islower() and head.casefold() not in _REPLIES and WHOLE_NAME().fullmatch(head) is not None
 
 
-def _cast(heads: Sequence[str]) -> set[str]:
+def _speakers_among(heads: Sequence[str]) -> set[str]:
     """The names among the heads of turns, if most are names, of several speakers, and half recur or are usual ones."""
     counts = Counter(heads)
     if len(counts) < 2 or sum(count for head, count in counts.items() if count > 1 or is_usual(head)) * 2 < len(heads):
@@ -54,7 +54,7 @@ def _headings(text: str, lines: Sequence[str]) -> set[str]:
     if is_usual(lines[0]):
         choices.append(list(filter(is_usual, lines)))
     for heads in choices:
-        names = _cast(heads)
+        names = _speakers_among(heads)
         uses = sum(line in names for line in lines)
         if names and uses == sum(head in names for head in heads) and uses * 2 <= len(lines):
             return names
@@ -71,7 +71,7 @@ def layout_of(text: str) -> Layout | None:
     if len(set(letters)) > 1 and len(letters) * 4 >= len(lines):
         return Layout(_QUESTION_OR_ANSWER, set(letters))
     heads = _BEFORE_TAB().findall(text)
-    if len(heads) * 2 >= len(lines) and (names := _cast(heads)):
+    if len(heads) * 2 >= len(lines) and (names := _speakers_among(heads)):
         return Layout(_BEFORE_TAB, names)
     names = _headings(text, lines)
     return Layout(_ALONE, names) if names else None

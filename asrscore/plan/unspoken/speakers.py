@@ -71,7 +71,7 @@ class _Use(NamedTuple):
     text: str
 
 
-class _Reading(NamedTuple):
+class _Findings(NamedTuple):
     """What one transcript shows.
 
     `known` labels need not recur, and `candidates` must. `roll_call` has the start of each timed line, if nearly
@@ -147,7 +147,7 @@ def _is_dialogue(found: Sequence[Site], lines: int, *, opens_with_label: bool) -
     return opens_with_label and lines > 1 and len(found) * 2 >= lines
 
 
-def _read(cell: Cell) -> _Reading:
+def _findings_in(cell: Cell) -> _Findings:
     stamped = timed(cell)
     turns = stamped.turns if stamped else as_turns(cell)
     said = [text for turn in turns if (text := turn.text.strip())]
@@ -165,7 +165,7 @@ def _read(cell: Cell) -> _Reading:
     candidates = [_use(site.name, text[site.end : stop]) for site, stop in zip(found, stops, strict=False)]
     opens = bool(found) and found[0].place is Place.LINE and "\n" not in text[: found[0].start]
     roll_call = _roll_call(said) if any(turn.start is not None for turn in turns) else []
-    return _Reading(known, candidates, opens, _is_dialogue(found, lines, opens_with_label=opens), roll_call)
+    return _Findings(known, candidates, opens, _is_dialogue(found, lines, opens_with_label=opens), roll_call)
 
 
 def _texts_by_name(uses: Iterable[_Use]) -> dict[str, set[str]]:
@@ -196,12 +196,12 @@ def _lettered(dialogues: Iterable[Sequence[_Use]], names: set[str]) -> set[str]:
     return {letter for each in letters if each & names for letter in each}
 
 
-def _in_dialogues(readings: Sequence[_Reading], cells: Sequence[Cell]) -> set[str]:
+def _in_dialogues(findings: Sequence[_Findings], cells: Sequence[Cell]) -> set[str]:
     """Names that recur within a dialogue, or across a column that is made of dialogues or of their turns."""
-    dialogues = [each.candidates for each in readings if each.is_dialogue]
+    dialogues = [each.candidates for each in findings if each.is_dialogue]
     names = _recurring_within(dialogues)
     names |= _lettered(dialogues, names)
-    labelled = [each.candidates for each in readings if each.is_dialogue or each.opens_with_label]
+    labelled = [each.candidates for each in findings if each.is_dialogue or each.opens_with_label]
     if recurring := _recurring_across(labelled):
         total = sum(map(bool, cells))
         if sum(uses[0].name in recurring for uses in labelled) * 2 > total:
@@ -216,9 +216,9 @@ def _looks_like_name(name: str) -> bool:
     return WHOLE_NAME().fullmatch(name) is not None or not _PROSE().search(name)
 
 
-def _in_roll_calls(readings: Sequence[_Reading], known: set[str], cells: Sequence[Cell]) -> set[str]:
+def _in_roll_calls(findings: Sequence[_Findings], known: set[str], cells: Sequence[Cell]) -> set[str]:
     """All the names of a meeting in which somebody speaks twice."""
-    calls = [each.roll_call for each in readings if each.roll_call]
+    calls = [each.roll_call for each in findings if each.roll_call]
     regulars = known | _recurring_within(calls)
     if len(calls) * 2 > len(cells):
         regulars |= _recurring_across(calls)
@@ -264,12 +264,12 @@ def find_labels(cells: Sequence[Cell], counterparts: Sequence[Cell] = ()) -> lis
     text after it, in transcripts that look like a dialogue. `counterparts` are a sample of the other side's texts:
     "Question: what time is it" has no label if they say "question what time is it".
     """
-    readings = [_read(cells[at]) for at in holding(cells, ":：[>\n") if _may_have_labels(cells[at])]
-    known = {name for each in readings for name in each.known}
-    names = known | _in_dialogues(readings, cells) | _in_roll_calls(readings, known, cells)
+    findings = [_findings_in(cells[at]) for at in holding(cells, ":：[>\n") if _may_have_labels(cells[at])]
+    known = {name for each in findings for name in each.known}
+    names = known | _in_dialogues(findings, cells) | _in_roll_calls(findings, known, cells)
     # The label "A" is no rarer than the word, and nobody says "SPEAKER_00".
     doubtful = {name for name in names if len(name) > 1 and not NUMBERED().fullmatch(name)}
-    uses = Counter(use.name for each in readings for use in each.roll_call or each.candidates if use.name in doubtful)
+    uses = Counter(use.name for each in findings for use in each.roll_call or each.candidates if use.name in doubtful)
     if uses and len(counterparts):
         names -= _said_by_other_side(uses, cells, counterparts)
     return sorted(names)

@@ -60,7 +60,8 @@ _LayoutTest = Callable[[Sequence[re.Match[str]]], bool]
 class _Form(NamedTuple):
     """A way to write timestamps, and how many show that a transcript uses it.
 
-    It takes `from_zero` if one of them is counted from zero, and otherwise `in_order` whose times do not go back.
+    `from_zero` timestamps are enough if one of them is counted from zero, as 0:03 is. Otherwise it takes `in_order`
+    of them, whose times do not go back.
     A form with a `layout` must be on most lines, and its matches must pass that test.
     """
 
@@ -224,7 +225,10 @@ def timed(cell: Cell) -> Timed | None:
         return None
     turns: list[Turn] = []
     for turn, part in parts:
-        for each in part.turns if part else [turn]:
+        if not part:
+            turns.append(turn)
+            continue
+        for each in part.turns:
             outer = turn if each.start is None else each
             turns.append(Turn(each.speaker or turn.speaker, each.text, outer.start, outer.end))
     return Timed(turns, [name for _, part in parts if part for name in part.names])

@@ -112,7 +112,7 @@ def share_words(phrases: Sequence[Phrase], words: Sequence[Entry]) -> list[Phras
 
 
 def _times(times: Iterable[float | None]) -> list[float]:
-    """What has no time stays with what is before it."""
+    """With each missing time filled in by the one before it."""
     filled = [0.0]
     for time in times:
         filled.append(filled[-1] if time is None else time)

@@ -71,14 +71,17 @@ def read_ctm(source: Source) -> Table:
     """A row per recording and channel. Its words keep their times, for `cut_to_segments`."""
     timed: dict[tuple[str, str], Words] = {}
     lines = []
-    for number, channel, word in _words(source):
-        if channel not in timed:
-            timed[channel] = []
+    for number, place, word in _words(source):
+        if place not in timed:
+            timed[place] = []
             lines.append(number)
         if word["word"] != markup.NULL_WORD:
-            timed[channel].append(word)
+            timed[place].append(word)
     one_channel = len({recording for recording, _ in timed}) == len(timed)
-    rows = [_row(key[0] if one_channel else "_".join(key), words) | {"channel": key} for key, words in timed.items()]
+    rows = []
+    for (recording, channel), words in timed.items():
+        utterance = recording if one_channel else f"{recording}_{channel}"
+        rows.append(_row(utterance, words) | {"channel": (recording, channel)})
     return Table.of(source, Format.CTM, to_columns(rows), lines)
 
 
