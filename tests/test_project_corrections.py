@@ -3,13 +3,15 @@
 from pathlib import Path
 
 import pytest
-from samples import SAID, WRONG, csv, encoded, lines, wers, workbook
+from samples import MANIFEST, RESULTS, SAID, WRONG, csv, encoded, jsonl, lines, wers, workbook
 
 from asrscore import InputError, load
 from asrscore.cli import main
 from asrscore.plan import Plan
-from asrscore.plan.files import read_uploads, unpacked_uploads
+from asrscore.plan.files import read_paths, read_uploads, unpacked_uploads
 from asrscore.project import Project
+from asrscore.read.source import Source
+from asrscore.review import changes
 
 IDS = ["u1", "u2", "u3", "u4"]
 FILES = {"ref.csv": csv(id=IDS, text=SAID), "tiny.csv": csv(id=IDS, text=WRONG)}
@@ -169,3 +171,17 @@ def test_a_workbook_is_replaced_with_all_its_sheets(saved):
         project.replace("t.xlsx [Acme]", book(SAID))
     project.replace("t.xlsx [Acme]", book(SAID, SAID))
     assert project.wers() == {"Acme": 0, "Zenith": 0}
+
+
+def test_a_step_is_undone_after_its_references_were_replaced_and_their_set_renamed(write):
+    project = Project.in_memory("p")
+    project.add(read_paths([write("manifest.jsonl", MANIFEST), write("results.jsonl", RESULTS)]))
+    project.reviewer.review("manifest", lambda corpus: ("Corrected", changes.corrected(corpus, {0: "Send it."})))
+    (old,) = project.state().references_of("manifest")
+    project.receive(project.replacement(old.id, [Source("manifest.jsonl", jsonl(MANIFEST) + b"\n")]))
+    project.settle()
+    (new,) = project.state().references_of("manifest")
+    project.correct(new.id, Plan.chosen(role="references", test_set="parcels"))
+    assert (project.corpus().name, project.corpus().refs[0]) == ("parcels", "Send it.")
+    project.reviewer.undo("Corrected")
+    assert (project.corpus().refs[0], project.state().reviews) == (MANIFEST[0]["ref"], ())

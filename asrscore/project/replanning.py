@@ -1,11 +1,11 @@
 """The user's changes to a project's files. Each says which plans no longer hold, for settling to make them again."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from asrscore.plan import Decision, Plan
 from asrscore.project.history import without_erased
-from asrscore.project.state import Input, State
+from asrscore.project.state import Input, Reviewed, State
 
 
 def _unsettled(state: State, around: Input) -> State:
@@ -59,9 +59,14 @@ def restored(state: State, each: Input) -> State:
 
 
 def _handed_over(state: State, old: Input, new: Input) -> State:
+    """With `old` removed, and with its reviews, those in the steps to undo, and its audio passed on to `new`."""
+
+    def passed_on(reviews: Iterable[Reviewed]) -> tuple[Reviewed, ...]:
+        return tuple(replace(each, references=new.id) if each.references == old.id else each for each in reviews)
+
     state = _unsettled(state, old).with_inputs([replace(old, status="removed", plan=None, replaced_by=new.id)])
-    reviews = (replace(each, references=new.id) if each.references == old.id else each for each in state.reviews)
-    state = replace(state, reviews=tuple(reviews))
+    history = tuple(replace(step, before=passed_on(step.before)) for step in state.history)
+    state = replace(state, reviews=passed_on(state.reviews), history=history)
     return state.with_audio(replace(batch, references=new.id) for batch in state.audio if batch.references == old.id)
 
 
