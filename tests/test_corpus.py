@@ -1,6 +1,6 @@
 import pytest
 
-from asrscore import InputError, load
+from asrscore import Corpus, InputError, load
 from asrscore.plan import plan_tables
 from asrscore.plan.files import read_paths
 
@@ -86,3 +86,18 @@ def test_every_column_gets_a_role_and_a_reason(write):
         {"id": "id", "model": "arm", "text": "output", "status": "status", "seconds": "measure", "host": "ignored"},
     ]
     assert plans[1].columns["text"].why == "it is the text, and the references are elsewhere"
+
+
+@pytest.mark.parametrize(
+    ("refs", "outputs", "meta", "cause"),
+    [
+        (["a"], ["a", "b"], ["s", "t"], "refs has 1 item for 2 ids"),
+        (["a", "b"], ["a", "b", "c"], ["s", "t"], "outputs['x'] has 3 items for 2 ids"),
+        (["a", "b"], "ab", ["s", "t"], "outputs['x'] must be a list with an entry for each id, not one text"),
+        (["a", "b"], ["a", "b"], ["s"], "meta['speaker'] has 1 item for 2 ids"),
+    ],
+)
+def test_texts_in_memory_need_an_entry_for_each_id(refs, outputs, meta, cause):
+    with pytest.raises(InputError) as refusal:
+        Corpus.of("calls", ["u1", "u2"], refs, {"x": outputs}, {"speaker": meta})
+    assert str(refusal.value) == cause

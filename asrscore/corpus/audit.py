@@ -36,6 +36,8 @@ _PROBLEMS = {
 
 @dataclass(frozen=True)
 class Audit:
+    """Each arm's input problems by its name, and the notices about how the files were read."""
+
     arms: Mapping[str, ArmAudit] = field(default_factory=dict)
     notices: tuple[str, ...] = ()
 

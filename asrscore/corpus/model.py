@@ -17,6 +17,8 @@ from asrscore.read.transcript import Transcript, Transcripts
 
 
 class Status(IntEnum):
+    """Whether an arm has no row for an utterance, only a failed request, or an output."""
+
     ABSENT = 0
     FAILED = 1
     ANSWERED = 2
@@ -89,7 +91,27 @@ class Run:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Corpus:
-    """A test set and the runs on it. Every sequence has an entry per id."""
+    """A test set with each arm's outputs on it: what `asrscore.score` takes.
+
+    `asrscore.load` reads one from files, and `Corpus.of` makes one of texts in memory. It never changes.
+    An utterance is known by its position, which is the same in `ids`, `refs`, `outputs` and `meta`.
+
+    Attributes:
+        name: The name of the test set.
+        ids: Each utterance's id.
+        references: The references with any times and speakers. `refs` has their texts alone.
+        runs: A `Run` for each arm. `outputs` has their texts alone.
+        meta: Each field of metadata, such as the speaker, with a value for each utterance.
+        terms: Each utterance's own key terms, if the files give any.
+        audio: What names each utterance's audio file, if anything but its id does.
+        notices: What was guessed or left out when the files were read.
+
+    >>> corpus = Corpus.of("calls", ["u1", "u2"], ["red fox", "blue jay"], {"tiny": ["red box", "blue jay"]})
+    >>> corpus
+    <Corpus 'calls': 2 utterances, arms 'tiny'>
+    >>> corpus.ids[0], corpus.refs[0], corpus.outputs["tiny"][0]
+    ('u1', 'red fox', 'red box')
+    """
 
     name: str
     ids: tuple[str, ...]
@@ -116,13 +138,13 @@ class Corpus:
     parts: Sequence[str] = ()
     # The set that it was loaded in, if it was split off.
     part_of: str = ""
-    # Those of the project that it was loaded from.
+    # The name of the project that it was loaded from, and whether that is the demo.
     project_name: str = ""
     is_demo: bool = False
     # By position: what the user decided, and the texts in `references` that are corrected ones.
     reviews: Mapping[int, Review] = field(default_factory=dict)
     corrections: Mapping[int, str] = field(default_factory=dict)
-    # What it was before those, if it has any.
+    # The corpus before those reviews, if it has any.
     unreviewed: Corpus | None = None
 
     @classmethod
@@ -134,7 +156,33 @@ class Corpus:
         outputs: Mapping[str, Sequence[str | Transcript | None]],
         meta: Mapping[str, Sequence[str]] | None = None,
     ) -> Corpus:
-        """From texts in memory. `outputs` has a list per arm, with None for a failed request."""
+        """Make a corpus of texts in memory.
+
+        Args:
+            name: The name of the test set.
+            ids: An id for each utterance. Each other list has an entry for each of these, in the same order.
+            refs: The references.
+            outputs: A list for each arm, by its name, with None for a failed request.
+            meta: A list for each field to slice by. A `speaker` also groups the utterances for resampling.
+
+        Raises:
+            InputError: If a list is longer or shorter than `ids`.
+
+        >>> corpus = Corpus.of(
+        ...     "calls",
+        ...     ids=["u1", "u2"],
+        ...     refs=["red fox", "blue jay"],
+        ...     outputs={"tiny": ["red box", None], "large": ["red fox", "blue jay"]},
+        ...     meta={"speaker": ["ann", "bob"]},
+        ... )
+        >>> corpus.arms
+        ('tiny', 'large')
+        """
+        _check_length("refs", refs, len(ids))
+        for arm, texts in outputs.items():
+            _check_length(f"outputs[{arm!r}]", texts, len(ids))
+        for field_name, values in (meta or {}).items():
+            _check_length(f"meta[{field_name!r}]", values, len(ids))
         runs = tuple(Run.of(arm, texts) for arm, texts in outputs.items())
         return cls(name, tuple(ids), Transcripts.of(refs), runs, meta or {})
 
@@ -148,40 +196,77 @@ class Corpus:
 
     @property
     def refs(self) -> tuple[str, ...]:
+        """The text of each reference, with any corrections made."""
         return cast("tuple[str, ...]", self.references.texts)
 
     @property
     def as_loaded(self) -> Corpus:
-        """With no corrections, tags or exclusions."""
+        """The corpus as its files have it, with no corrections, tags or exclusions."""
         return self.unreviewed or self
 
     @property
     def exclusions(self) -> dict[int, str]:
-        """The reason for each, by position."""
+        """The reason for each utterance that the user left out of every figure, by its position."""
         return {at: review.excluded for at, review in self.reviews.items() if review.excluded}
 
     def review(self, at: int) -> Review:
+        """What the user decided about the utterance at this position. It is empty, and false, if nothing.
+
+        >>> review = Corpus.of("calls", ["u1"], ["red fox"], {"tiny": ["red box"]}).review(0)
+        >>> bool(review), review.note, review.tags
+        (False, '', ())
+        """
         return self.reviews.get(at, Review())
 
     def without_corrections(self) -> Corpus:
-        """With the same exclusions, so that the two can be compared."""
+        """The corpus with its references as they were loaded.
+
+        Unlike `as_loaded`, it keeps the tags and exclusions, so that its scores can be compared with this one's.
+        """
         return replace(self, references=self.as_loaded.references, corrections={}) if self.corrections else self
 
     @property
     def outputs(self) -> dict[str, tuple[str | None, ...]]:
-        """Each arm's texts: None for a missing output, and "" for an empty one."""
+        """Each arm's texts, by its name: None for a missing output, and "" for an empty one.
+
+        >>> Corpus.of("calls", ["u1", "u2"], ["red fox", "blue jay"], {"tiny": ["", None]}).outputs
+        {'tiny': ('', None)}
+        """
         return {run.name: run.transcripts.texts for run in self.runs}
 
     @property
     def audit(self) -> Audit:
-        """What did not fit."""
+        """What did not fit: the ids of each arm's failed, absent, duplicate, unmatched and empty outputs.
+
+        >>> audit = Corpus.of("calls", ["u1", "u2"], ["red fox", "blue jay"], {"tiny": ["red box", None]}).audit
+        >>> audit.arms["tiny"].failed
+        ('u2',)
+        >>> audit.messages(["tiny"])
+        ["tiny: 1 failed request ('u2')"]
+        """
         return Audit({run.name: run.audit(self.ids) for run in self.runs}, self.notices)
 
     def run(self, arm: str) -> Run:
+        """The run of the arm with this name: its transcripts, with any word times, and each one's status.
+
+        Raises:
+            InputError: If there is no such arm.
+
+        >>> run = Corpus.of("calls", ["u1", "u2"], ["red fox", "blue jay"], {"tiny": ["red box", None]}).run("tiny")
+        >>> run.transcripts[0].text, run.answered.tolist()
+        ('red box', [True, False])
+        """
         for run in self.runs:
             if run.name == arm:
                 return run
         raise no_such_arm(arm, self.arms)
+
+
+def _check_length(name: str, column: Sequence[object], utterances: int) -> None:
+    if isinstance(column, str):
+        raise InputError(f"{name} must be a list with an entry for each id, not one text")
+    if len(column) != utterances:
+        raise InputError(f"{name} has {counted(len(column), 'item')} for {counted(utterances, 'id')}")
 
 
 def arms_of(corpora: Sequence[Corpus]) -> list[str]:

@@ -46,7 +46,22 @@ def load_sets(
     corrections: StrPath | None = None,
     **reading: Any,
 ) -> list[Corpus]:
-    """Read every test set of one project, or of files and folders. The arguments are those of `load`."""
+    r"""Read every test set of one project, or of files and folders.
+
+    Each table of references is a set, and `set_by` splits those further. The arguments and the errors are those of
+    `load`, but for `set`.
+
+    Returns:
+        A corpus for each set, which `asrscore.score_sets` takes.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     file = Path(folder, "tiny.csv")
+    ...     _ = file.write_text("id,language,ref,hyp\nu1,en,red fox,red box\nu2,de,roter Fuchs,roter Luchs\n")
+    ...     sets = load_sets(file, set_by="language")
+    >>> sets
+    [<Corpus 'en': 1 utterance, arms 'tiny'>, <Corpus 'de': 1 utterance, arms 'tiny'>]
+    """
     if not paths:
         raise InputError("name at least one file")
     if is_project(paths[0]):
@@ -71,7 +86,9 @@ def load(
     corrections: StrPath | None = None,
     **reading: Any,
 ) -> Corpus:
-    """Read one project, or files and folders. Their names say which holds the references, or else the first does.
+    r"""Read one test set from a project, or from files and folders.
+
+    The names of the files and their columns say which holds the references, or else the first file does.
 
     Args:
         paths: A file named `*.asrscore`, whose saved settings `score` then uses; or else the files and folders.
@@ -83,8 +100,23 @@ def load(
             `meta`, `read_as`, `sheet`, `header_row`, `id_column`, `match`, `ref_column`, `hyp_columns` (a list),
             `arm_column` and `keep_labels`.
 
+    Returns:
+        The references and each arm's outputs, joined by id, which `asrscore.score` takes. Its `audit` says what was
+        guessed and what did not fit.
+
     Raises:
         InputError: With a line for each problem, naming the file, the line and the cause.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     references, outputs = Path(folder, "calls.csv"), Path(folder, "tiny.csv")
+    ...     _ = references.write_text("id,ref\nu1,red fox\nu2,blue jay\n")
+    ...     _ = outputs.write_text("id,text\nu2,blue jay\nu1,red box\n")
+    ...     corpus = load(references, outputs)
+    >>> corpus
+    <Corpus 'calls': 2 utterances, arms 'tiny'>
+    >>> corpus.refs, corpus.outputs
+    (('red fox', 'blue jay'), {'tiny': ('red box', 'blue jay')})
     """
     corpora = load_sets(*paths, set_by=set_by, audio_root=audio_root, corrections=corrections, **reading)
     sets = {corpus.name: corpus for corpus in corpora}
