@@ -134,6 +134,9 @@ GOOGLE_V1_WORDS = [
     {"word": "fox.", "startTime": {"seconds": "1"}, "endTime": {"seconds": "2", "nanos": 500_000_000}},
 ]
 
+DEEPGRAM_WORDS = [timed("Red", 0, 1, confidence=0.5), timed("fox.", 1, 2.5, confidence=0.25)]
+ASSEMBLYAI_WORDS = [said("Red", 0, 1000, confidence=0.5), said("fox.", 1000, 2500, confidence=0.25)]
+
 # The format, a document that says "Red fox.", its words and its segments.
 SPOKEN = [
     (
@@ -436,7 +439,114 @@ SPOKEN = [
         red_fox(speaker="0"),
         whole("0"),
     ),
+    (
+        "Deepgram",
+        deepgram(
+            {"transcript": "Red fox."},
+            utterances=[{"transcript": "Red fox.", "start": 0, "end": 2.5, "speaker": 1, "words": DEEPGRAM_WORDS}],
+        ),
+        red_fox(speaker="1"),
+        whole("1"),
+    ),
+    (
+        "Deepgram",
+        deepgram(
+            {
+                "transcript": "Red fox.",
+                "words": DEEPGRAM_WORDS,
+                "paragraphs": {"paragraphs": [{"speaker": 1, "sentences": [said("Red", 0, 1), said("fox.", 1, 2.5)]}]},
+            }
+        ),
+        red_fox(speaker="1"),
+        (("1", "Red", 0, 1), ("1", "fox.", 1, 2.5)),
+    ),
+    (
+        "AWS Transcribe",
+        aws(
+            "Red fox.",
+            items=[aws_word("Red", 0, 1), aws_word("fox", 1, 2.5, "0.25"), AWS_STOP],
+            audio_segments=[{"transcript": "Red fox.", "start_time": "0", "end_time": "2.5", "speaker_label": "spk_0"}],
+        ),
+        red_fox(speaker="spk_0"),
+        whole("spk_0"),
+    ),
+    (
+        "Speechmatics",
+        matics(
+            matics_word("Red"),
+            matics_word("", 1, 2.5, type="entity", alternatives=[], written_form=[matics_word("fox", confidence=0.25)]),
+            matics_mark(".", confidence=0.1),
+        ),
+        red_fox(),
+        (),
+    ),
+    (
+        "Azure batch",
+        {
+            "recognizedPhrases": [
+                {
+                    **ticks(0, 2.5),
+                    "nBest": [
+                        {
+                            "display": "Red fox.",
+                            "confidence": 0.9,
+                            "displayWords": [
+                                {"displayText": "Red", **ticks(0, 1)},
+                                {"displayText": "fox.", **ticks(1, 2.5)},
+                            ],
+                        }
+                    ],
+                }
+            ]
+        },
+        red_fox(confidences=UNRATED),
+        whole(),
+    ),
+    (
+        "Azure fast",
+        {
+            "combinedPhrases": [{"text": "Red fox."}],
+            "phrases": [
+                {
+                    "text": "Red fox.",
+                    "offset": 0,
+                    "duration": 2500,
+                    "words": [
+                        {"text": "Red", "offset": 0, "duration": 1000, "confidence": 0.5},
+                        {"text": "fox.", "offset": 1000, "duration": 1500, "confidence": 0.25},
+                    ],
+                }
+            ],
+        },
+        red_fox(),
+        whole(),
+    ),
+    (
+        "AssemblyAI",
+        {"status": "completed", "audio_url": None, "text": "Red fox.", "words": ASSEMBLYAI_WORDS},
+        red_fox(),
+        (),
+    ),
+    (
+        "AssemblyAI",
+        {
+            "status": "completed",
+            "audio_url": None,
+            "text": "Red fox.",
+            "utterances": [said("Red fox.", 0, 2500, speaker="A", confidence=0.9, words=ASSEMBLYAI_WORDS)],
+        },
+        red_fox(speaker="A"),
+        whole("A"),
+    ),
+    ("ElevenLabs", {"transcripts": [ELEVENLABS]}, red_fox(speaker="speaker_0"), ()),
 ]
+
+
+def test_every_parser_that_gives_words_has_a_case():
+    without_words = {"chat completion", "Gemini", "failed request"}
+    assert {format for format, _, words, _ in SPOKEN if words} == {
+        parser.name for parser in responses.PARSERS
+    } - without_words
 
 
 @pytest.mark.parametrize(("format", "document", "words", "segments"), SPOKEN, ids=[case[0] for case in SPOKEN])
