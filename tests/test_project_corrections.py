@@ -183,5 +183,5 @@ def test_a_step_is_undone_after_its_references_were_replaced_and_their_set_renam
     (new,) = project.state().references_of("manifest")
     project.correct(new.id, Plan.chosen(role="references", test_set="parcels"))
     assert (project.corpus().name, project.corpus().refs[0]) == ("parcels", "Send it.")
-    project.reviewer.undo("Corrected")
+    project.reviewer.undo(project.state().history[-1].key)
     assert (project.corpus().refs[0], project.state().reviews) == (MANIFEST[0]["ref"], ())

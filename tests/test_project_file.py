@@ -278,7 +278,7 @@ def test_version_1_can_undo_its_steps(version_1):
         "Listed post",
     ]
     for step in reversed(steps[1:]):
-        version_1.reviewer.undo(step.label)
+        version_1.reviewer.undo(step.key)
     state = version_1.state()
     assert [(each.set, each.id) for each in state.reviews] == [("calls", "c1")]
     assert (state.saved_settings.terms, state.saved_settings.equivalents) == ((), ())

@@ -72,14 +72,23 @@ def test_a_correction_changes_the_figures_and_the_signature_and_not_the_file(pro
     assert Path("manifest.jsonl").read_bytes() == jsonl(MANIFEST)
 
 
-def test_steps_are_undone_one_by_one_and_only_by_their_own_label(project):
+def test_steps_are_undone_one_by_one_and_only_by_their_own_key(project):
     do(project, TO_PENCIL, Annotate("u2", "odd"), AddTerm("red"), AddEquivalent("parcel", "pencil"))
     assert errors(do(project)) == [1, 1]
     with pytest.raises(InputError, match="the latest step is now another"):
-        do(project, Undo("Corrected"))
+        do(project, Undo(project.state().history[0].key))
     for step in reversed(project.state().history):
-        do(project, Undo(step.label))
+        do(project, Undo(step.key))
     assert (project.state().reviews, project.state().settings, errors(do(project))) == ((), {}, [1, 13])
+
+
+def test_a_stale_tab_cannot_undo_a_later_step_with_the_same_label(project):
+    do(project, Annotate("u2", "first"), Annotate("u2", "second"))
+    first, second = project.state().history
+    assert first.label == second.label
+    with pytest.raises(InputError, match="the latest step is now another"):
+        do(project, Undo(first.key))
+    assert do(project, Undo(second.key)).corpus.review(2).note == "first"
 
 
 def test_one_of_several_corrections_is_taken_back(project):

@@ -293,7 +293,7 @@ def test_a_review_of_the_demo_goes_into_the_visitors_own_copy(site):
     note = {"do": "annotate", "utt": "banking-001", "note": "confidential"}
     answer = mine.client.post("/api/review?project=demo", json=note).json()
     (copy,) = parse_qs(urlsplit(answer["address"]).query)["project"]
-    assert (answer["undo"], "confidential" in mine.get(copy, "notes.csv").text) == (
+    assert (*answer["notices"], "confidential" in mine.get(copy, "notes.csv").text) == (
         "Saved the note and tags of banking-001",
         True,
     )

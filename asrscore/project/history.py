@@ -47,11 +47,12 @@ def with_entries(state: State, step: ReviewStep) -> State:
     return _with_step_recorded(state.with_settings(lists), step)
 
 
-def undone(state: State, label: str) -> State:
+def undone(state: State, key: str) -> State:
+    """Without its latest step, which must be the one with this key: another tab may have added one since."""
     if not state.history:
         raise InputError("there is nothing to undo")
     *earlier, step = state.history
-    if step.label != label:
+    if step.key != key:
         raise InputError(f"the latest step is now another one ({step.label})")
     saved = state.saved_settings
     lists = {name: [each for each in getattr(saved, name) if each not in getattr(step, name)] for name in _LISTS}

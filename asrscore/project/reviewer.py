@@ -43,9 +43,9 @@ class Reviewer:
         """Add the step's key terms and equivalents to the settings."""
         self.change(lambda state: history.with_entries(state, step))
 
-    def undo(self, label: str) -> None:
-        """Take back the latest step, which must have this label: another tab may have taken one since."""
-        self.change(lambda state: self._checked(history.undone(state, label), ()))
+    def undo(self, key: str) -> None:
+        """Take back the latest step, which must have this key: another tab may have taken one since."""
+        self.change(lambda state: self._checked(history.undone(state, key), ()))
 
     def with_corrections(self, state: State, source: Source, notices: list[str], preferred: str = "") -> State:
         """The state with a table's corrections as one step. What there is to tell is appended to `notices`."""

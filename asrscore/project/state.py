@@ -1,5 +1,6 @@
 """A project apart from its files' bytes, as plain data. It is stored as JSON, so these fields are the file format."""
 
+import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
@@ -109,6 +110,11 @@ class ReviewStep:
     before: tuple[Reviewed, ...] = ()
     terms: tuple[TermEntry, ...] = ()
     equivalents: tuple[tuple[str, ...], ...] = ()
+
+    @property
+    def key(self) -> str:
+        """What a page asks to undo it by. Two steps can have one label."""
+        return hashlib.sha256(msgspec.json.encode(self)).hexdigest()[:16]
 
 
 @dataclass(frozen=True)

@@ -67,7 +67,7 @@ class AddTerm(_Action, frozen=True):
 
 
 class Undo(_Action, frozen=True):
-    label: str
+    step: str
 
 
 OnUtterances = Correct | Respell | Revert | Reject | Reopen | Annotate

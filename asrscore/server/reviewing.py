@@ -72,8 +72,8 @@ def _step(action: actions.OnUtterances, corpus: Corpus) -> tuple[str, Reviews]:
 def perform(action: actions.Action, project: Project, set_name: str) -> None:
     """Any but an undoing becomes the latest step of the project's history, unless it changes nothing."""
     match action:
-        case actions.Undo(label):
-            project.reviewer.undo(label)
+        case actions.Undo(step):
+            project.reviewer.undo(step)
         case actions.AddTerm(term):
             project.reviewer.add_to_lists(ReviewStep(f"Made {_quoted(term)} a key term", terms=(term,)))
         case actions.AddEquivalent(said, heard):

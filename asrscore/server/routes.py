@@ -160,8 +160,11 @@ async def _review(site: Site, request: Request) -> Response:
 
         view, step = visit.review(change)
         if isinstance(action, Undo):
-            return JSONResponse({"address": view.address(), "notices": [f"Undone: {action.label}"]})
-        return JSONResponse({"address": view.address(), "notices": [step or "Nothing changed"], "undo": step})
+            undone = (f"Undone: {each.label}" for each in visit.state.history if each.key == action.step)
+            return JSONResponse({"address": view.address(), "notices": [next(undone, "Undone")]})
+        if step is None:
+            return JSONResponse({"address": view.address(), "notices": ["Nothing changed"]})
+        return JSONResponse({"address": view.address(), "notices": [step.label], "undo": step.key})
 
     return await run_in_threadpool(answer)
 

@@ -11,6 +11,7 @@ from asrscore.plan.files import Given
 from asrscore.plan.hints import hint_of
 from asrscore.present.view import View, arm_ids
 from asrscore.project import Project, ProjectError, ProjectFile, State
+from asrscore.project.state import ReviewStep
 from asrscore.scoring import Progress, Scores, Standings
 from asrscore.server.opened import Opened
 from asrscore.server.site import SHOWN, Site
@@ -125,11 +126,11 @@ class Visit:
         name = f"Copy of {self.state.name}" if self.state.name else "Project"
         return replace(self.view, project=self.site.create(self.visitor, name, fill).id)
 
-    def review(self, change: Callable[[Project], object]) -> tuple[View, str]:
-        """As `edit`, with the label of the step that the change added to the history, if it added one."""
+    def review(self, change: Callable[[Project], object]) -> tuple[View, ReviewStep | None]:
+        """As `edit`, with the step that the change added to the history, if it added one."""
         view = self.edit(change)
         history = self.site.open(self.visitor, view.project).project.state().history
-        return view, history[-1].label if history and history != self.state.history else ""
+        return view, history[-1] if history and history != self.state.history else None
 
     def keep_list(self, project: Project, setting: str) -> None:
         """Before a list grows, save the one that the command line put in its place, with the saved entries."""

@@ -6,7 +6,7 @@ function showChanged({ address, notices, undo }) {
   say(notices.map((notice) => `${notice}.`).join(" "));
   if (undo) {
     const button = Object.assign(document.createElement("button"), { textContent: "Undo" });
-    Object.assign(button.dataset, { act: JSON.stringify({ do: "undo", label: undo }), key: "u" });
+    Object.assign(button.dataset, { act: JSON.stringify({ do: "undo", step: undo }), key: "u" });
     bar("status").lastChild.before(button);
   }
   const url = new URL(location.href);

@@ -19,10 +19,10 @@ _SUSPECTS_PER_PAGE, _ROWS_PER_PAGE = 15, 50
 
 def _undo(visit: Visit) -> Markup:
     """For the project's latest step."""
-    labels = [step.label for step in visit.state.history[-1:]]
-    return markup.join(
-        controls.button(display.icon("undo") + "Undo", Undo(label), "u", "action", f"Undo: {label}") for label in labels
-    )
+    if not visit.state.history:
+        return markup.NOTHING
+    step = visit.state.history[-1]
+    return controls.button(display.icon("undo") + "Undo", Undo(step.key), "u", "action", f"Undo: {step.label}")
 
 
 def _queue(visit: Visit, scores: Scores) -> None:
