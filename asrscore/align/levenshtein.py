@@ -1,7 +1,20 @@
 """The aligner: unit-cost Levenshtein on bit vectors (Myers 1999, Hyyrö 2003).
 
 An edit script has one letter a step: `=` match, `S` substitution, `D` deletion, `I` insertion.
-Walking back from the end, ties go to the diagonal, then deletion, then insertion.
+
+The cost matrix has a row per reference token and a column per hypothesis token. For `a b c` against `b c`:
+
+             b  c
+          0  1  2
+       a  1  1  2
+       b  2  1  2
+       c  3  2  1
+
+A cell differs from the one above it by at most 1, so two integers with a bit per row hold a whole column: `up` marks
+the rows that cost 1 more, and `down` those that cost 1 less. `sweep` gets each column from the one before it.
+
+The script is read off by walking back from the last cell, here by `c = c`, `b = b` and deleting `a`, which gives `D==`.
+Ties go to the diagonal, then deletion, then insertion.
 """
 
 from collections import Counter
@@ -21,6 +34,11 @@ _MAX_KEPT_CELLS = 400_000_000
 
 
 def edit_script(ref: Symbols, hyp: Symbols) -> str:
+    """The cheapest way to turn `ref` into `hyp`. The matrix covers only what lies between their common start and end.
+
+    >>> edit_script("a b c".split(), "b c".split()), edit_script("kitten", "sitting")
+    ('D==', 'S===S=I')
+    """
     n, m = len(ref), len(hyp)
     while n and m and ref[n - 1] == hyp[m - 1]:
         n -= 1
@@ -33,9 +51,9 @@ def edit_script(ref: Symbols, hyp: Symbols) -> str:
     elif n == m == start + 1:
         middle = "S"
     elif max(n, m) - start <= _TILE:
-        middle = _whole(ref[start:n], hyp[start:m])
+        middle = _script_from_full_matrix(ref[start:n], hyp[start:m])
     else:
-        middle = _long(ref[start:n], hyp[start:m])
+        middle = _script_from_bands(ref[start:n], hyp[start:m])
     return "=" * start + middle + "=" * (len(ref) - n)
 
 
@@ -49,7 +67,7 @@ def distances(ref: Symbols, hyps: Iterable[Symbols]) -> Iterator[int]:
     >>> list(distances("kitten", ["sitting", ""]))
     [3, 6]
     """
-    masks, rows = _positions(ref), (1 << len(ref)) - 1
+    masks, rows = _token_masks(ref), (1 << len(ref)) - 1
     for hyp in hyps:
         up, down = rows, 0
         for start in range(0, len(hyp), _TILE):
@@ -57,7 +75,8 @@ def distances(ref: Symbols, hyps: Iterable[Symbols]) -> Iterator[int]:
         yield len(hyp) + _rise(up, down, len(ref))
 
 
-def _positions(tokens: Symbols) -> dict[Hashable, int]:
+def _token_masks(tokens: Symbols) -> dict[Hashable, int]:
+    """Each distinct token's mask, with bit `i` set where it is `tokens[i]`."""
     masks: dict[Hashable, int] = {}
     bit = 1
     for token in tokens:
@@ -71,14 +90,24 @@ def _equal_to(hyp: Symbols, masks: dict[Hashable, int]) -> Iterator[int]:
 
 
 def sweep(masks: Iterable[int], rows: int, up: int, down: int) -> tuple[list[_Column], int, int]:
-    """A column per hypothesis token, from the mask of the reference's tokens that equal it.
+    """The next columns of the cost matrix, and the `up` and `down` of the last.
 
-    `up` and `down` mark the rows that cost 1 more and 1 less than the row above. They are given for the column
-    before the first, and returned for the last.
+    Args:
+        masks: For each hypothesis token, the rows whose reference token equals it (Eq in Hyyrö 2003).
+        rows: A bit for every row in use.
+        up: The rows that cost 1 more than the row above, in the column before the first (VP).
+        down: Those that cost 1 less (VN).
+
+    In the module's example, `b` equals the second row and `c` the third. Bit 0 is the top row:
+
+    >>> columns, up, down = sweep([0b010, 0b100], rows=0b111, up=0b111, down=0)
+    >>> [f"{own_up:03b}" for _, own_up in columns], f"{down:03b}"
+    (['100', '000'], '100')
     """
     columns = []
     for mask in masks:
         equal = mask | down
+        # The rows that cost no more than the cell diagonally before them (D0).
         free = (((equal & up) + up) ^ up) | equal
         # The rows under a step to the right that adds no cost.
         level = ((free | up) ^ down) << 1
@@ -111,25 +140,27 @@ def _walk_back(ref: Symbols, hyp: Symbols, columns: list[_Column], i: int, top: 
     return i
 
 
-def _whole(ref: Symbols, hyp: Symbols) -> str:
+def _script_from_full_matrix(ref: Symbols, hyp: Symbols) -> str:
     rows = (1 << len(ref)) - 1
-    columns, _, _ = sweep(_equal_to(hyp, _positions(ref)), rows, rows, 0)
+    columns, _, _ = sweep(_equal_to(hyp, _token_masks(ref)), rows, rows, 0)
     steps: list[str] = []
     left = _walk_back(ref, hyp, columns, len(ref), 0, steps)
     return "D" * left + "".join(reversed(steps))
 
 
-def _long(ref: Symbols, hyp: Symbols) -> str:
+def _script_from_bands(ref: Symbols, hyp: Symbols) -> str:
+    """Guess a bound on the errors, and double it until `_banded` finds a script within it."""
     unshared = max(len(ref), len(hyp)) - (Counter(ref) & Counter(hyp)).total()
     # Real transcripts have up to about twice as many errors as unshared words.
     bound = max(unshared * 9 // 4, _TILE)
-    pages = [_positions(ref[start : start + _PAGE]) for start in range(0, len(ref), _PAGE)]
+    pages = [_token_masks(ref[start : start + _PAGE]) for start in range(0, len(ref), _PAGE)]
     while not (script := _banded(ref, hyp, pages, min(bound, max(len(ref), len(hyp))))):
         bound *= 2
     return script
 
 
 def _masks_within(pages: list[dict[Hashable, int]], rows: range, tokens: Symbols) -> dict[Hashable, int]:
+    """The masks of these tokens, cut to `rows`. `pages` has the masks of each `_PAGE` reference tokens."""
     masks = dict.fromkeys(tokens, 0)
     for first in range(rows.start // _PAGE * _PAGE, rows.stop, _PAGE):
         page, start = pages[first // _PAGE], max(first, rows.start)
@@ -147,18 +178,34 @@ def _rise(up: int, down: int, rows: int) -> int:
 
 
 def _banded(ref: Symbols, hyp: Symbols, pages: list[dict[Hashable, int]], bound: int) -> str | None:
-    """The script, if it has at most `bound` errors, from the rows that such a script can reach (Ukkonen 1985)."""
+    """The script if it has at most `bound` errors, or else None. Only a band of the matrix is computed (Ukkonen 1985).
+
+    From a cell, the rest costs at least the difference in length of what is left of the two sides. A row whose cost
+    plus that difference exceeds `bound` is on no such script. So before each tile of columns those rows are dropped
+    from the top and the bottom, and a row is added below for each of the tile's columns.
+
+    Here every tenth of 1,000 tokens is wrong. In the first column, row `i` costs `i` and leaves a difference of `i`,
+    so a bound of 100 keeps about 50 rows. The four tiles then sweep the rows 0-306, 205-549, 472-792 and 741-999.
+
+    >>> ref = list(range(1_000))
+    >>> hyp = [token if token % 10 else -1 for token in ref]
+    >>> _banded(ref, hyp, [_token_masks(ref)], bound=100) == "S=========" * 100
+    True
+    >>> _banded(ref, hyp, [_token_masks(ref)], bound=99) is None
+    True
+    """
     n, m = len(ref), len(hyp)
     keep = min(n, bound + _TILE) * m <= _MAX_KEPT_CELLS
 
     def tile(part: Symbols, rows: range, up: int, down: int) -> tuple[list[_Column], int, int]:
         return sweep(_equal_to(part, _masks_within(pages, rows, part)), (1 << len(rows)) - 1, up, down)
 
+    # The band is `rows`, and `top_cost` is the cost of the cell above its first row.
     trail = []
     rows, top_cost, up, down = range(n), 0, (1 << n) - 1, 0
     for start in range(0, m, _TILE):
         part = hyp[start : start + _TILE]
-        # A cell's cost, plus the least that the rest can cost, changes by at most 2 a row.
+        # How many rows to drop. A cell's cost, plus the least that the rest can cost, changes by at most 2 a row.
         over_top, over_bottom = (
             max(top_cost + _rise(up, down, row - rows.start) + abs((m - start) - (n - row)) - bound - 1, 0) // 2
             for row in (rows.start, rows.stop)

@@ -1,7 +1,22 @@
 """Run a normalizer once per distinct word instead of once per text, with the same result.
 
 A rule that looks across a space declares a *bond* between the words it may join. Bonded words are normalized together,
-as a stretch; every other word alone. All pieces stand between two padding words, as they would inside a sentence.
+as a stretch; every other word alone. Such a word or stretch is a *piece*. A piece stands between two padding words, as
+it would inside a sentence, so that many can be normalized in one call and then be cut apart again.
+
+This normalizer has one rule that looks across a space, and prints what it is given:
+
+>>> def normalize(text):
+...     print(text)
+...     return text.lower().replace("new york", "nyc")
+>>> rules = Rules(normalize, describe=lambda word: (word, [word.lower()]), bonds=[({"new"}, {"york"})])
+>>> tokens = Piecewise(rules, str, Vocabulary())(["in New York now", "York is in York"])
+qzxq in qzxq New qzxq York qzxq now qzxq is qzxq
+qzxq New York qzxq
+>>> list(tokens)
+[['in', 'nyc', 'now'], ['york', 'is', 'in', 'york']]
+
+The first call has each of the five distinct words once, and the second the one stretch that the bond holds together.
 """
 
 from collections import defaultdict
@@ -25,7 +40,9 @@ FILLER = "<filler>"
 _PAD = "qzxq"
 _CHARACTERS_PER_BATCH = 2_000_000
 _NO_TOKENS, _NOT_LEARNED = 0, -1
-# A bit per bond. Every word has the second toward the next word and the first toward the previous one.
+# A word has one mask toward the next word and one toward the previous, with a bit per bond. Neighbours are bonded where
+# the masks that face each other share a bit. Every word offers `_WILD_AFTER` to the next and `_WILD_BEFORE` to the
+# previous one, and a wild word has both bits on both sides.
 _WILD_BEFORE, _WILD_AFTER, _FILLER = 1, 2, 4
 _EVERY_BOND = 0xFFFC
 
@@ -117,6 +134,7 @@ class Piecewise:
         return pieces
 
     def _learn(self, ids: list[int]) -> None:
+        """Work out the piece and the bonds of each of these words."""
         pieces, to_next, to_previous = [], [], []
         for word in map(self._split.vocabulary.words.__getitem__, ids):
             simplest, traits = self._rules.describe(word)
@@ -166,7 +184,9 @@ class Piecewise:
         return [self._pieces[piece] for piece in pieces]
 
     def _apply(self, piece: str) -> str:
-        before, after = _PAD * (piece[0] == " "), _PAD * (piece[-1] == " ")
+        """Normalize a piece, with a padding word on each side on which its text goes on."""
+        before = _PAD if piece.startswith(" ") else ""
+        after = _PAD if piece.endswith(" ") else ""
         try:
             return self._rules.apply(before + piece + after).strip().removeprefix(before).removesuffix(after)
         except (AssertionError, ValueError) as error:
