@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from asrscore import diff
 from asrscore.align import Alignment, edit_script, error_count, levenshtein
+from asrscore.align.alternatives import closest_readings
 from asrscore.align.batch import edit_scripts
-from asrscore.align.readings import closest_readings
 from asrscore.normalize import Tokenizer
 from asrscore.normalize.tokens import Tokens, Vocabulary
 

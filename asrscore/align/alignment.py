@@ -60,7 +60,15 @@ def spans(script: str, pattern: re.Pattern[str] = _ERROR_RUN) -> Iterator[Span]:
 
 @dataclass(frozen=True)
 class Alignment:
-    """The one source of counts, highlights and positions.
+    """A reference and an output, token against token: the one source of counts, highlights and positions.
+
+    `asrscore.diff` and `Scores.alignment` return one, and a notebook shows it as a diff.
+
+    Attributes:
+        ref: The reference's tokens.
+        hyp: The output's tokens.
+        script: A letter for each step: `=` match, `S` substitution, `D` deletion, `I` insertion.
+        forgiven: The stretches that were only written another way. `hyp` has the reference's tokens there.
 
     >>> alignment = Alignment.of(["take", "two", "tablets"], ["take", "tablet"])
     >>> alignment.script, alignment.counts, alignment.hyp_steps
@@ -70,12 +78,14 @@ class Alignment:
     ref: Sequence[str]
     hyp: Sequence[str]
     script: str
-    # In these places `hyp` has the reference's tokens, and not the output's own.
     forgiven: Sequence[Forgiven] = ()
 
     @classmethod
     def of(cls, ref: Sequence[str], hyp: Sequence[str], script: str | None = None) -> Alignment:
-        """Align two token lists, or take their known script, and pair alike words within each run of errors."""
+        """Align two lists of tokens as they are, with no normalizing. `script` is theirs, if it is known already.
+
+        Within a run of errors, each word faces the one that is spelled most like it. That changes no count.
+        """
         script = script or edit_script(ref, hyp)
         if "S" not in script or len(script) == len(ref) == len(hyp):
             return cls(ref, hyp, script)
@@ -86,11 +96,12 @@ class Alignment:
 
     @property
     def counts(self) -> tuple[int, int, int]:
-        """Substitutions, deletions and insertions."""
+        """The numbers of substitutions, deletions and insertions."""
         return self.script.count("S"), self.script.count("D"), self.script.count("I")
 
     @property
     def errors(self) -> int:
+        """The sum of `counts`, which is the edit distance."""
         return error_count(self.script)
 
     @property
@@ -105,33 +116,44 @@ class Alignment:
 
     @property
     def steps(self) -> list[Step]:
+        """A `Step` for each letter of the script.
+
+        >>> Alignment.of(["take", "two"], ["take"]).steps[1]
+        Step(op='D', ref='two', hyp='', ref_at=1, hyp_at=1)
+        """
         return self.steps_in(self.span(0, len(self.script)))
 
     @property
     def numbered_errors(self) -> list[tuple[int, Step]]:
-        """Each error, after its place in the script."""
+        """The steps that are errors, as pairs of a position in the script and the `Step`."""
         return [each for run in spans(self.script) for each in enumerate(self.steps_in(run), run.steps.start)]
 
     def is_error(self) -> NDArray[np.bool_]:
-        """By step."""
+        """For each step, whether it is an error."""
         return ~self.has_op("=")
 
     def ref_positions(self) -> NDArray[np.intp]:
-        """Each step's `ref_at`."""
+        """For each step, the position of its reference token or, for an insertion, of the next one."""
         has_ref = ~self.has_op("I")
         return np.cumsum(has_ref, dtype=np.intp) - has_ref
 
     def has_op(self, op: str) -> NDArray[np.bool_]:
-        """By step."""
+        """For each step, whether its letter is `op`."""
         return np.asarray(np.frombuffer(self.script.encode(), dtype=np.uint8) == ord(op))
 
     def span(self, start: int, stop: int) -> Span:
-        """The tokens that these steps cover."""
+        """The steps from `start` up to `stop`, with the tokens of both sides that they cover."""
         count = self.script.count
         ref, hyp = (slice(start - count(gap, 0, start), stop - count(gap, 0, stop)) for gap in "ID")
         return Span(slice(start, stop), ref, hyp)
 
     def steps_in(self, span: Span) -> list[Step]:
+        """The `Step`s of a part of the script, without building the others.
+
+        >>> alignment = Alignment.of(["take", "two", "tablets"], ["take", "ten", "tablets"])
+        >>> [(step.ref, step.hyp) for step in alignment.steps_in(alignment.span(1, 2))]
+        [('two', 'ten')]
+        """
         steps, ref_at, hyp_at = [], span.ref.start, span.hyp.start
         for op in self.script[span.steps]:
             ref, hyp = "" if op == "I" else self.ref[ref_at], "" if op == "D" else self.hyp[hyp_at]
@@ -141,21 +163,24 @@ class Alignment:
         return steps
 
 
-def _letter_pairs(word: str) -> set[tuple[str, str]]:
+def _bigrams(word: str) -> set[tuple[str, str]]:
     return set(zip(" " + word, word + " ", strict=True))
 
 
 def _pair_alike(ref: Sequence[str], hyp: Sequence[str]) -> str | None:
-    """The script of one run in which the shorter side's words face the words spelled most like them."""
+    """The script of one run in which the shorter side's words face the words spelled most like them.
+
+    Likeness is the Jaccard index of two words' bigrams, plus half that of their letters. None leaves the run as it is.
+    """
     short, long, gap = (hyp, ref, "D") if len(ref) > len(hyp) else (ref, hyp, "I")
     spare = len(long) - len(short)
     if not short or not spare or len(short) * (spare + 1) > _MAX_PAIRINGS:
         return None
-    candidates = [(_letter_pairs(word), set(word)) for word in long]
+    candidates = [(_bigrams(word), set(word)) for word in long]
     # best[k]: the likest pairing of the words so far that skips k words of the longer side
     best = [(0.0, gap * skipped) for skipped in range(spare + 1)]
     for index, word in enumerate(short):
-        pairs, letters = _letter_pairs(word), set(word)
+        pairs, letters = _bigrams(word), set(word)
         for skipped, (likeness, ops) in enumerate(best):
             other_pairs, other_letters = candidates[index + skipped]
             likeness += len(pairs & other_pairs) / len(pairs | other_pairs)

@@ -51,7 +51,7 @@ class Leniency:
         return is_in_words or not self.reader.pauses_before(tokens, at)
 
     def reason(self, ref: Sequence[str], hyp: Sequence[str], given: Collection[Reason | None]) -> Reason | None:
-        """None if two stretches of the same letters are not forgiven after all."""
+        """Why two stretches of the same letters are forgiven, or None if they are not. `given` are their readings'."""
         if first := next((reason for reason in Reason if reason in given), None):
             return first
         fewer, more = sorted((ref, hyp), key=len)
@@ -84,7 +84,11 @@ class _Side(NamedTuple):
 def _ends(
     leniency: Leniency, behind: _Side, at: int, ahead: _Side, after: int, lead: Reading, rest: str
 ) -> Iterator[tuple[int, int, set[Reason | None]]]:
-    """Where each side ends if `behind`, from its token `at` on, makes up the `rest` of the other side's reading."""
+    """Each way for both sides to end a token together: the stop of `behind`, the stop of `ahead`, and the reasons.
+
+    `ahead` has been read up to its token `after`, last as `lead`. `rest` are the letters of `lead` that `behind` has
+    yet to make up, from its token `at` on. If it overshoots, the sides swap roles.
+    """
     for reading in behind.readings[at].get(rest[0], ()):
         if not (rest.startswith(reading.letters) or reading.letters.startswith(rest)) or not reading.may_face(lead):
             continue
@@ -113,7 +117,7 @@ def _starts(said: _Side, heard: _Side, shifts: range) -> Iterator[tuple[int, Rea
 
 
 def matches(ref: Sequence[str], hyp: Sequence[str], in_ref: range, in_hyp: range, leniency: Leniency) -> list[Match]:
-    """Those within these ranges. They may overlap.
+    """The stretches within these ranges that differ and can be read aloud alike. They may overlap.
 
     >>> ref, hyp = "a note book".split(), "the notebook".split()
     >>> [match[:3] for match in matches(ref, hyp, range(3), range(2), Leniency(None, merges_compounds=True))]
@@ -127,8 +131,9 @@ def matches(ref: Sequence[str], hyp: Sequence[str], in_ref: range, in_hyp: range
             own, other = ref[start:stop], hyp[hyp_start:hyp_stop]
             if own != other and stop <= in_ref.stop and hyp_stop <= in_hyp.stop:
                 given[start, stop, hyp_start, hyp_stop].append(leniency.reason(own, other, reasons))
-    # Of several reasons for one pair, the plainest.
-    plainest = (
-        (ends, next((each for each in reversed(Reason) if each in given[ends]), None)) for ends in sorted(given)
-    )
-    return [Match(range(*ends[:2]), range(*ends[2:]), reason) for ends, reason in plainest if reason]
+    found = []
+    for (start, stop, hyp_start, hyp_stop), possible in sorted(given.items()):
+        # Of several reasons for one pair, the plainest, which `Reason` lists last.
+        if plainest := next((each for each in reversed(Reason) if each in possible), None):
+            found.append(Match(range(start, stop), range(hyp_start, hyp_stop), plainest))
+    return found

@@ -29,7 +29,7 @@ _ERROR, _FORGIVING = 1_000, 1
 _NO_WAY: tuple[int, tuple[Match, ...]] = (10**9, ())
 
 
-def _best(ref: _Words, hyp: _Words, in_ref: range, in_hyp: range, found: Sequence[Match]) -> list[Match]:
+def _cheapest_matches(ref: _Words, hyp: _Words, in_ref: range, in_hyp: range, found: Sequence[Match]) -> list[Match]:
     """The matches on the path with the fewest errors, in order: Levenshtein's table, with a shortcut for each."""
     ending: defaultdict[int, dict[int, list[Match]]] = defaultdict(dict)
     for match in found:
@@ -50,7 +50,8 @@ def _best(ref: _Words, hyp: _Words, in_ref: range, in_hyp: range, found: Sequenc
                 cost, taken = row[-1][0] + _ERROR, row[-1][1]
             for match in shortcuts.get(j, ()):
                 before, own = table[match.ref.start - in_ref.start + 1][match.hyp.start - in_hyp.start + 1]
-                if (through := before + _FORGIVING + _ERROR * bool(match.misheard)) < cost:
+                through = before + _FORGIVING + (_ERROR if match.misheard else 0)
+                if through < cost:
                     cost, taken = through, (*own, match)
             row.append((cost, taken))
     return list(table[-1][-1][1])
@@ -86,7 +87,7 @@ class Forgiver:
     def _mend(self, ref: _Words, hyp: _Words, in_ref: range, in_hyp: range, captions: Captions) -> _Mended | None:
         found = matches(ref, hyp, in_ref, in_hyp, self._leniency) + _caption_matches(hyp, in_ref, in_hyp, captions)
         found += near_matches(ref, hyp, in_ref, in_hyp, self._leniency)
-        if not found or not (chosen := _best(ref, hyp, in_ref, in_hyp, found)):
+        if not found or not (chosen := _cheapest_matches(ref, hyp, in_ref, in_hyp, found)):
             return None
         tokens: list[str] = []
         script, forgiven, ref_at, hyp_at = "", [], in_ref.start, in_hyp.start
@@ -103,7 +104,7 @@ class Forgiver:
         return _Mended([*tokens, *hyp[hyp_at : in_hyp.stop]], script, forgiven)
 
     def __call__(self, run: AlignedRun, among: Mask, captions: Mapping[int, Captions]) -> AlignedRun:
-        """With the differences forgiven in the utterances `among`."""
+        """The run with its differences forgiven in the utterances `among`. `captions` are by utterance."""
         has_captions = np.zeros(len(among), dtype=bool)
         has_captions[list(captions)] = True
         regions = promising_regions(run, among, self._leniency, has_captions)

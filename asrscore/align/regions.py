@@ -63,6 +63,7 @@ def _region_starts(places: Indexes, is_first: Mask) -> Mask:
 
 
 def _errors(scripts: Sequence[str]) -> _Errors:
+    """The errors of all these scripts, in order and grouped into regions."""
     steps = np.frombuffer("".join(scripts).encode(), dtype=np.uint8)
     places, starts = np.flatnonzero(steps != ord("=")), np.cumsum([0, *map(len, scripts)])
     utterance = np.searchsorted(starts, places, side="right") - 1
@@ -79,7 +80,9 @@ def _letter_sums(words: Sequence[str]) -> _Hashes:
     return np.asarray(np.diff(totals[np.cumsum([0, *map(len, words)])]))
 
 
-def _side(tokens: Tokens, places: Indexes, regions: Indexes, leniency: Leniency) -> tuple[Indexes, _Hashes, Indexes]:
+def _stretch_hashes(
+    tokens: Tokens, places: Indexes, regions: Indexes, leniency: Leniency
+) -> tuple[Indexes, _Hashes, Indexes]:
     """The regions with a token that has readings of its own; and a hash and a region for each stretch of tokens."""
     distinct, index = np.unique(tokens.ids[places], return_inverse=True)
     words = [tokens.vocabulary.words[each] for each in distinct.tolist()]
@@ -101,8 +104,8 @@ def _are_promising(run: AlignedRun, errors: _Errors, leniency: Leniency, always:
     """By region: whether a token has readings of its own, or both sides have a stretch with the same letters."""
     region, utterance = np.cumsum(errors.starts_region) - 1, errors.utterance
     said, heard = run.refs.starts[utterance] + errors.ref_at, run.hyps.starts[utterance] + errors.hyp_at
-    in_ref, ref_hashes, _ = _side(run.refs, said[errors.has_ref], region[errors.has_ref], leniency)
-    in_hyp, hashes, owners = _side(run.hyps, heard[errors.has_hyp], region[errors.has_hyp], leniency)
+    in_ref, ref_hashes, _ = _stretch_hashes(run.refs, said[errors.has_ref], region[errors.has_ref], leniency)
+    in_hyp, hashes, owners = _stretch_hashes(run.hyps, heard[errors.has_hyp], region[errors.has_hyp], leniency)
     found = always[utterance[errors.starts_region]]
     # Several times faster than `np.isin`, which sorts both sides stably.
     known = np.sort(np.append(ref_hashes, np.iinfo(np.uint64).max))
@@ -112,6 +115,7 @@ def _are_promising(run: AlignedRun, errors: _Errors, leniency: Leniency, always:
 
 
 def _excerpts(tokens: Tokens, utterances: Indexes, starts: Indexes, stops: Indexes) -> Iterator[Excerpt]:
+    """Each stretch of tokens, with a token of context on either side."""
     first, last = np.maximum(starts - 1, 0), np.minimum(stops + 1, tokens.lengths[utterances])
     offset, words, ids = tokens.starts[utterances], tokens.vocabulary.words, tokens.ids.data
     for begin, end, start, stop in np.column_stack(
@@ -121,7 +125,10 @@ def _excerpts(tokens: Tokens, utterances: Indexes, starts: Indexes, stops: Index
 
 
 def promising_regions(run: AlignedRun, among: Mask, leniency: Leniency, always: Mask) -> list[Region]:
-    """Of the utterances `among`, in order. Those that are `always` wanted have all their regions."""
+    """The regions of the utterances `among` in which something may be forgiven, in order.
+
+    An utterance that is flagged in `always` has all its regions returned.
+    """
     scripts = [script if is_among else "" for script, is_among in zip(run.scripts, among.tolist(), strict=True)]
     if not any(scripts):
         return []

@@ -52,7 +52,10 @@ class AlignedRun:
         return replace(self, edits=edits, overflow=overflow)
 
     def with_utterances(self, positions: Sequence[int], part: AlignedRun, refs: Tokens) -> AlignedRun:
-        """With those at these positions taken from `part`. `refs` are all references, with theirs in place already."""
+        """A copy in which the utterances at these positions are those of `part`.
+
+        `refs` are the references of the whole run, with the new ones in place already.
+        """
         scripts, edits, replaced = list(self.scripts), self.edits.copy(), set(positions)
         for at, script in zip(positions, part.scripts, strict=True):
             scripts[at] = script
@@ -99,7 +102,7 @@ class AlignedRun:
         return counts
 
     def alignment(self, at: int) -> Alignment:
-        """Alike words are paired only now, since the counts do not need it."""
+        """The alignment of the utterance at this position. Alike words are paired only now, as no count needs it."""
         ref, script = self.refs[at], self.scripts[at]
         paired = Alignment.of(ref, self.hyps[at], script) if script else Alignment(ref, list(ref), "=" * len(ref))
         return replace(paired, forgiven=self.forgiven[at]) if at in self.forgiven else paired

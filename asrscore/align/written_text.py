@@ -75,11 +75,11 @@ class WrittenText:
         return range(self.first_tokens.item(word), self.first_tokens.item(word + 1))
 
     def word_of(self, tokens: Indexes | int) -> Indexes:
-        """For the position after the last token, the position after the last word."""
+        """The word that gave each of these tokens. For the position after the last token, `len(self)`."""
         return np.searchsorted(self.first_tokens, np.asarray(tokens), side="right") - 1
 
     def words_in(self, characters: slice) -> range:
-        """Those that overlap these characters."""
+        """The words that overlap these characters."""
         first = np.searchsorted(self.stops, characters.start, side="right")
         return range(int(first), int(np.searchsorted(self.starts, characters.stop)))
 
@@ -103,7 +103,11 @@ class WrittenText:
         done = 0
         for token in map(str.lower, tokens):
             at = folded.find(token, done)
-            spans.append((at, done := at + len(token)) if at >= 0 else None)
+            if at < 0:
+                spans.append(None)
+            else:
+                done = at + len(token)
+                spans.append((at, done))
         filled = (span or _between(written, spans, number) or (start, stop) for number, span in enumerate(spans))
         return [slice(whole.start + first, whole.start + last) for first, last in filled]
 

@@ -45,7 +45,7 @@ def _differing(said: Sequence[_Group], heard: str) -> Iterator[tuple[_Group, str
             yield group, own.zfill(width) if group.found.start() else own
 
 
-def _written(token: str, group: _Group, digits: str, output: Sequence[str], reader: Reader) -> Iterator[str]:
+def _with_other_digits(token: str, group: _Group, digits: str, output: Sequence[str], reader: Reader) -> Iterator[str]:
     """The token with other digits for that group: in the output's words, if it has them, and in digits."""
     value, (start, stop) = group.found.string, group.found.span()
     if value.isdecimal() and not has_digits(token):
@@ -66,7 +66,7 @@ def near_matches(
     if len(said) > _MOST_GROUPS or len(said) + len(heard) < 3:
         return
     for group, digits in _differing(said, "".join(each.digits for each in heard)):
-        for token in _written(ref[group.at], group, digits, hyp, reader):
+        for token in _with_other_digits(ref[group.at], group, digits, hyp, reader):
             changed = (*ref[: group.at], token, *ref[group.at + 1 :])
             for match in matches(changed, hyp, in_ref, in_hyp, leniency):
                 if group.at in match.ref:

@@ -51,6 +51,7 @@ class Abbreviations:
         return names | {name + ending for name in names for ending in alternatives(self._phrases.endings)}
 
     def anywhere(self, token: str) -> set[str]:
+        """What can be said for a token wherever it stands, such as "percent" for "%"."""
         if token.startswith(PER):
             return self._per(token.removeprefix(PER))
         if not (patterns := self._patterns(token)):
@@ -59,7 +60,7 @@ class Abbreviations:
         return names if token.isalpha() else self._inflected(names)
 
     def after_number(self, token: str) -> set[str]:
-        """Elsewhere, "m" or "min" is no unit."""
+        """What else can be said for a token that follows a number. Elsewhere, "m" or "min" is no unit."""
         names = self._inflected(_without_number(self._unit_patterns(token))) - self.anywhere(token)
         return names | set(alternatives(self._phrases.after_number.get(token, "")))
 
@@ -74,7 +75,7 @@ class Abbreviations:
 
     @cached_property
     def _units(self) -> dict[str, list[str]]:
-        """By abbreviation or name."""
+        """The CLDR units that each abbreviation or name may stand for."""
         names = {name: [unit] for unit in UNITS for name in _without_number(self._measures.names(unit))}
         return names | self._measures.abbreviations
 
@@ -83,7 +84,7 @@ class Abbreviations:
 
     @cached_property
     def short_forms(self) -> dict[str, str]:
-        """One token for a symbol, a title or a unit and for each of its names."""
+        """The symbol, title or abbreviated unit for each of its spoken names, such as "%" for "percent"."""
         units = (short for short in self._measures.abbreviations if len(short) > 1)
         by_unit = {name: short for short in units for name in self.after_number(short) if name != short}
         listed = (token for token in self._phrases.tokens if token.isalpha() and len(token) > 1)

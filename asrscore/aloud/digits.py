@@ -33,23 +33,29 @@ def has_digits(token: str) -> bool:
 
 
 def as_digits(token: str, value: str | None) -> Iterator[Reading]:
-    """Itself, for the other side's digits."""
+    """The readings of a token in digits that match digits on the other side: "1,500" as 1500, "7:45" as 7.45."""
     if value and not value.endswith(ORDINAL):
-        yield (
-            _string(value) if token.replace(JOINER, "").isdigit() else SPOKEN._replace(letters=value, split=Split.NEVER)
-        )
+        if token.replace(JOINER, "").isdigit():
+            yield _digit_string(value)
+        else:
+            yield SPOKEN._replace(letters=value, split=Split.NEVER)
         return
     yield SPOKEN._replace(letters=token, split=Split.WITHOUT_PAUSE if value else Split.NEVER)
     if clock := _CLOCK.fullmatch(token):
         yield SPOKEN._replace(letters=f"{int(clock[1])}.{clock[2]}", split=Split.NEVER)
     elif not value and (JOINER in token or len(_SEPARATOR.findall(token)) > 1):
-        yield _string(_SEPARATOR.sub("", token))
+        yield _digit_string(_SEPARATOR.sub("", token))
 
 
-def _string(digits: str) -> Reading:
-    split = Split.WITHOUT_PAUSE if len(digits) >= _SPLIT_DIGITS else Split.NEVER
-    is_code = len(digits) >= _CODE_DIGITS or digits.startswith("0")
-    return SPOKEN._replace(letters=digits, split=Split.ALWAYS if is_code else split)
+def _digit_string(digits: str) -> Reading:
+    """The longer it is, the more freely the other side may write it in parts."""
+    if len(digits) >= _CODE_DIGITS or digits.startswith("0"):
+        split = Split.ALWAYS
+    elif len(digits) >= _SPLIT_DIGITS:
+        split = Split.WITHOUT_PAUSE
+    else:
+        split = Split.NEVER
+    return SPOKEN._replace(letters=digits, split=split)
 
 
 class Digits:
@@ -57,6 +63,7 @@ class Digits:
         self._speller, self._numerals, self._abbreviations, self._phrases = speller, numerals, abbreviations, phrases
 
     def said(self, digits: str, suffix: str, value: str | None) -> Iterator[Said]:
+        """The ways to say a token in words, given its two parts as `DIGITS` finds them, and its value if it has one."""
         if value is None:
             yield from self._in_parts(digits)
         elif value.endswith(ORDINAL):

@@ -28,7 +28,7 @@ def _after_a_hundred(speller: Speller, letters: Callable[[str], str]) -> Iterato
 
 
 class Lexicon:
-    """Words are held as their letters."""
+    """A language's number words and their values. Each word is held as `Spellings.letters` gives it."""
 
     def __init__(self, language: str) -> None:
         phrases, letters = phrases_of(language), Spellings(language).letters
@@ -65,6 +65,7 @@ class Lexicon:
         return next(filter(self.values.__contains__, candidates), "")
 
     def parts(self, letters: str) -> list[str]:
+        """The number words within these letters, such as "twenty" and "five" in "twentyfive"."""
         found, start = [], 0
         while start < len(letters):
             found.append(self.part_at(letters, start))

@@ -57,7 +57,7 @@ class NumberWords:
         self._numerals, self._letters = numerals, letters
 
     def value(self, token: str) -> str | None:
-        """Of one word, or of several that are joined. None if they are not exactly one number."""
+        """The value, in digits, of one word or of several that are joined. None unless they are exactly one number."""
         if not token.isalpha() and any(map(str.isdigit, token)):
             return self._with_digits(_DIGITS_OR_WORDS.findall(token))
         lexicon, words = self._lexicon, [letters for word in token.split(JOINER) if (letters := self._letters(word))]

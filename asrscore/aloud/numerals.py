@@ -31,6 +31,7 @@ def joined(*parts: Iterable[str]) -> set[str]:
 
 
 def filled(patterns: str, **parts: Iterable[str]) -> Iterator[str]:
+    """Each of the `|`-separated patterns, with its placeholders filled in every way that `parts` allows."""
     for pattern in alternatives(patterns):
         used = {name: forms for name, forms in parts.items() if f"{{{name}}}" in pattern}
         for forms in product(*used.values()):
@@ -48,7 +49,10 @@ class Numerals:
         self.wholes, self.with_fraction = cache(self._wholes), cache(self._with_fraction)
 
     def value(self, digits: str) -> str | None:
-        """Without its grouping, and with a point for its decimal sign. The language settles what 1,500 is."""
+        """The number with no grouping, and with a point for its decimal sign. None if the digits are no number.
+
+        The language settles whether the comma of "1,500" groups thousands or starts decimals.
+        """
         if digits.isdecimal():
             return digits
         if grouped := _GROUPED.fullmatch(digits):
@@ -62,7 +66,7 @@ class Numerals:
         return None
 
     def amounts(self, value: str) -> set[str]:
-        """In every way that does not take it for an ordinal."""
+        """Every way to say the value, except as an ordinal."""
         return self.wholes(value) | self.with_fraction(value)
 
     def _wholes(self, value: str) -> set[str]:

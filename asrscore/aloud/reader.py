@@ -91,6 +91,7 @@ class Reader:
         return has_digits(token) and "/" not in token and self.is_number(before)
 
     def readings(self, tokens: Sequence[str], at: int) -> _Readings:
+        """Every way to read `tokens[at]`. Its neighbours add some: "m" is "meters" only after a number."""
         token = tokens[at]
         found = self._alone(token)
         if at and (more := self._after_number(token)) and self.is_number(tokens[at - 1]):
@@ -105,7 +106,10 @@ class Reader:
         return found + self._with_next(token, tokens[at + 1]) if goes_on else found
 
     def _may_go_unsaid(self, tokens: Sequence[str], at: int) -> bool:
-        """As the dash of 6-6, the minutes of 22 h 00, the sign of "$5 dollars" and the first of "10% to 15%" may."""
+        """Whether a speaker may skip this token.
+
+        Such are the dash of "6-6", the minutes of "22 h 00", the sign of "$5 dollars" and the first % of "10% to 15%".
+        """
         token = tokens[at]
         if token in MONEY and not self.abbreviations.anywhere(token).isdisjoint(tokens[at + 1 : at + 2]):
             return True

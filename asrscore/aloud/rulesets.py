@@ -53,7 +53,7 @@ def _spelled(engine: RbnfEngine, name: str, number: int | str) -> str:
 
 @cache
 def rulesets(language: str, names: str) -> list[Ruleset]:
-    """Those that differ, of the public ones whose names fit a pattern."""
+    """The language's public rulesets whose names match the pattern `names`, without duplicates."""
     found = [
         partial(_spelled, engine, name)
         for engine in _engines(language)

@@ -18,9 +18,11 @@ _CAUSES = {
 }
 # Text in a script without case may still hold a few Latin names.
 _LEAST_CASED = 0.5
+_NO_ERROR, _AT_SENTENCE_START, _WITHIN_SENTENCE = range(3)
 
 
 def _differs(written: WrittenRun, form: Callable[[str], str]) -> Mask:
+    """For each step, whether its two words differ in this form."""
     vocabulary = Vocabulary()
     said, heard = (
         side.words.rewriting(lambda word: [form(word)], vocabulary).ids for side in (written.refs, written.hyps)
@@ -29,7 +31,7 @@ def _differs(written: WrittenRun, form: Callable[[str], str]) -> Mask:
 
 
 def _causes(run: Evidence) -> NDArray[np.uint8]:
-    """By step: 0 for no error, 1 for one at the start of a sentence, and 2 for any other."""
+    """For each step, `_NO_ERROR`, `_AT_SENTENCE_START` or `_WITHIN_SENTENCE`."""
     written = run.once(WrittenRun.of)
     steps, refs, hyps = written.steps, written.refs, written.hyps
     is_wrong = steps.is_match & _differs(written, without_dots)
@@ -37,12 +39,14 @@ def _causes(run: Evidence) -> NDArray[np.uint8]:
     at_start = is_first_letter & (steps.from_refs(refs.starts_sentence) | steps.from_hyps(hyps.starts_sentence))
     # In "Um, we left" the capital went to the filler.
     in_doubt = at_start & (steps.from_refs(refs.follows_filler) | steps.from_hyps(hyps.follows_filler))
-    return np.select([~is_wrong | in_doubt, at_start], [0, 1], 2).astype(np.uint8)
+    return np.select([~is_wrong | in_doubt, at_start], [_NO_ERROR, _AT_SENTENCE_START], _WITHIN_SENTENCE).astype(
+        np.uint8
+    )
 
 
 def _count(run: Evidence) -> Counts:
     steps = run.once(WrittenRun.of).steps
-    return Counts(steps.count(run.once(_causes) > 0), steps.count(steps.is_match))
+    return Counts(steps.count(run.once(_causes) != _NO_ERROR), steps.count(steps.is_match))
 
 
 def _mark(run: Evidence, at: int) -> Marked:
@@ -50,9 +54,14 @@ def _mark(run: Evidence, at: int) -> Marked:
     alignment = Alignment(written.refs.words[at], written.hyps.words[at], written.steps.script(at))
     causes = run.once(_causes)[written.steps.of_utterance(at)]
     steps, ops, errors = alignment.steps, list(alignment.script), {}
-    for number in np.flatnonzero(causes).tolist():
-        within_sentence = "lost-capital" if steps[number].hyp.islower() else "extra-capital"
-        ops[number], errors[number] = "S", "sentence-start" if causes[number] == 1 else within_sentence
+    for number in np.flatnonzero(causes != _NO_ERROR).tolist():
+        ops[number] = "S"
+        if causes[number] == _AT_SENTENCE_START:
+            errors[number] = "sentence-start"
+        elif steps[number].hyp.islower():
+            errors[number] = "lost-capital"
+        else:
+            errors[number] = "extra-capital"
     return Marked(Alignment(alignment.ref, alignment.hyp, "".join(ops)), errors)
 
 
@@ -72,14 +81,14 @@ def _remark(run: Evidence) -> str:
 
 
 METRIC = Metric(
-    "case",
-    "Case error rate",
-    "Of the words that were recognized correctly, the share in another letter case.",
-    "correct word",
-    _count,
-    _mark,
-    _lacks,
-    _remark,
-    _CAUSES,
+    name="case",
+    label="Case error rate",
+    meaning="Of the words that were recognized correctly, the share in another letter case.",
+    counted="correct word",
+    count=_count,
+    mark=_mark,
+    lacks=_lacks,
+    remark=_remark,
+    causes=_CAUSES,
     diff_tokens="written",
 )

@@ -73,7 +73,11 @@ def _errors_with_turns_reassigned(run: Evidence) -> Indexes:
 
 
 def _split(run: Evidence) -> dict[str, Indexes]:
-    """The words in time order disregard speakers too, but are at a loss where speech overlaps or is untimed."""
+    """Each utterance's errors, split into those of the words and those of who spoke.
+
+    The former are the fewest of three counts. Plain WER disregards speakers too, but is too high where speech overlaps
+    or is untimed.
+    """
     errors = _count(run).errors
     in_words = np.min([errors, run.words.edits.sum(axis=0), run.once(_errors_with_turns_reassigned)], axis=0)
     return {WORDS: in_words, WHO_SPOKE: errors - in_words}
@@ -111,16 +115,16 @@ def _remark(run: Evidence) -> str:
 
 
 METRIC = Metric(
-    "cpwer",
-    "cp{}",
-    "Word errors under the best one-to-one matching of speakers, per 100 reference words.",
-    "",
-    _count,
-    _mark,
-    _lacks,
-    _remark,
-    _CAUSES,
-    _split,
-    _by_speaker,
+    name="cpwer",
+    label="cp{}",
+    meaning="Word errors under the best one-to-one matching of speakers, per 100 reference words.",
+    counted="",
+    count=_count,
+    mark=_mark,
+    lacks=_lacks,
+    remark=_remark,
+    causes=_CAUSES,
+    split=_split,
+    detail=_by_speaker,
     diff_tokens="rearranged",
 )

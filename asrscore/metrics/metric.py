@@ -41,11 +41,11 @@ class Evidence:
     set_cache: Cache
 
     def once[Result](self, compute: Callable[[Evidence], Result]) -> Result:
-        """A result that rests on this run's texts alone."""
+        """`compute(self)`, cached. The result must rest on this run's texts alone."""
         return self.run_cache.get(compute, None, partial(compute, self))
 
     def once_for_set[Result](self, compute: Callable[[Evidence], Result]) -> Result:
-        """A result that rests on the references alone."""
+        """`compute(self)`, cached for all runs. The result must rest on the references alone."""
         return self.set_cache.get(compute, None, partial(compute, self))
 
 

@@ -53,11 +53,11 @@ def _test_for(language: str) -> Test | None:
 _WORDS = WordClass("negations", _test_for)
 
 METRIC = Metric(
-    "negation",
-    "Negation error rate",
-    "Negations such as no, not and never that are wrong, lost or added, per 100 in the references.",
-    "negation",
-    _WORDS.count,
-    _WORDS.mark,
-    _WORDS.lacks,
+    name="negation",
+    label="Negation error rate",
+    meaning="Negations such as no, not and never that are wrong, lost or added, per 100 in the references.",
+    counted="negation",
+    count=_WORDS.count,
+    mark=_WORDS.mark,
+    lacks=_WORDS.lacks,
 )

@@ -29,11 +29,11 @@ def _test_for(language: str) -> Test:
 _WORDS = WordClass("numbers", _test_for, _SIGNS)
 
 METRIC = Metric(
-    "numbers",
-    "Number error rate",
-    "Numbers that are wrong, lost or added, per 100 in the references.",
-    "number",
-    _WORDS.count,
-    _WORDS.mark,
-    _WORDS.lacks,
+    name="numbers",
+    label="Number error rate",
+    meaning="Numbers that are wrong, lost or added, per 100 in the references.",
+    counted="number",
+    count=_WORDS.count,
+    mark=_WORDS.mark,
+    lacks=_WORDS.lacks,
 )

@@ -124,15 +124,15 @@ def _remark(run: Evidence) -> str:
 
 
 METRIC = Metric(
-    "punctuation",
-    "Punctuation error rate",
-    "Periods, commas, question and exclamation marks that are wrong, lost or added, per 100 in the references.",
-    "mark",
-    _count,
-    _mark,
-    _lacks,
-    _remark,
-    _CAUSES,
+    name="punctuation",
+    label="Punctuation error rate",
+    meaning="Periods, commas, question and exclamation marks that are wrong, lost or added, per 100 in the references.",
+    counted="mark",
+    count=_count,
+    mark=_mark,
+    lacks=_lacks,
+    remark=_remark,
+    causes=_CAUSES,
     detail=_by_mark,
     diff_tokens="written",
 )

@@ -91,6 +91,7 @@ class TermFinder:
         return list(found.nonzero()[0].tolist())
 
     def occurrences(self, utterance: int, tokens: Sequence[str]) -> Iterator[tuple[Term, range]]:
+        """Each term that occurs in these tokens of an utterance, with its place among them."""
         language = self._languages[utterance]
         tries = (self._listed.get(language, _NONE), self._own.get(utterance, _NONE))
         tries_in_use = [trie for trie in tries if trie.further]
@@ -101,5 +102,5 @@ class TermFinder:
                     yield from trie.starting(keys, start)
 
     def positions(self, utterance: int, tokens: Sequence[str], group: str = "") -> set[int]:
-        """Those of one group's terms, or of all."""
+        """The positions in `tokens` that are part of a term: of one group's or, given "", of any."""
         return {at for term, span in self.occurrences(utterance, tokens) if group in ("", term.group) for at in span}

@@ -44,11 +44,11 @@ def _lacks(group: str, runs: Sequence[Evidence]) -> str:
         return f"there is no group {group[:80]!r}; the groups are {quoted(terms.groups, 20)}"
     if any(terms.positions(at, words.refs[at], group) for at in terms.candidates(words)):
         return ""
-    return f"no term {f'of {group!r} ' if group else ''}occurs in the references"
+    return f"no term of {group!r} occurs in the references" if group else "no term occurs in the references"
 
 
 def _by_term(group: str, run: Evidence, among: Mask) -> list[dict[str, Any]]:
-    """A phrase is correct only if all of it is."""
+    """A row of counts, recall and precision for each term. A phrase is correct only if all of it is."""
     said: Counter[Term] = Counter()
     written: Counter[Term] = Counter()
     correct: Counter[Term] = Counter()
@@ -68,18 +68,18 @@ def _by_term(group: str, run: Evidence, among: Mask) -> list[dict[str, Any]]:
 
 @lru_cache(maxsize=256)
 def of_group(group: str) -> Metric:
-    """With no group, that of all terms."""
+    """The metric for one group of terms or, given "", for all terms."""
     whose = f"the terms in {group}" if group else "key terms"
     # The label is a pattern.
     in_label = group.replace("{", "{{").replace("}", "}}")
     return Metric(
-        GROUP_PREFIX + group if group else "terms",
-        f"Term {{}} ({in_label})" if group else "Term {}",
-        f"The words of {whose} that are wrong, lost or added, per 100 in the references.",
-        "term word",
-        partial(_count, group),
-        partial(_mark, group),
-        partial(_lacks, group),
+        name=GROUP_PREFIX + group if group else "terms",
+        label=f"Term {{}} ({in_label})" if group else "Term {}",
+        meaning=f"The words of {whose} that are wrong, lost or added, per 100 in the references.",
+        counted="term word",
+        count=partial(_count, group),
+        mark=partial(_mark, group),
+        lacks=partial(_lacks, group),
         detail=partial(_by_term, group),
     )
 

@@ -7,4 +7,10 @@ def _count(run: Evidence) -> Counts:
     return Counts(run.words.edits.sum(axis=0), run.words.words)
 
 
-METRIC = Metric("wer", "{}", "Substitutions, deletions and insertions per 100 reference tokens.", "", _count)
+METRIC = Metric(
+    name="wer",
+    label="{}",
+    meaning="Substitutions, deletions and insertions per 100 reference tokens.",
+    counted="",
+    count=_count,
+)

@@ -66,10 +66,9 @@ class WordClass:
         words, steps = run.words, Steps.of(run.words)
         in_refs, in_hyps = run.once(self._in_both_sides)
         is_sign = self.signs.__contains__
-        may_count = steps.from_refs(in_refs | words.refs.flags(is_sign)) | steps.from_hyps(
-            in_hyps | words.hyps.flags(is_sign)
-        )
-        errors = steps.count(~steps.is_match & may_count)
+        on_ref = steps.from_refs(in_refs | words.refs.flags(is_sign))
+        on_hyp = steps.from_hyps(in_hyps | words.hyps.flags(is_sign))
+        errors = steps.count(~steps.is_match & (on_ref | on_hyp))
         # A diff pairs alike words, which may join two of these errors into one.
         for at in np.flatnonzero(errors).tolist():
             errors[at] = len(self.mark(run, at).errors)

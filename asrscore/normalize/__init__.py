@@ -20,7 +20,10 @@ from asrscore.normalize.written import DROPPED, MARKS, Splitter
 
 @dataclass(frozen=True)
 class Normalizer:
-    """`version` changes whenever the scores can, which a test enforces. The rest are its defaults for two settings."""
+    """`version` changes whenever the scores can, which a test enforces.
+
+    `annotations` and `merges_compounds` are its defaults for the settings of those names.
+    """
 
     rules: Callable[[str], Rules]
     version: str

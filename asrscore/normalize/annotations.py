@@ -7,6 +7,7 @@ import regex
 
 from asrscore.normalize.units import UNSPACED
 
+# Only in brackets, so it can take more than the `FILLERS` that the English normalizer drops anywhere: "(er)", "(äh)".
 _FILLED_PAUSE = r"u+h+m*|u+m+|e+r+m*|a+h+|e+h+|h+m+|m+h+m+|mm+|huh|äh+m*|euh"
 _SOUND = re.compile(
     rf"{_FILLED_PAUSE}|(?:laugh|cough|sigh|sniff|gasp|groan|grunt|yawn|clap|cheer|beep|ring|click|knock|whisper|scream"

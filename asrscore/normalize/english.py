@@ -9,7 +9,7 @@ from whisper_normalizer.basic import remove_symbols_and_diacritics
 
 from asrscore.aloud import Reader
 from asrscore.normalize import english_repairs as repairs
-from asrscore.normalize.multilingual import Written, plain_signs
+from asrscore.normalize.multilingual import Multilingual, plain_signs
 from asrscore.normalize.piecewise import FILLER, WILD, Rules
 from asrscore.normalize.whisper import CLITIC, SIMPLE_WORD, package_normalizer
 
@@ -40,10 +40,12 @@ class English:
             if not spelled.endswith(" ") and spelled != " is"
         ]
         self._spellings: dict[str, str] = package.standardize_spellings.mapping | repairs.SPELLINGS
-        self._written = Written(reader, [token[:-1].title() for token in reader.phrases.tokens if token.endswith(".")])
+        self._multilingual = Multilingual(
+            reader, [token[:-1].title() for token in reader.phrases.tokens if token.endswith(".")]
+        )
 
     def __call__(self, text: str) -> str:
-        text = self._written(_repair(" ".join(_plain(text).split()), repairs.TYPED))
+        text = self._multilingual(_repair(" ".join(_plain(text).split()), repairs.TYPED))
         text = " ".join(self._without_fillers(_repair(text, repairs.WORDED).split()))
         for pattern, spelled in self._contractions:
             text = pattern.sub(spelled, text)
@@ -67,10 +69,14 @@ _BONDS = (({CLITIC}, {"done", *repairs.AFTER_IS.split()}), ({"uh"}, {"huh"}), ({
 
 
 def _describe(reader: Reader, word: str) -> tuple[str, Iterable[str]]:
+    """As `Rules.describe`: the simplest spelling that normalizes alike, and the traits by which `_BONDS` join it."""
     plain = _plain(word).lower()
     simple = SIMPLE_WORD.fullmatch(plain)
-    if _FILLER.fullmatch(simple[1]) if simple else _ACTS_ON_ANY_NEIGHBOUR.search(plain):
-        return word, [FILLER if simple and simple[1] != "mm" else WILD]
+    if simple and _FILLER.fullmatch(simple[1]):
+        # After a number, "mm" is a unit and stays.
+        return word, [WILD if simple[1] == "mm" else FILLER]
+    if not simple and _ACTS_ON_ANY_NEIGHBOUR.search(plain):
+        return word, [WILD]
     # Punctuation matters after a number or a title.
     if simple and (plain.isalpha() or not (reader.is_number(simple[1]) or f"{simple[1]}." in reader.phrases.tokens)):
         return simple[1], [simple[1]]

@@ -17,11 +17,13 @@ class Equivalents:
         self._canonical: dict[_Phrase, _Phrase] = {}
         for group in groups:
             written = [tuple(phrase) for phrase in group if phrase]
+            if not written:
+                continue
             phrases = [tuple(map(key, phrase)) for phrase in written]
             known = [self._canonical[phrase] for phrase in phrases if phrase in self._canonical]
             if known:
                 phrases += [phrase for phrase, first in self._canonical.items() if first in known]
-            self._canonical.update(dict.fromkeys(phrases, (known or written or [()])[0]))
+            self._canonical.update(dict.fromkeys(phrases, (known or written)[0]))
         self._first_keys = {phrase[0] for phrase in self._canonical}
         self._lengths = sorted({len(phrase) for phrase in self._canonical}, reverse=True)
 

@@ -42,10 +42,12 @@ def _model() -> tuple[Any, Mapping[str, float]]:
 
 
 def _odds(text: str) -> dict[str, float]:
+    """How likely each language is for this text, weighted by how widely it is spoken."""
     identifier, weights = _model()
     chances = identifier.rank(text.lower() if text.isupper() else text)
     odds = {code: chance * (weights[code] + 1) ** 0.5 for code, chance in chances}
-    odds["en"] *= _ASCII_FAVOUR if text.isascii() else 1
+    if text.isascii():
+        odds["en"] *= _ASCII_FAVOUR
     return odds
 
 
@@ -65,6 +67,7 @@ def _is_odd_in_english(words: Sequence[str]) -> bool:
 
 
 def _of_a_row(text: str, usual: str) -> str:
+    """The language of one text: `usual`, unless another is far likelier."""
     words = _words(text)
     is_short = len(words) < _ROW_WORDS and text.isascii()
     if is_short or not words or (usual == "en" and _is_plain_english(words, _PLAIN_SHARE_OF_A_ROW)):
@@ -75,7 +78,7 @@ def _of_a_row(text: str, usual: str) -> str:
 
 
 def judge_languages(texts: Sequence[str]) -> list[str]:
-    """That of the texts as a whole, but for those that are plainly in another."""
+    """A language for each text: that of the texts as a whole, unless it is plainly in another."""
     sample = [text[:_SAMPLE_CHARACTERS] for text in texts[:: len(texts) // _SAMPLE_ROWS + 1]]
     rows = list(map(_words, sample))
     if _is_plain_english([word for row in rows for word in row], _PLAIN_SHARE):

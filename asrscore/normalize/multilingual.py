@@ -43,10 +43,10 @@ def plain_signs(text: str) -> str:
     return plain_characters(_BEFORE_RAISED.sub(" ", text)).translate(_SIGNS)
 
 
-class Written:
+class Multilingual:
     """Normalizes a text. It marks a pause after a number, which `NumberTokens` then reads and removes.
 
-    >>> Written(Reader("de"))("Um 7:30, bei -2,5 °C: 10-20 km/h")
+    >>> Multilingual(Reader("de"))("Um 7:30, bei -2,5 °C: 10-20 km/h")
     'um 7:30 , bei − 2,5 °c 10 – 20 km /h'
     """
 
@@ -110,4 +110,4 @@ def _split(text: str) -> list[str]:
 
 def multilingual(language: str) -> Rules:
     reader = Reader(language)
-    return Rules(Written(reader), _split, reader=reader)
+    return Rules(Multilingual(reader), _split, reader=reader)

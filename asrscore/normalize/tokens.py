@@ -120,7 +120,10 @@ class Tokens:
         return one_each._spliced(others, others + 1, self.take(rows[others].astype(np.intp)))
 
     def replacing(self, rows: Mapping[int, Sequence[str]], vocabulary: Vocabulary) -> Tokens:
-        """With these rows rewritten. New tokens go into `vocabulary`, since this column's may be in use elsewhere."""
+        """A copy with these rows rewritten, in any order. It gathers every token anew, which suits many rows.
+
+        New tokens go into `vocabulary`, since this column's may be in use elsewhere.
+        """
         if not rows:
             return self
         own = self if vocabulary is self.vocabulary else self.rewriting(lambda token: [token], vocabulary)
@@ -129,7 +132,10 @@ class Tokens:
         return Tokens.stacked([own, Tokens.of(list(rows.values()), vocabulary)], vocabulary).take(order)
 
     def with_rows(self, positions: Sequence[int], rows: Tokens) -> Tokens:
-        """With the rows at these positions, which are in order, taken from another column."""
+        """A copy with `rows` at these positions, which are in order. It has a vocabulary of its own.
+
+        Unlike `replacing`, it copies what lies between them in blocks, which suits one correction in a large set.
+        """
         vocabulary = self.vocabulary.copy()
         new = Tokens.of(list(rows), vocabulary)
         kept = np.split(self.ids, np.column_stack([self.starts[:-1], self.starts[1:]])[positions].ravel())[::2]

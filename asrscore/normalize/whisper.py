@@ -40,10 +40,12 @@ def _split(text: str) -> list[str]:
 
 @cache
 def _vanishing() -> re.Pattern[str]:
+    """Finds the words that may be dropped, or be joined to any neighbour."""
     return re.compile(package_normalizer().ignore_patterns + r"|\bhalf\b|^'|[<\[(\s]")
 
 
 def describe(word: str) -> tuple[str, Iterable[str]]:
+    """As `Rules.describe`: the simplest spelling that normalizes alike, and the traits by which `BONDS` join it."""
     word = word.lower()
     simple = SIMPLE_WORD.fullmatch(word)
     if _vanishing().search(word):
@@ -56,7 +58,11 @@ def describe(word: str) -> tuple[str, Iterable[str]]:
         return word, (WILD,)
     parts = _LETTERS.findall(remove_symbols_and_diacritics(_CLITIC.sub(" ", word)))
     traits = [*parts, *(part.removesuffix("n") for part in parts), *_LETTERS.findall(word)[:1]]
-    return word, traits + [DIGIT] * any(map(str.isdigit, bare)) + [CLITIC] * bool(_CLITIC.search(word))
+    if any(map(str.isdigit, bare)):
+        traits.append(DIGIT)
+    if _CLITIC.search(word):
+        traits.append(CLITIC)
+    return word, traits
 
 
 def package_normalizer(without: Collection[str] = ()) -> EnglishTextNormalizer:

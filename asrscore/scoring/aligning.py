@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from asrscore.align import AlignedRun
+from asrscore.align.alternatives import closest_readings
 from asrscore.align.forgiving import Forgiver
-from asrscore.align.readings import closest_readings
 from asrscore.align.run import Mask
 from asrscore.corpus import Corpus, Run
 from asrscore.normalize import Tokenizer
