@@ -26,7 +26,7 @@ GATES = {"worse": ("worse",), "not-better": ("worse", "equivalent", "inconclusiv
 
 
 def _scored(options: Namespace, *, pair: bool = False) -> tuple[Standings, list[str]]:
-    """The scores of the one set, or else of all."""
+    """The scores of the one set, or else of all, and the arms that were named. Notices are printed."""
     paths, arms = paths_and_arms(options.arguments, pair=pair)
     settings = settings_given(options)
     try:
@@ -37,7 +37,8 @@ def _scored(options: Namespace, *, pair: bool = False) -> tuple[Standings, list[
             raise InputError(f"{where}{no_such_arm(unknown[0], known)}")
     except InputError as error:
         raise _with_mistaken_file(error, arms, paths[0]) from None
-    hidden = dict.fromkeys(run.name for corpus in corpora for run in corpus.runs if run.hidden and not arms)
+    # An arm that is named is scored, hidden or not.
+    hidden = {} if arms else dict.fromkeys(run.name for corpus in corpora for run in corpus.runs if run.hidden)
     shown = [arm for arm in arms or known if arm not in hidden]
     for message in audit_messages(corpora, shown):
         notice(message)
@@ -65,6 +66,7 @@ def _with_mistaken_file(error: InputError, arms: list[str], first: str) -> Input
 
 
 def _footer(scores: Standings, *lines: str) -> list[str]:
+    """A table's last lines. Any caveat is printed as a notice, so that every format shows it."""
     if scores.caveat:
         notice(scores.caveat)
     return [*lines, scores.signature]
@@ -75,7 +77,7 @@ def _records(table: pd.DataFrame, scores: Scores) -> list[Row]:
 
 
 def _each_set(scores: Standings, *arms: str) -> list[Scores]:
-    """Those in which the metric has something to count, and that all these arms have."""
+    """The sets that have all these arms, and something for the metric to count."""
     sets = [own for own in scores.having(*arms) if not own.lacks(scores.metric.name)]
     if not sets:
         raise InputError(f"no set that can be scored has {' and '.join(map(repr, arms))}")
@@ -83,7 +85,7 @@ def _each_set(scores: Standings, *arms: str) -> list[Scores]:
 
 
 def _with_set(scores: Standings, own: Scores, rows: Iterable[Row]) -> Iterable[Row]:
-    """Of several sets, each row starts with its own."""
+    """The rows of the set `own`, each starting with its name if there are several sets."""
     return ({"set": own.name, **row} for row in rows) if len(scores.sets) > 1 else rows
 
 
@@ -91,7 +93,7 @@ def wer(options: Namespace) -> int:
     """Each arm's error rate, with its interval."""
     scores, arms = _scored(options)
     if chosen_format(options.format) == "table":
-        emit(terminal.ranking(scores, arms), "table", footer=_footer(scores, *terminal.key(scores)))
+        emit(terminal.ranking(scores, arms), "table", footer=_footer(scores, *terminal.legend(scores)))
     else:
         emit(scores.summary_rows(arms), options.format, footer=_footer(scores))
     return 0

@@ -6,7 +6,7 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
-from typing import NoReturn, cast
+from typing import NamedTuple, NoReturn
 
 from asrscore.cli import commands, project_commands, review_commands
 from asrscore.cli.options import add_naming, add_reading, add_settings
@@ -14,36 +14,40 @@ from asrscore.cli.output import FORMATS, notice
 from asrscore.errors import InputError
 from asrscore.version import __version__
 
-_ARGUMENTS = {
-    "app": "[FILE ...]",
-    "add": "PROJECT [FILE ...]",
-    "inspect": "FILE ...",
-    "wer": "FILE ... [ARM ...]",
-    "delta": "FILE ... X Y",
-    "utterances": "FILE ... [ARM ...]",
-    "forgiven": "FILE ... [ARM ...]",
-    "detail": "FILE ... [ARM ...] --metric NAME",
-    "explain": "FILE ... X Y",
-    "slices": "FILE ... X Y",
-    "suspects": "FILE ... [ARM ...]",
-    "corrections": "PROJECT",
-    "references": "FILE ...",
-    "notes": "PROJECT",
-    "report": "FILE ... [ARM ...] -o OUT.html",
-    "selftest": "",
+
+class _Command(NamedTuple):
+    """`run` returns the exit status, and its docstring is the command's help."""
+
+    run: Callable[[Namespace], int]
+    usage: str
+
+
+_COMMANDS = {
+    "app": _Command(project_commands.app, "[FILE ...]"),
+    "add": _Command(project_commands.add, "PROJECT [FILE ...]"),
+    "inspect": _Command(project_commands.inspect, "FILE ..."),
+    "wer": _Command(commands.wer, "FILE ... [ARM ...]"),
+    "delta": _Command(commands.delta, "FILE ... X Y"),
+    "utterances": _Command(commands.utterances, "FILE ... [ARM ...]"),
+    "forgiven": _Command(commands.forgiven, "FILE ... [ARM ...]"),
+    "detail": _Command(commands.detail, "FILE ... [ARM ...] --metric NAME"),
+    "explain": _Command(commands.explain, "FILE ... X Y"),
+    "slices": _Command(commands.slices, "FILE ... X Y"),
+    "suspects": _Command(commands.suspects, "FILE ... [ARM ...]"),
+    "corrections": _Command(review_commands.corrections, "PROJECT"),
+    "references": _Command(review_commands.references, "FILE ..."),
+    "notes": _Command(review_commands.notes, "PROJECT"),
+    "report": _Command(commands.report, "FILE ... [ARM ...] -o OUT.html"),
+    "selftest": _Command(project_commands.selftest, ""),
 }
 _FILES = "A project, or else files or folders. Name the references first, unless their name says what they are."
 _ARGUMENT_HELP = {"app": _FILES, "inspect": _FILES, "add": "The project, named *.asrscore, then files or folders."}
 _BAD_INPUT = 2
 
 
-def _command(name: str) -> Callable[[Namespace], int]:
-    module = next(each for each in (commands, project_commands, review_commands) if hasattr(each, name))
-    return cast("Callable[[Namespace], int]", getattr(module, name))
-
-
 def _command_parser(name: str) -> ArgumentParser:
-    parser = ArgumentParser(f"asrscore {name}", f"asrscore {name} {_ARGUMENTS[name]} [options]", _command(name).__doc__)
+    command = _COMMANDS[name]
+    parser = ArgumentParser(f"asrscore {name}", f"asrscore {name} {command.usage} [options]", command.run.__doc__)
     if name != "selftest":
         help = _ARGUMENT_HELP.get(name, f"{_FILES} An argument that is no path is an arm.")
         parser.add_argument("arguments", nargs="*" if name == "app" else "+", metavar="FILE", help=help)
@@ -78,13 +82,14 @@ def _command_parser(name: str) -> ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command in `argv`, by default the process's own arguments, and return the exit status."""
     argv = sys.argv[1:] if argv is None else argv
-    if not argv or argv[0] not in _ARGUMENTS:
+    if not argv or argv[0] not in _COMMANDS:
         parser = ArgumentParser("asrscore", description="Speech-recognition error analysis.")
         parser.add_argument("--version", action="version", version=__version__)
         subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
-        for name in _ARGUMENTS:
-            subparsers.add_parser(name, help=_command(name).__doc__)
+        for name, command in _COMMANDS.items():
+            subparsers.add_parser(name, help=command.run.__doc__)
         parser.parse_args(argv)
     # Subparsers cannot take options between the files, so each command has a parser of its own.
     options = _command_parser(argv[0]).parse_intermixed_args(argv[1:])
@@ -94,7 +99,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Scoring makes millions of objects and no cycles, so looking for cycles only costs time.
         if argv[0] != "app":
             gc.disable()
-        status = _command(argv[0])(options)
+        status = _COMMANDS[argv[0]].run(options)
         sys.stdout.flush()
     except InputError as error:
         for part in error.parts:

@@ -21,17 +21,17 @@ from asrscore.settings import Settings
 
 
 def add_settings(parser: ArgumentParser) -> None:
+    """An option for each field of `Settings`. A list is given as a file."""
     group = parser.add_argument_group("scoring")
     for setting in fields(Settings):
-        details: dict[str, Any] = {
-            "type": type(setting.default),
-            "choices": setting.metadata.get("choices"),
-        }
-        help = f"{setting.metadata['help']} Default: {setting.default}."
-        if setting.default is None or isinstance(setting.default, tuple):
-            details = {"action": BooleanOptionalAction} if setting.default is None else {"metavar": "FILE"}
-            help = setting.metadata["help"]
-        group.add_argument("--" + setting.name.replace("_", "-"), help=help, **details)
+        flag, default, help = "--" + setting.name.replace("_", "-"), setting.default, setting.metadata["help"]
+        if default is None:
+            group.add_argument(flag, action=BooleanOptionalAction, help=help)
+        elif isinstance(default, tuple):
+            group.add_argument(flag, metavar="FILE", help=help)
+        else:
+            choices = setting.metadata.get("choices")
+            group.add_argument(flag, type=type(default), choices=choices, help=f"{help} Default: {default}.")
 
 
 def add_reading(parser: ArgumentParser) -> None:
@@ -67,18 +67,18 @@ def settings_given(options: Namespace) -> dict[str, Any]:
     if options.equivalents:
         values["equivalents"] = parse_equivalents(source_at(options.equivalents).text(), options.equivalents)
     given = {name: value for name, value in values.items() if value is not None}
-    Settings(**given)
+    Settings(**given)  # A bad value fails before any file is scored.
     return given
 
 
 def reading_options(options: Namespace) -> dict[str, Any]:
-    """As `Reading` and `load` take them."""
+    """The reading options that the command line names, as `Reading` and `load` take them."""
     values = {option.name: getattr(options, option.name) for option in fields(Reading)}
     return {name: value for name, value in values.items() if value is not None}
 
 
 def sets_named(options: Namespace, paths: list[str], set_by: str | None = None) -> list[Corpus]:
-    """The one that `--set` names, or else all."""
+    """The sets in these paths: the one that `--set` names, or else all."""
     corpora = load_sets(*paths, set_by=set_by, corrections=options.corrections, **reading_options(options))
     sets = {corpus.name: corpus for corpus in corpora}
     return [sets[chosen_set(list(sets), options.set)]] if options.set else corpora
@@ -92,15 +92,16 @@ def files_to_keep(options: Namespace, paths: list[str], arm: str | None = None, 
 
 def paths_and_arms(arguments: list[str], *, pair: bool) -> tuple[list[str], list[str]]:
     """An argument that is no path is an arm. A pair is the last two, since a folder's name is also its arm's."""
-    if pair and len(arguments) < 3:
-        raise InputError("name the files, then the two arms X and Y")
-    if is_project(arguments[0]) and not pair:
-        return arguments[:1], arguments[1:]
-    given = arguments[:-2] if pair else arguments
-    paths = list(dict.fromkeys(given if pair else [given[0], *filter(os.path.exists, given)]))
     if pair:
-        return paths, arguments[-2:]
-    arms = [argument for at, argument in enumerate(given) if argument not in paths or argument in given[1:at]]
+        if len(arguments) < 3:
+            raise InputError("name the files, then the two arms X and Y")
+        return list(dict.fromkeys(arguments[:-2])), arguments[-2:]
+    first, *rest = arguments
+    if is_project(first):
+        return [first], rest
+    paths = list(dict.fromkeys([first, *filter(os.path.exists, rest)]))
+    # A folder that is named a second time stands for its arm.
+    arms = [argument for at, argument in enumerate(rest) if argument not in paths or argument in rest[:at]]
     return paths, arms
 
 

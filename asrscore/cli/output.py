@@ -7,6 +7,7 @@ from asrscore.present import export
 from asrscore.present.export import Row
 
 FORMATS = ("table", "json", "csv")
+_CLEAR_LINE = "\r\x1b[K"
 
 
 def notice(message: str) -> None:
@@ -14,13 +15,10 @@ def notice(message: str) -> None:
 
 
 def show_progress(done: float, arm: str) -> None:
+    """On a terminal, rewrite the line of progress. It is cleared once `done` is 1."""
     if sys.stderr.isatty():
-        print(
-            f"\r\x1b[K{done:4.0%} scoring {export.printable(arm)[:60]}" if done < 1 else "\r\x1b[K",
-            end="",
-            file=sys.stderr,
-            flush=True,
-        )
+        line = f"{done:4.0%} scoring {export.printable(arm)[:60]}" if done < 1 else ""
+        print(_CLEAR_LINE + line, end="", file=sys.stderr, flush=True)
 
 
 def chosen_format(format: str | None) -> str:

@@ -73,8 +73,10 @@ def add(options: Namespace) -> int:
 
 def _contents(corpora: list[Corpus], arms: list[str]) -> str:
     utterances = counted(sum(len(corpus.ids) for corpus in corpora), "utterance")
-    sets = f" in {len(corpora):,} sets ({quoted((corpus.name for corpus in corpora), 12)})" if corpora[1:] else ""
-    return f"{counted(len(arms), 'arm')} ({quoted(arms, 8)}) on {utterances}{sets}"
+    contents = f"{counted(len(arms), 'arm')} ({quoted(arms, 8)}) on {utterances}"
+    if len(corpora) > 1:
+        contents += f" in {len(corpora):,} sets ({quoted((corpus.name for corpus in corpora), 12)})"
+    return contents
 
 
 def app(options: Namespace) -> int:

@@ -22,7 +22,8 @@ def _of_one_set(scores: Standings, row: Row) -> Row:
     unit = scores.rate_name.lower()
     if scores.metric.is_wer:
         keys = ["wer", "ci95", "term_wer", "S", "D", "I", "ref_words", "utts", "missing", "empty_outputs"]
-        keys += [] if scores.has_long_recordings else ["ser"]
+        if not scores.has_long_recordings:
+            keys.append("ser")
     else:
         keys = ["rate", "ci95", "errors", "total", "wer", "utts", "missing"]
     return {key.replace("wer", unit): row[key] for key in ("arm", *keys) if key in row}
@@ -48,7 +49,7 @@ def ranking(scores: Standings, arms: Sequence[str]) -> list[Row]:
     return rows
 
 
-def key(scores: Standings) -> list[str]:
+def legend(scores: Standings) -> list[str]:
     """What the table's headings do not say."""
     is_plain = scores.metric.is_wer and not isinstance(scores, Benchmark)
     return [] if is_plain else [f"Rates are the {in_a_sentence(scores).removeprefix('average ')} in percent."]
