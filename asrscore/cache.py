@@ -45,8 +45,8 @@ class Cache:
     ) -> Result:
         """A result with a part for each utterance, under these corrections to the references.
 
-        If it is known under others, `update` is given that result and the positions at which the corrections differ.
-        The result under the latest corrections is kept, and so is the one under none.
+        If it is known under other corrections, `update` is given that result and the positions at which they differ.
+        Otherwise `compute` makes it all. The result under the latest corrections is kept, and so is the one under none.
         """
         is_corrected = bool(corrections)
         with self._lock:
@@ -65,6 +65,7 @@ class Cache:
         return cast("Result", _lent(result))
 
     def section(self, kind: Hashable, key: Hashable, *, keep: int) -> Cache:
+        """The cache within this one that is kept under this key. It starts empty."""
         return self.get(kind, key, Cache, keep=keep)
 
     def copy(self, *kinds: Hashable) -> Cache:

@@ -7,7 +7,12 @@ _LISTED_PROBLEMS = 20
 
 
 class InputError(ValueError):
-    """Input that cannot be scored. The message names the place and the cause, with a line for each of `parts`."""
+    """Input that cannot be scored. The message names the place and the cause, with a line for each of `parts`.
+
+    >>> error = InputError.at("refs.csv", 3, "the id is empty")
+    >>> str(error), error.file, error.cause
+    ('refs.csv, line 3: the id is empty', 'refs.csv', 'line 3: the id is empty')
+    """
 
     def __init__(self, problem: str, option: str = "") -> None:
         """`option` says which command-line option settles the problem; the app has controls instead."""
@@ -17,6 +22,7 @@ class InputError(ValueError):
 
     @classmethod
     def at(cls, file: str, line: int | None, cause: str, option: str = "") -> InputError:
+        """A problem in a file, on this line if one is given."""
         error = cls(f"{file}, line {line}: {cause}" if line else f"{file}: {cause}", option)
         error.file = file
         return error
@@ -40,6 +46,7 @@ class InputError(ValueError):
 
     @property
     def parts(self) -> Sequence[InputError]:
+        """The single problems. An error that has one is its own only part."""
         return self._parts or (self,)
 
 
@@ -65,10 +72,14 @@ def only_waits(error: InputError | None) -> bool:
 
 
 def root_causes(errors: Iterable[InputError]) -> list[InputError]:
-    """That a file waits for another is no cause, unless nothing else is wrong."""
+    """The errors worth reporting. That a file waits for another is none, unless nothing else is wrong."""
     errors = list(errors)
     causes = [error for error in errors if not only_waits(error)]
     return causes or [error for error in errors if isinstance(error, NoOutputsError)] or errors
+
+
+def no_such_utterance(utterance: str) -> InputError:
+    return InputError(f"there is no utterance {utterance[:80]!r}")
 
 
 def quoted(values: Iterable[object], limit: int = 3) -> str:
@@ -83,5 +94,7 @@ def counted(number: int, noun: str) -> str:
 
 def unused_name(name: str, taken: Container[str]) -> str:
     """`name`, or else the first of "name (2)", "name (3)" and so on that is free."""
+    if name not in taken:
+        return name
     numbered = (f"{name} ({number})" for number in count(2))
-    return next(each for each in numbered if each not in taken) if name in taken else name
+    return next(each for each in numbered if each not in taken)

@@ -18,7 +18,34 @@ def _setting(default: Any, label: str, help: str, **details: Any) -> Any:
 
 @dataclass(frozen=True)
 class Settings:
-    """How a corpus is scored. Each field is also an option of the command line, whose `--help` explains it."""
+    """How a corpus is scored. `score`, `score_sets` and `diff` take these fields by name, and so does the command line.
+
+    Attributes:
+        normalizer: How text is evened out. `auto` is `english` for English and `multilingual` otherwise. The others are
+            `raw`, `verbatim`, `whisper`, `whisper-basic` and `whisper-transformers`.
+        language: Such as "de" or "German". `auto` reads the language field, or else judges from the references.
+        unit: `word` or `char`. `auto` is words, but characters within unspaced scripts.
+        annotations: `known` drops tags, sound events and fragments, `short` any short parenthesis, and `keep` nothing.
+            `auto` leaves it to the normalizer.
+        missing: `empty` counts a missing output as all deletions. `auto` does too, but leaves out what most arms were
+            never given. `shared` scores what every arm answered, and `skip` each arm on its own answers.
+        block: The field whose groups are resampled whole, or `utterance`. `auto` is the speaker or recording.
+        resamples: How many times the bootstrap draws the test set again.
+        seed: The seed of those draws.
+        margin: Two arms are equivalent when their difference's interval lies within this many points.
+        merge_compounds: Whether "note book" and "notebook" are the same. None leaves it to the normalizer.
+        terms: The key terms, each a string or a pair of a term and its group.
+        equivalents: Groups of spellings that count as the same.
+        metric: What ranks the arms: `wer`, `terms`, `terms:GROUP`, `negation`, `numbers`, `punctuation`, `case` or
+            `cpwer`.
+        set_by: The field whose values are test sets. `auto` takes each table of references as one.
+
+    Raises:
+        InputError: For a value that is not among a field's choices, or is out of its bounds.
+
+    >>> Settings(normalizer="whisper", equivalents=[["gonna", "going to"]]).changed()
+    {'normalizer': 'whisper', 'equivalents': (('gonna', 'going to'),)}
+    """
 
     normalizer: str = _setting(
         "auto",
@@ -109,11 +136,8 @@ class Settings:
         if self.language != "auto" and self.language.lower() != UNKNOWN and not language_of_tag(self.language):
             raise InputError(f"there is no language {self.language!r}; give a tag such as de, or a name such as German")
         for setting in fields(self):
-            value, choices, bounds = (
-                getattr(self, setting.name),
-                setting.metadata.get("choices"),
-                setting.metadata.get("bounds"),
-            )
+            value = getattr(self, setting.name)
+            choices, bounds = setting.metadata.get("choices"), setting.metadata.get("bounds")
             if choices and value not in choices:
                 raise InputError(f"{setting.name} must be one of {quoted(choices, 9)}, not {value!r}")
             if bounds and not bounds[0] <= value <= bounds[1]:
@@ -124,7 +148,7 @@ class Settings:
         return tuple(getattr(self, setting.name) for setting in fields(self) if "shapes_tokens" in setting.metadata)
 
     def changed(self) -> dict[str, Any]:
-        """The settings that do not have their defaults."""
+        """The settings that do not have their defaults, by name."""
         values = ((setting, getattr(self, setting.name)) for setting in fields(self))
         return {setting.name: value for setting, value in values if value != setting.default}
 

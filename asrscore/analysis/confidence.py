@@ -17,7 +17,7 @@ def rated_words(scores: Scores, arm: str) -> pd.DataFrame:
     rated = {at: words for at, transcript in detailed.items() if scored[at] and (words := transcript.words)}
     texts = [word.text for words in rated.values() for word in words]
     languages = [scores.languages[at] for at, words in rated.items() for _ in words]
-    tokenized = iter(Tokenizers(scores.settings).each(texts, languages))
+    tokenized = iter(Tokenizers(scores.settings).in_units(texts, languages))
     rows = []
     for at, words in rated.items():
         alignment = scores[arm].alignment(at)

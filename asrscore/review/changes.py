@@ -10,7 +10,7 @@ from asrscore import limits
 from asrscore.align.origins import WRITTEN_WORD
 from asrscore.corpus import Corpus
 from asrscore.corpus.review import Edit, Review
-from asrscore.errors import InputError
+from asrscore.errors import InputError, no_such_utterance
 from asrscore.normalize.finding import occurrences, whole_words
 from asrscore.normalize.spelling import capitalized
 from asrscore.read.sclite.markup import from_text
@@ -42,7 +42,7 @@ class Passage(NamedTuple):
 
 def position_of(corpus: Corpus, utterance: str) -> int:
     if utterance not in corpus.ids:
-        raise InputError(f"there is no utterance {utterance[:80]!r}")
+        raise no_such_utterance(utterance)
     return corpus.ids.index(utterance)
 
 

@@ -21,7 +21,7 @@ from asrscore.settings import Settings
 
 
 class References(NamedTuple):
-    """As they are compared, and as they are counted. Those differ only for characters."""
+    """The references as `words`, which are compared, and as the `units` that are counted: words or characters."""
 
     words: Tokens
     units: Tokens
@@ -72,7 +72,7 @@ class Aligner:
         return aligned.with_overflow(overflow)
 
     def _part(self, positions: Sequence[int]) -> tuple[Aligner, References]:
-        """For these utterances alone. All runs share it."""
+        """An aligner for these utterances alone, and their references. All runs share them."""
         if (key := tuple(positions)) not in self._parts:
             ids = tuple(self._corpus.ids[at] for at in positions)
             corpus = Corpus(self._corpus.name, ids, self._corpus.references.taking(positions), ())
@@ -81,14 +81,14 @@ class Aligner:
         return self._parts[key]
 
     def revised_references(self, earlier: References, positions: Sequence[int]) -> References:
-        """From those of a corpus whose references differ at these positions only."""
+        """`earlier`, with the references at these positions tokenized again."""
         _, part = self._part(positions)
         words = earlier.words.with_rows(positions, part.words)
         is_by_word = earlier.units is earlier.words
         return References(words, words if is_by_word else earlier.units.with_rows(positions, part.units))
 
     def realigned(self, run: Run, refs: References, earlier: AlignedRun, positions: Sequence[int]) -> AlignedRun:
-        """From the run's alignments with references that differ at these positions only."""
+        """`earlier`, with the utterances at these positions aligned again."""
         aligner, own_refs = self._part(positions)
         part = aligner.aligned(run.taking(positions, ()), own_refs)
         all_refs = earlier.refs.with_rows(positions, part.refs) if self._with_alternatives(run) else refs.units

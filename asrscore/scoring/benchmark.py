@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from statistics import fmean
+from statistics import fmean, mode
 from typing import TYPE_CHECKING, Any
 
 from asrscore.cache import Cache
@@ -23,10 +23,19 @@ if TYPE_CHECKING:
 
 
 class Benchmark(Standings):
-    """Several sets, each with its own language, unit and blocks. `benchmark.sets[name]` is one set's `Scores`.
+    """The arms on several sets, each with its own language, unit and blocks. `asrscore.score_sets` returns it.
 
     An arm's rate is the unweighted mean of its rates on the sets, and None if it lacks one. Intervals and verdicts
-    resample blocks within each set.
+    resample blocks within each set. `sets[name]` is one set's `Scores`.
+
+    >>> from asrscore import Corpus, score_sets
+    >>> clean = Corpus.of("clean", ["u1"], ["call me up now"], {"old": ["call me now"], "new": ["call me up now"]})
+    >>> noisy = Corpus.of("noisy", ["u1"], ["thank you"], {"old": ["thanks"], "new": ["thank"]})
+    >>> benchmark = score_sets([clean, noisy])
+    >>> benchmark.ranked, benchmark.rates("old"), benchmark.rate("old")
+    (['new', 'old'], {'clean': 25.0, 'noisy': 100.0}, 62.5)
+    >>> [(pair.set, pair.delta_pp) for pair in benchmark.by_set("new", "old")]
+    [('clean', -25.0), ('noisy', -50.0)]
     """
 
     def __init__(self, scorer: Scorer, sets: Sequence[Scores], arms: Sequence[str], cache: Cache) -> None:
@@ -54,9 +63,8 @@ class Benchmark(Standings):
         return self._scorer.score_sets(corpora, self.settings, self.arms)
 
     def lacks(self, metric: str) -> str:
-        if not all(own.lacks(metric) for own in self._sets.values()):
-            return ""
-        return Counter(own.lacks(metric) for own in self._sets.values()).most_common(1)[0][0]
+        reasons = [own.lacks(metric) for own in self._sets.values()]
+        return mode(reasons) if all(reasons) else ""
 
     @property
     @cached()
@@ -80,7 +88,7 @@ class Benchmark(Standings):
                 raise no_such_arm(arm, self.arms)
 
     def rates(self, arm: str) -> dict[str, float | None]:
-        """By averaged set, with None for one that the arm lacks."""
+        """The arm's rate on each averaged set, by the set's name. None for a set that the arm lacks."""
         self._check(arm)
         return {own.name: own.rate(arm) if arm in own.arms else None for own in self.averaged}
 
@@ -97,7 +105,7 @@ class Benchmark(Standings):
     @property
     @cached()
     def ranked(self) -> list[str]:
-        """Best first. Arms with no average come last: those with most sets first, then by their mean on those."""
+        """The arms, best first. Those with no average come last: by how many sets they have, then by their mean."""
 
         def standing(arm: str) -> tuple[int, float]:
             known = [rate for rate in self.rates(arm).values() if rate is not None]
@@ -136,7 +144,7 @@ class Benchmark(Standings):
 
     @property
     def rate_name(self) -> str:
-        """Such as "WER/CER", where the sets have different units."""
+        """WER, CER or MER, or such as "WER/CER" where the sets have different units."""
         return "/".join(sorted({own.rate_name for own in self._sets.values()}, reverse=True))
 
     @property

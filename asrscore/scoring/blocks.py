@@ -25,6 +25,8 @@ _GENERIC_SPEAKER = re.compile(
 
 @dataclass(frozen=True, eq=False)
 class Blocks:
+    """`name` says what the blocks are, such as "speaker". `labels` and `index` give each utterance's block."""
+
     name: str
     labels: Sequence[str]
     index: Indexes
@@ -55,19 +57,23 @@ def id_prefixes(ids: Sequence[str], enough: int = MIN_BLOCKS) -> list[str] | Non
             break
         if groups >= enough:
             return prefixes
-        few = few or (prefixes if groups > 1 else None)
+        if few is None and groups > 1:
+            few = prefixes
     return few
 
 
-def _field(corpus: Corpus, usual_names: Sequence[str]) -> Blocks | None:
+def _by_field(corpus: Corpus, usual_names: Sequence[str]) -> Blocks | None:
+    """Blocks by the metadata field that has one of these names, if there is one."""
     field = names.find([name for name, values in corpus.meta.items() if any(values)], usual_names)
     return Blocks.of(field, corpus.meta[field]) if field else None
 
 
-def _recordings(corpus: Corpus) -> Blocks | None:
-    """By a field for them, or else by the audio files that utterances share."""
+def _by_recording(corpus: Corpus) -> Blocks | None:
+    """Blocks by a field for recordings, or else by the audio files that utterances share."""
+    if by_field := _by_field(corpus, names.RECORDING):
+        return by_field
     has_shared_audio = any(corpus.audio) and len(set(corpus.audio)) <= len(corpus.ids) / 2
-    return _field(corpus, names.RECORDING) or (Blocks.of(AUDIO, corpus.audio) if has_shared_audio else None)
+    return Blocks.of(AUDIO, corpus.audio) if has_shared_audio else None
 
 
 def _by_prefix(corpus: Corpus, enough: int = _MANY_PREFIXES) -> Blocks | None:
@@ -85,10 +91,12 @@ def _are_numbered_within(speakers: Blocks, recordings: Blocks) -> bool:
 
 
 def _usual_blocks(corpus: Corpus) -> Blocks | None:
-    speakers, recordings = _field(corpus, names.SPEAKER), _recordings(corpus)
+    """What `auto` resamples by: speakers, or else recordings, or else the prefixes of ids. None for utterances."""
+    speakers, recordings = _by_field(corpus, names.SPEAKER), _by_recording(corpus)
     if speakers:
-        calls = recordings or (_by_prefix(corpus, MIN_BLOCKS) if speakers.count < _MANY_PREFIXES else None)
-        return calls if calls and _are_numbered_within(speakers, calls) else speakers
+        if not recordings and speakers.count < _MANY_PREFIXES:
+            recordings = _by_prefix(corpus, MIN_BLOCKS)
+        return recordings if recordings and _are_numbered_within(speakers, recordings) else speakers
     if recordings:
         return recordings
     prefixes = _by_prefix(corpus)
@@ -113,14 +121,17 @@ def block_identities(corpus: Corpus, blocks: Blocks | None, firsts: Indexes) -> 
 
 def other_blockings(corpus: Corpus) -> list[str]:
     """The choices of `block` that are worth trying."""
-    found = (_field(corpus, names.SPEAKER), _recordings(corpus), _by_prefix(corpus, MIN_BLOCKS))
+    found = (_by_field(corpus, names.SPEAKER), _by_recording(corpus), _by_prefix(corpus, MIN_BLOCKS))
     return [*(each.name for each in found if each and each.count >= MIN_BLOCKS), UTTERANCE]
 
 
 def blocks_of(corpus: Corpus, choice: str) -> Blocks:
+    """The blocks that the setting `block` asks for."""
     by_utterance = Blocks(UTTERANCE, corpus.ids, np.arange(len(corpus.ids)))
-    if choice in ("auto", UTTERANCE):
-        return (choice == "auto" and _usual_blocks(corpus)) or by_utterance
+    if choice == UTTERANCE:
+        return by_utterance
+    if choice == "auto":
+        return _usual_blocks(corpus) or by_utterance
     if field := names.find(corpus.meta, [names.canonical(choice)]):
         return Blocks.of(field, corpus.meta[field])
     if choice == AUDIO and any(corpus.audio):

@@ -22,7 +22,7 @@ class Pipeline:
 
     def tokens(self, texts: Sequence[str], languages: Sequence[str]) -> Tokens:
         with self._lock:
-            return self._tokenizers.each(texts, languages)
+            return self._tokenizers.in_units(texts, languages)
 
     def as_written(self, texts: Sequence[str], languages: Sequence[str]) -> Tokens:
         with self._lock:

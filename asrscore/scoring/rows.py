@@ -20,13 +20,13 @@ _OPTIONAL = ("term_wer", "uncorrected_rate", *TIMING_KEYS)
 
 
 def _in_common(scores: Standings, arm: str) -> Row:
-    return {
-        **({"term_wer": scores.by("terms").rate(arm)} if scores.term_groups else {}),
-        **({"uncorrected_rate": scores.uncorrected().rate(arm)} if scores.is_corrected else {}),
-        **scores.timing(arm).figures(),
-        "metric": scores.label,
-        "signature": scores.signature,
-    }
+    """The last figures of a row, which are worked out alike for one set and for an average."""
+    row: Row = {}
+    if scores.term_groups:
+        row["term_wer"] = scores.by("terms").rate(arm)
+    if scores.is_corrected:
+        row["uncorrected_rate"] = scores.uncorrected().rate(arm)
+    return {**row, **scores.timing(arm).figures(), "metric": scores.label, "signature": scores.signature}
 
 
 def of_set(scores: Scores, arm: str) -> Row:
@@ -72,7 +72,7 @@ def of_average(benchmark: Benchmark, arm: str) -> Row:
 
 
 def with_facts(scores: Standings, figures: Row) -> Row:
-    """Rounded, and with each fact under its own name, or a numbered one if that is a figure's."""
+    """The figures, rounded, and then the arm's facts. A fact that has the name of a figure gets a number."""
     row = rounded(figures)
     for name, by_arm in scores.facts.items():
         row[unused_name(name, {*row, *_OPTIONAL})] = by_arm[figures["arm"]]
@@ -85,7 +85,7 @@ def with_same_keys(rows: Sequence[Row]) -> list[Row]:
 
 
 def by_utterance(scores: Scores, arm: str) -> dict[str, list[Any]]:
-    """As columns, since there may be millions of rows."""
+    """The arm's counts on each scored utterance, as columns, since there may be millions of rows."""
     own, among = scores[arm], scores.scored(arm).nonzero()[0]
     return {
         "arm": [arm] * len(among),

@@ -21,7 +21,7 @@ from asrscore.scoring.aligning import Aligner
 from asrscore.scoring.benchmark import Benchmark
 from asrscore.scoring.blocks import blocks_of
 from asrscore.scoring.pipeline import Pipeline
-from asrscore.scoring.scores import Caches, Scored, Scores
+from asrscore.scoring.scores import AlignedSet, Caches, Scores
 from asrscore.scoring.standings import Standings
 from asrscore.scoring.text import Tokenizers, languages_of_corpus
 from asrscore.settings import Settings
@@ -64,18 +64,18 @@ class Scorer:
         self, corpus: Corpus, settings: Settings, arms: Sequence[str] = (), progress: Progress | None = None
     ) -> Scores:
         """Score `arms`, or all that are not hidden."""
-        return self._scores(corpus, settings, arms, progress, Tokenizers(settings))
+        return self._score_set(corpus, settings, arms, progress, Tokenizers(settings))
 
-    def _scores(
+    def _score_set(
         self, corpus: Corpus, settings: Settings, arms: Sequence[str], progress: Progress | None, tokenizers: Tokenizers
     ) -> Scores:
-        metric_named(settings.metric)
-        runs = tuple(dict.fromkeys(map(corpus.run, arms) if arms else (run for run in corpus.runs if not run.hidden)))
+        metric_named(settings.metric)  # An unknown name fails before the long work.
+        runs = tuple(dict.fromkeys(map(corpus.run, arms))) or tuple(run for run in corpus.runs if not run.hidden)
         # Every metric starts from the same alignments.
         key = (replace(settings, metric="wer"), runs)
-        own = self._of_set("scores", corpus).section("corpus", corpus, keep=_REVISIONS)
-        scored = own.get("scores", key, partial(self._score, corpus, *key, progress, tokenizers), keep=_SETTINGS)
-        scores = Scores(self, scored, settings)
+        own = self._cache_of_set("scores", corpus).section("corpus", corpus, keep=_REVISIONS)
+        align = partial(self._align_set, corpus, *key, progress, tokenizers)
+        scores = Scores(self, own.get("scores", key, align, keep=_SETTINGS), settings)
         if scores.left_out.all() and corpus.exclusions:
             raise InputError("every utterance of the set would be excluded, which leaves nothing to score")
         if not scores.scored().any():
@@ -99,26 +99,26 @@ class Scorer:
             within = partial(_within_sets, progress, done, len(corpora)) if progress else None
             try:
                 own_arms = [arm for arm in wanted if arm in corpus.arms]
-                sets.append(self._scores(corpus, settings, own_arms, within, tokenizers))
+                sets.append(self._score_set(corpus, settings, own_arms, within, tokenizers))
             except InputError as error:
                 raise InputError(f"in the set {corpus.name!r}, {error}") from error
         key = (*(own.cache for own in sets), *wanted)
         return Benchmark(self, sets, wanted, self.cache.section("benchmark", key, keep=_SETTINGS))
 
-    def _of_set(self, kind: str, corpus: Corpus) -> Cache:
+    def _cache_of_set(self, kind: str, corpus: Corpus) -> Cache:
         return self.cache.section(kind, corpus.name, keep=2 * limits.SETS)
 
-    def _score(
+    def _align_set(
         self, corpus: Corpus, settings: Settings, runs: Sequence[Run], progress: Progress | None, tokenizers: Tokenizers
-    ) -> Scored:
-        own, loaded, corrections = self._of_set("scores", corpus), corpus.as_loaded, corpus.corrections
+    ) -> AlignedSet:
+        own, loaded, corrections = self._cache_of_set("scores", corpus), corpus.as_loaded, corpus.corrections
         blocked = corpus if settings.block.startswith(TAG_PREFIX) else loaded
         blocks = own.get("blocks", (blocked, settings.block), partial(blocks_of, blocked, settings.block))
         languages = own.get(
             "languages", (loaded, settings.language), partial(languages_of_corpus, loaded, settings.language)
         )
         key = (_token_settings(settings, languages), loaded.references, languages)
-        lasting = self._of_set("tokenization", corpus).section("tokenization", key, keep=_TOKENIZATIONS)
+        lasting = self._cache_of_set("tokenization", corpus).section("tokenization", key, keep=_TOKENIZATIONS)
         # Equal texts can differ in whose words were added, so the edits tell revisions apart.
         edits = tuple((at, corpus.review(at).edits) for at in corrections)
         revision = lasting.section("revision", edits, keep=_REVISIONS)
@@ -145,7 +145,9 @@ class Scorer:
         # It learns the words that it is given, so it is kept where a copy of the project does not share it.
         pipeline = own.get(Pipeline, lasting, partial(Pipeline, settings), keep=_TOKENIZATIONS)
         set_caches = Caches(revision, lasting)
-        return Scored(corpus, languages, refs.units, aligned, blocks, terms, pipeline, Cache(), set_caches, run_caches)
+        return AlignedSet(
+            corpus, languages, refs.units, aligned, blocks, terms, pipeline, Cache(), set_caches, run_caches
+        )
 
 
 def _within_sets(progress: Progress, sets_done: int, sets: int, done: float, arm: str) -> None:
@@ -169,7 +171,7 @@ def _term_finder(
         for language in dict.fromkeys(languages if terms else ())
     }
     in_rows = [(at, text) for at, texts in enumerate(corpus.terms) for text in texts]
-    tokenized = tokenizers.each([text for _, text in in_rows], [languages[at] for at, _ in in_rows])
+    tokenized = tokenizers.in_units([text for _, text in in_rows], [languages[at] for at, _ in in_rows])
     own: dict[int, list[tuple[Term, list[str]]]] = {}
     for (at, text), tokens in zip(in_rows, tokenized, strict=True):
         own.setdefault(at, []).append((Term(text, IN_ROWS), tokens))
@@ -178,7 +180,7 @@ def _term_finder(
 
 
 def with_its_metric[Result: Standings](scores: Result) -> Result:
-    """Raises `InputError` if the data cannot be scored by the chosen metric."""
+    """The scores as they are, but raises `InputError` if the data cannot be scored by the chosen metric."""
     if why := scores.lacks(scores.metric.name):
         on_offer = quoted((name for name, lacks in scores.metrics.items() if not lacks), 20)
         problem = f"the metric {scores.metric.name[:80]!r} is not on offer, since {why}; choose from {on_offer}"
@@ -194,14 +196,26 @@ def score(
     progress: Progress | None = None,
     **options: Any,
 ) -> Scores:
-    """Score a corpus.
+    """Score the arms of one test set against its references.
 
     Args:
-        corpus: What `load` returned.
+        corpus: What `load` or `Corpus.of` returned.
         settings: By default those saved in the corpus's project, if it came from one.
         arms: The arms to score. By default, all that are not hidden.
         progress: Called before each arm with the share that is done and the arm's name.
         options: Fields of `Settings`, which overrule `settings`.
+
+    Returns:
+        The `Scores`, from which rates, comparisons and analyses are worked out when they are asked for.
+
+    Raises:
+        InputError: For an unknown arm, a bad setting, or a metric that the data has nothing for.
+
+    >>> corpus = Corpus.of("pills", ["u1"], ["Take twenty-five tablets now."], {"new": ["take 25 tablet now"]})
+    >>> score(corpus).rate("new")
+    25.0
+    >>> score(corpus, normalizer="verbatim").rate("new")
+    100.0
     """
     if "set_by" in options:
         raise InputError("set_by makes several sets, so give it to `load_sets` or `score_sets`")
@@ -222,6 +236,9 @@ def score_sets(
     Args:
         corpora: What `load_sets` returned, or corpora with different names.
 
+    Returns:
+        A `Benchmark`, whose `sets` are the `Scores` of each corpus.
+
     >>> sets = [Corpus.of(name, ["u1"], [ref], {"arm": ["a b"]}) for name, ref in [("x", "a b"), ("y", "a b c d")]]
     >>> score_sets(sets).rate("arm")
     25.0
@@ -233,10 +250,21 @@ def score_sets(
 
 
 def diff(ref: str, hyp: str, settings: Settings | None = None, **options: Any) -> Alignment:
-    """One reference and one output, normalized and aligned as `score` would.
+    """Normalize and align one reference and one output, as `score` would.
+
+    Args:
+        ref: What was said.
+        hyp: What the recognizer wrote.
+        settings: By default `Settings()`.
+        options: Fields of `Settings`, which overrule `settings`.
+
+    Returns:
+        Their `Alignment`, whose `counts` are the substitutions, deletions and insertions.
 
     >>> diff("twenty five boxes", "25 foxes").counts
     (1, 0, 0)
+    >>> diff("twenty five boxes", "25 foxes", normalizer="raw").counts
+    (2, 1, 0)
     """
     corpus = Corpus.of("pair", ["pair"], [ref], {"hyp": [hyp]})
     return score(corpus, replace(settings or Settings(), block="auto", metric="wer"), **options)["hyp"].alignment(0)

@@ -17,7 +17,7 @@ from asrscore.cache import Cache
 from asrscore.corpus import Corpus
 from asrscore.corpus.model import no_such_arm
 from asrscore.corpus.timing import Timing, timing_of
-from asrscore.errors import InputError
+from asrscore.errors import no_such_utterance
 from asrscore.metrics import Counts, Evidence, Marked, metric_named
 from asrscore.metrics.term_finder import TermFinder
 from asrscore.normalize.tokens import Indexes, Tokens
@@ -50,13 +50,13 @@ class Caches(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Scored:
+class AlignedSet:
     """What a scorer keeps of one scoring. Nothing in it points back at the scorer, so it is freed with it at once."""
 
     corpus: Corpus
     languages: Sequence[str]
     refs: Tokens
-    aligned: Mapping[str, AlignedRun]
+    runs: Mapping[str, AlignedRun]
     blocks: Blocks
     terms: TermFinder
     pipeline: Pipeline
@@ -68,27 +68,53 @@ class Scored:
 
 
 class Scores(Standings):
-    """The arms of one set, scored under some settings. `scores[arm]` is one arm's tokens and word errors."""
+    """The arms of one test set, scored under some settings. `asrscore.score` returns it.
 
-    def __init__(self, scorer: Scorer, scored: Scored, settings: Settings) -> None:
-        super().__init__(scored.corpus.name, list(scored.aligned), settings, scored.cache)
-        self._scorer, self._scored, self.corpus = scorer, scored, scored.corpus
-        self.languages, self.refs, self.blocks, self.terms = scored.languages, scored.refs, scored.blocks, scored.terms
-        self.pipeline = scored.pipeline
+    Rates, intervals and verdicts are those of `metric`, in percent. An array has an entry for each utterance, in the
+    order of `corpus.ids`, and is read-only. A method that is given an unknown arm or id raises `InputError`.
+
+    Attributes:
+        name: The set's name.
+        arms: The names of the scored arms. `ranked` has them best first.
+        corpus: What was scored.
+        settings: How it was scored. `rescored` tries others.
+        metric: What is counted. `by` counts something else.
+
+    >>> from asrscore import score
+    >>> outputs = {"old": ["take to tablet", "call us"], "new": ["take 2 tablets", "call us"]}
+    >>> scores = score(Corpus.of("calls", ["u1", "u2"], ["Take two tablets.", "Call me."], outputs))
+    >>> scores.ranked, scores.rate("new"), scores.errors("old").tolist()
+    (['new', 'old'], 20.0, [2, 1])
+    >>> scores.compare("new", "old").delta_pp
+    -40.0
+    >>> scores.summary()[["arm", "wer", "S", "D", "I", "ref_words"]]
+       arm   wer  S  D  I  ref_words
+    0  new  20.0  1  0  0          5
+    1  old  60.0  3  0  0          5
+    >>> scores.rescored(normalizer="raw").rate("new")
+    40.0
+    """
+
+    def __init__(self, scorer: Scorer, aligned: AlignedSet, settings: Settings) -> None:
+        super().__init__(aligned.corpus.name, list(aligned.runs), settings, aligned.cache)
+        self._scorer, self._set, self.corpus = scorer, aligned, aligned.corpus
+        self.languages, self.refs, self.blocks = aligned.languages, aligned.refs, aligned.blocks
+        self.terms, self.pipeline = aligned.terms, aligned.pipeline
 
     @property
     def sets(self) -> Mapping[str, Scores]:
         return {self.name: self}
 
     def __getitem__(self, arm: str) -> AlignedRun:
-        if arm not in self._scored.aligned:
+        """One arm's tokens and word errors, on every utterance."""
+        if arm not in self._set.runs:
             raise no_such_arm(arm, self.arms)
-        return self._scored.aligned[arm]
+        return self._set.runs[arm]
 
     def by(self, metric: str) -> Scores:
         if metric == self.metric.name:
             return self
-        return Scores(self._scorer, self._scored, replace(self.settings, metric=metric))
+        return Scores(self._scorer, self._set, replace(self.settings, metric=metric))
 
     def rescored(self, arms: Sequence[str] = (), progress: Progress | None = None, **options: Any) -> Scores:
         settings = replace(self.settings, **options)
@@ -102,12 +128,11 @@ class Scores(Standings):
         return self._scorer.score(corpus, self.settings, self.arms)
 
     def lasting_cache(self, arm: str | None = None) -> Cache:
-        """For results about one arm, or about the set, that are to outlast a correction or a change of arms."""
-        return (self._scored.set_caches if arm is None else self._scored.run_caches[arm]).lasting
+        """The cache for results about one arm, or about the set, that outlast a correction or a change of arms."""
+        return (self._set.set_caches if arm is None else self._set.run_caches[arm]).lasting
 
     def evidence(self, arm: str) -> Evidence:
-        """What a metric is given."""
-        scored = self._scored
+        """What a metric is given to count the arm's errors from."""
         return Evidence(
             words=self[arm],
             references=self.corpus.references,
@@ -115,8 +140,8 @@ class Scores(Standings):
             languages=self.languages,
             terms=self.terms,
             pipeline=self.pipeline,
-            run_cache=scored.run_caches[arm].current,
-            set_cache=scored.set_caches.current,
+            run_cache=self._set.run_caches[arm].current,
+            set_cache=self._set.set_caches.current,
         )
 
     def lacks(self, metric: str) -> str:
@@ -143,12 +168,16 @@ class Scores(Standings):
     @property
     @cached()
     def positions(self) -> Mapping[str, int]:
+        """Each utterance's position in the arrays, by its id."""
         return MappingProxyType({utterance: at for at, utterance in enumerate(self.corpus.ids)})
 
     def scored(self, *arms: str) -> Mask:
-        """The utterances on which all these arms are scored, under the missing policy."""
-        needed = {"shared": self.arms, "skip": arms}.get(self.settings.missing, ())
-        return self._answered_by(*needed)
+        """For each utterance, whether all these arms are scored on it under the missing policy."""
+        if self.settings.missing == "shared":
+            return self._answered_by(*self.arms)
+        if self.settings.missing == "skip":
+            return self._answered_by(*arms)
+        return self._answered_by()
 
     @cached(50)
     def _answered_by(self, *needed: str) -> Mask:
@@ -158,7 +187,9 @@ class Scores(Standings):
     @cached()
     def never_given(self) -> Mask:
         """Under `auto`, the utterances for which more than half of the loaded arms, and at least two, have no row."""
-        return never_given(self.corpus.runs) & (self.settings.missing == "auto")
+        if self.settings.missing == "auto":
+            return never_given(self.corpus.runs)
+        return np.zeros(len(self.corpus.ids), dtype=bool)
 
     @property
     @cached()
@@ -180,10 +211,11 @@ class Scores(Standings):
 
     @cached(EVERY_ARM)
     def counts(self, arm: str) -> Counts:
+        """The arm's `errors` and `total` on each utterance, scored or not."""
         return self.metric.count(self.evidence(arm))
 
     def errors(self, arm: str) -> Indexes:
-        """The errors on each utterance, read-only."""
+        """The arm's errors on each utterance, scored or not."""
         return self.counts(arm).errors
 
     def totals(self, arm: str) -> Indexes:
@@ -191,18 +223,29 @@ class Scores(Standings):
         return self.counts(arm).total
 
     def rate(self, arm: str, among: Mask | None = None) -> float | None:
-        """In percent, on the utterances that the arm is scored on or on those `among`. None with nothing to count."""
+        """The arm's errors per 100 of what the metric counts, or None with nothing to count.
+
+        Args:
+            arm: Its name.
+            among: For each utterance, whether to count it. By default, those that the arm is scored on.
+
+        >>> from asrscore import score
+        >>> scores = score(Corpus.of("calls", ["u1", "u2"], ["call me now", "yes"], {"new": ["call me now", "no"]}))
+        >>> scores.rate("new"), scores.rate("new", among=scores.totals("new") > 1)
+        (25.0, 0.0)
+        """
         among = self.scored(arm) if among is None else among
         total = self.totals(arm)[among].sum()
         return float(100 * self.errors(arm)[among].sum() / total) if total else None
 
     def forgiven_share(self, arm: str) -> float | None:
-        """In percent, of all the arm's differences from the references. None if it has none."""
+        """The percentage of the arm's differences from the references that were forgiven. None if it has none."""
         run, among = self[arm], self.scored(arm)
         forgiven, counted = run.forgiven_errors[among].sum(), run.edits[:, among].sum()
         return float(100 * forgiven / (forgiven + counted)) if forgiven + counted else None
 
     def wer(self, arm: str, among: Mask | None = None) -> float | None:
+        """As `rate`, but the word error rate whatever the metric."""
         return self.by("wer").rate(arm, among)
 
     @property
@@ -215,9 +258,10 @@ class Scores(Standings):
         return self.ranked
 
     def ranked_on(self, among: Mask) -> list[str]:
-        """By their rates on these utterances or, where each has its own, by how they do pair by pair.
+        """The arms, best first by their rates on the utterances `among`.
 
-        Arms that tie on another metric are in the order of their word errors.
+        Where they are scored on different utterances, they are ranked by how they do pair by pair. Arms that tie on
+        another metric are in the order of their word errors.
         """
         if not self.are_uneven:
             arms = self.arms if self.metric.is_wer else self.by("wer").ranked_on(among)
@@ -227,11 +271,18 @@ class Scores(Standings):
 
     def _position(self, utterance: str) -> int:
         if str(utterance) not in self.positions:
-            raise InputError(f"there is no utterance {utterance!r}")
+            raise no_such_utterance(str(utterance))
         return self.positions[str(utterance)]
 
     def alignment(self, arm: str, utterance: str) -> Alignment:
-        """One arm's output against the reference of the utterance with this id. A notebook shows it as a diff."""
+        """One arm's output against the reference of the utterance with this id. A notebook shows it as a diff.
+
+        >>> from asrscore import score
+        >>> scores = score(Corpus.of("calls", ["u1"], ["Please call me."], {"new": ["call us"]}))
+        >>> alignment = scores.alignment("new", "u1")
+        >>> alignment.ref, alignment.hyp, alignment.script
+        (['please', 'call', 'me'], ['call', 'us'], 'D=S')
+        """
         at = self._position(utterance)
         run = self[arm]
         return Alignment(run.refs[at], run.hyps[at], self._paired_script(arm, at), run.forgiven.get(at, ()))
@@ -242,11 +293,18 @@ class Scores(Standings):
 
     @cached(500)
     def marked(self, arm: str, at: int) -> Marked | None:
-        """The metric's own diff of the utterance at this position, unless it counts every word error."""
+        """The metric's own diff of the utterance at this position. None if it counts every word error."""
         return self.metric.mark(self.evidence(arm), at) if self.metric.mark else None
 
     def source_spans(self, arm: str, utterance: str) -> tuple[list[slice], list[slice]]:
-        """Where each token of `alignment` stands in the reference as written, and in the output as written."""
+        """Where each token of `alignment` was written: slices of the reference's text, and slices of the output's.
+
+        >>> from asrscore import score
+        >>> ref = "Take twenty five."
+        >>> in_ref, _ = score(Corpus.of("calls", ["u1"], [ref], {"new": ["take 25"]})).source_spans("new", "u1")
+        >>> [ref[span] for span in in_ref]
+        ['Take', 'twenty five.']
+        """
         at, run = self._position(utterance), self[arm]
         tokenize = self.pipeline.each_word(self.languages[at])
         output = self.corpus.run(arm).transcripts.texts[at] or ""
@@ -269,7 +327,7 @@ class Scores(Standings):
         return self._bootstrap_of(together), [together.index(arm) for arm in arms]
 
     def resampled(self, *arms: str) -> Resampled:
-        """One arm's rate, or the difference of two."""
+        """The bootstrap's draws and standard error: of one arm's rate or, given more, of the first's differences."""
         bootstrap, indexes = self._bootstrap(*arms)
 
         def identities() -> Indexes:
@@ -286,11 +344,8 @@ class Scores(Standings):
     @property
     @cached()
     def resampled_by(self) -> str:
-        return (
-            UTTERANCE
-            if np.count_nonzero(np.bincount(self.blocks.index[self.scored()])) < MIN_BLOCKS
-            else self.blocks.name
-        )
+        blocks_scored = np.count_nonzero(np.bincount(self.blocks.index[self.scored()]))
+        return self.blocks.name if blocks_scored >= MIN_BLOCKS else UTTERANCE
 
     @property
     @cached()
@@ -317,7 +372,14 @@ class Scores(Standings):
         return rows.of_set(self, arm)
 
     def utterances(self) -> pd.DataFrame:
-        """One row per arm and utterance."""
+        """A row per arm and scored utterance, with its word errors, and the `errors` and `total` of the metric.
+
+        >>> from asrscore import score
+        >>> score(Corpus.of("calls", ["u1", "u2"], ["call me now", "yes"], {"new": ["call me", "no"]})).utterances()
+           arm  id  ref_words  S  D  I  errors  total
+        0  new  u1          3  0  1  0       1      3
+        1  new  u2          1  1  0  0       1      1
+        """
         import pandas as pd
 
         return pd.concat([pd.DataFrame(rows.by_utterance(self, arm)) for arm in self.arms], ignore_index=True)
@@ -345,7 +407,10 @@ class Scores(Standings):
         return Comparison.of(self, x, y, [self.paired(x, y)])
 
     def for_these_blocks(self, x: str, y: str) -> Comparison | None:
-        """The comparison by utterance, if it settles what a few blocks leave in doubt. It holds only for those."""
+        """X against Y with utterances resampled, which holds only for the set's own speakers.
+
+        None unless `compare` is inconclusive on a few blocks, and this comparison finds X better or worse.
+        """
         pair = self.compare(x, y)
         if pair.verdict != "inconclusive" or pair.block == UTTERANCE or pair.n_blocks >= _FEW_BLOCKS:
             return None

@@ -24,9 +24,10 @@ def _corrected(corpus: Corpus, at: int) -> tuple[str, ...]:
 def signature(
     settings: Settings, languages: Collection[str], block: str, missing: str, corpora: Sequence[Corpus]
 ) -> str:
-    """`auto` is spelled as what it stood for, a list as its hash, and what is off or empty not at all.
+    """The version and each setting, as `name:value|name:value`.
 
-    Nor are the word error rate and sets that were not split.
+    `auto` is spelled as what it stood for, and a list as its hash. What is off or empty is left out, and so are
+    `metric` and `set_by` at their defaults.
     """
     normalizers = normalizers_for(settings.normalizer, languages)
     values = {setting.name: getattr(settings, setting.name) for setting in fields(settings)} | {
@@ -36,10 +37,12 @@ def signature(
         "missing": missing,
         "block": block,
         "merge_compounds": merges_compounds(settings.merge_compounds, settings.normalizer),
-        "metric": settings.metric != "wer" and settings.metric,
-        "set_by": settings.set_by != "auto" and settings.set_by,
         "corrections": tuple(sorted(_corrected(own, at) for own in corpora for at in own.corrections)),
         "excluded": tuple(sorted(own.ids[at] for own in corpora for at in own.exclusions)),
     }
+    if settings.metric == "wer":
+        del values["metric"]
+    if settings.set_by == "auto":
+        del values["set_by"]
     parts = [f"{name}:{_spelled(value)}" for name, value in values.items() if value is not False and value != ()]
     return "|".join([f"asrscore:{__version__}", *parts])

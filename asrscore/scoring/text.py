@@ -54,7 +54,7 @@ class Tokenizers:
         return self._by_language[language]
 
     def forgiver(self, language: str) -> Forgiver | None:
-        """None where nothing is forgiven."""
+        """The language's forgiver, or None where the settings forgive nothing."""
         if language not in self._forgivers:
             settings, reader = self._settings, self[language].reader
             merges = merges_compounds(settings.merge_compounds, settings.normalizer)
@@ -80,8 +80,8 @@ class Tokenizers:
             np.argsort(list(chain(*positions.values()))).astype(np.intp)
         )
 
-    def each(self, texts: Sequence[str], languages: Sequence[str]) -> Tokens:
-        """In the unit that is counted."""
+    def in_units(self, texts: Sequence[str], languages: Sequence[str]) -> Tokens:
+        """Each text's tokens in the unit that is counted, which `words` gives only where that is the word."""
         words = self.words(texts, languages)
         return self[languages[0]].in_units(words) if languages else words
 
@@ -90,7 +90,9 @@ class Tokenizers:
     ) -> tuple[Tokens, dict[int, int]]:
         """Each text's words up to the limit, and how many tokens those that are longer have beyond it."""
         long = {at: text for at, text in enumerate(texts) if len(text) > limits.TRANSCRIPT_TOKENS}
-        short = ["" if at in long else text for at, text in enumerate(texts)] if long else texts
+        short = list(texts)
+        for at in long:
+            short[at] = ""
         try:
             words = self.words(short, languages)
             cut = {at: self._cut(text, self[languages[at]]) for at, text in long.items()}
@@ -101,7 +103,10 @@ class Tokenizers:
         return words, {at: beyond for at, (_, beyond) in cut.items() if beyond}
 
     def _cut(self, text: str, tokenizer: Tokenizer) -> tuple[list[str], int]:
-        """A part at a time, so that a runaway output is never in memory as tokens."""
+        """The words up to the limit, and how many tokens lie beyond it.
+
+        It reads a part at a time, so that a runaway output is never in memory as tokens.
+        """
         kept: list[str] = []
         counted = beyond = 0
         for part in _PART.finditer(text):

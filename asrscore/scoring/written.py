@@ -31,7 +31,7 @@ def _placed(scores: Scores, arm: str, at: int) -> WrittenAlignment:
 
 
 def learn_words(scores: Scores, positions: Iterable[int]) -> None:
-    """Before the diffs of many utterances are made: their words are tokenized far quicker all at once."""
+    """Tokenize the written words of these utterances ahead of their diffs, which is far quicker all at once."""
     columns = [scores.corpus.refs, *(scores.corpus.run(arm).transcripts.texts for arm in scores.arms)]
     by_language: defaultdict[str, set[str]] = defaultdict(set)
     for at in positions:
