@@ -1,4 +1,9 @@
-"""Scores to DataFrames that say where arms fail and why."""
+"""Scores to DataFrames that say where arms fail and why.
+
+Each function takes what `asrscore.score` returned, follows its metric, and gives rates in percent. Where it takes two
+arms, it compares them on the utterances that both are scored on, and a difference is X minus Y, in points. Those whose
+argument is a `Standings` also take what `asrscore.score_sets` returned. The tables are yours to change.
+"""
 
 from asrscore.analysis.breakdown import causes, explain
 from asrscore.analysis.confidence import confidence

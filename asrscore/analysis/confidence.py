@@ -42,10 +42,20 @@ def arms_with_confidences(scores: Scores) -> list[str]:
 
 
 def confidence(scores: Scores, arm: str) -> pd.DataFrame:
-    """A row per band of confidence, lowest first.
+    """How often the arm's words are wrong, by the confidence that it gave them.
 
-    Checking every word up to the band's top means reading `flagged` percent of the words and finds `caught` percent
-    of the wrong ones. A deleted word has no confidence, so it is not among them.
+    Returns:
+        A row per `band` of confidence from `low` to `high`, lowest first, with its `words`, the `wrong` ones and their
+        `error_rate`. Checking every word up to the band's top means reading `flagged` percent of the words and finds
+        `caught` percent of the wrong ones. A deleted word has no confidence, so it is not among them.
+
+    >>> from asrscore import Corpus, score
+    >>> from asrscore.read.transcript import Transcript
+    >>> output = Transcript("call us", [{"word": "call", "confidence": 0.99}, {"word": "us", "confidence": 0.4}])
+    >>> confidence(score(Corpus.of("calls", ["u1"], ["call me"], {"new": [output]})), "new")
+       band  words  wrong   low  high  error_rate  flagged  caught
+    0     1      1      1  0.30   0.5       100.0     50.0   100.0
+    1     7      1      0  0.95   1.0         0.0    100.0   100.0
     """
     bands = rated_words(scores, arm).groupby("band").agg(words=("wrong", "size"), wrong=("wrong", "sum"))
     return bands.assign(

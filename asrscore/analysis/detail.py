@@ -11,7 +11,22 @@ _RATES = ("recall", "precision", "f1", "rate")
 
 @cached()
 def detail(scores: Scores) -> pd.DataFrame:
-    """For each arm, a row per key term, per punctuation mark, or per speaker of each recording."""
+    """What the metric counts, in parts: by key term, by punctuation mark, or by speaker of each recording.
+
+    Returns:
+        A row per arm and part. A term or a mark has how often it was `said`, `written` and `correct`, with `recall`,
+        `precision` and `f1`. A speaker has whom it was `matched_to`, and its `errors`, `total` and `rate`.
+
+    Raises:
+        InputError: Unless the metric is `terms`, `punctuation` or `cpwer`.
+
+    >>> from asrscore import Corpus, score
+    >>> corpus = Corpus.of("calls", ["u1"], ["Yes, call me."], {"new": ["Yes. Call me."]})
+    >>> detail(score(corpus, metric="punctuation")).head(2)
+       arm    mark  said  written  correct  recall  precision         f1
+    0  new  period     1        2        1   100.0       50.0  66.666667
+    1  new   comma     1        0        0     0.0        NaN   0.000000
+    """
     if not (rows_of := scores.metric.detail):
         detailed = quoted((name for name, metric in METRICS.items() if metric.detail), 20)
         raise InputError(f"the metric {scores.metric.name!r} has no detail; those that have are {detailed}")

@@ -17,6 +17,7 @@ NUMBER_WORDS = frozenset(
 )
 # What a listener says to show that they follow. "Yes" and "no" are left out, since they are mostly answers.
 BACKCHANNELS = frozenset("ok okay yeah yep yup yah alright uhhuh mhm mmhmm aha right sure".split())
+# Wider than the `FILLERS` that the English normalizer drops: "er", "ah" and "oh" are scored, and only named here.
 FILLED_PAUSE = re.compile(r"u+m+|u+h+m*|er|erm+|a+h+|e+h+|o+h+|h+m+|mm+|m+h+m*|huh")
 _DIGIT = re.compile(r"\d")
 _IRREGULAR = {

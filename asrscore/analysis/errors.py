@@ -41,6 +41,7 @@ def _is_amount(tokenizers: Tokenizers, language: str, token: str) -> bool:
 
 
 def _rows(scores: Scores, arm: str, positions: Sequence[int]) -> list[tuple[object, ...]]:
+    """A row of `_COLUMNS` for each word error in the utterances at these positions."""
     own = scores[arm]
     explain_run, is_amount = cache(run_causes), cache(partial(_is_amount, Tokenizers(scores.settings)))
     words = scores.settings.unit != "char"
@@ -107,8 +108,11 @@ def _as_table(rows: Sequence[tuple[object, ...]]) -> pd.DataFrame:
 
 def word_errors(scores: Scores, arm: str) -> pd.DataFrame:
     """As `error_table` is for the word error rate, but on every utterance, scored or not."""
-    kept = scores.lasting_cache(arm)
-    return revised_table(scores, kept, word_errors, None, lambda positions: _as_table(_rows(scores, arm, positions)))
+
+    def rows_of(positions: Sequence[int]) -> pd.DataFrame:
+        return _as_table(_rows(scores, arm, positions))
+
+    return revised_table(scores, scores.lasting_cache(arm), word_errors, None, rows_of, id_column="run")
 
 
 @cached(EVERY_ARM)
@@ -132,10 +136,19 @@ def _errors_of_metric(scores: Scores, arm: str) -> pd.DataFrame:
 
 
 def error_table(scores: Scores, arm: str) -> pd.DataFrame:
-    """A row per error that the metric counts on the arm's scored utterances.
+    """Every error that the metric counts on the arm's scored utterances.
 
-    `utterance` is a position in the corpus, `step` one in the alignment and `ref_at` one in the reference. `ref` and
-    `hyp` are the error's words; `said` and `heard` are those of its whole `run` of consecutive errors.
+    Returns:
+        A row per error. `utterance` is a position in the corpus, `step` one in the alignment and `ref_at` one in the
+        reference. `op` is S, D or I, `ref` and `hyp` are the error's words, and `cause` is its cause. `run` numbers the
+        runs of consecutive errors, and `said` and `heard` are the words of the whole run.
+
+    >>> from asrscore import Corpus, score
+    >>> scores = score(Corpus.of("pills", ["u1"], ["do not take two tablets"], {"new": ["do take two tablet"]}))
+    >>> error_table(scores, "new")[["utterance", "ref_at", "op", "ref", "hyp", "cause"]]
+       utterance  ref_at op      ref     hyp       cause
+    0          0       1  D      not            negation
+    1          0       4  S  tablets  tablet  morphology
     """
     table = word_errors(scores, arm) if scores.metric.is_wer else _errors_of_metric(scores, arm)
     scored = scores.scored(arm)

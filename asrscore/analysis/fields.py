@@ -47,10 +47,13 @@ def _binned(numbers: Floats) -> Field:
     if len(set(values)) < len(values):
         values = [f"{low}–{high}" for low, high in ends]
     index = np.where(np.isnan(numbers), len(values), np.searchsorted(known[starts], numbers, side="right") - 1)
-    return Field(values + [BLANK] * (len(known) < len(numbers)), index, binned=True)
+    if len(known) < len(numbers):
+        values.append(BLANK)
+    return Field(values, index, binned=True)
 
 
 def _field(name: str, cells: Sequence[str]) -> Field:
+    """A column of metadata as a field: in bins if it holds a measure, and else with a slice for each value."""
     index, values = pd.factorize(np.array(cells, dtype=object), sort=True)
     numbers = pd.to_numeric(pd.Series(values, dtype=object).str.replace(",", "."), errors="coerce").to_numpy(
         dtype=float

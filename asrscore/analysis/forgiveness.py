@@ -16,23 +16,26 @@ MEANINGS = {
 
 @cached()
 def forgiven(scores: Scores) -> pd.DataFrame:
-    """A row per forgiven stretch of a scored utterance, with the `errors` that it would have counted as."""
-    rows, between = [], "" if scores.settings.unit == "char" else " "
+    """The differences that were not counted, since they are only another way to write the same speech.
+
+    Returns:
+        A row per arm and stretch of a scored utterance, which starts at the reference's token `ref_at`, with the
+        `reason` and the `errors` that it would have counted as.
+
+    >>> from asrscore import Corpus, score
+    >>> forgiven(score(Corpus.of("shop", ["u1"], ["buy two note books"], {"new": ["buy 2 notebooks"]})))
+       arm  id  ref_at   reference     output   reason  errors
+    0  new  u1       1         two          2   number       1
+    1  new  u1       2  note books  notebooks  spacing       2
+    """
+    rows = []
+    joiner = "" if scores.settings.unit == "char" else " "
     for arm in scores.ranked:
         run, scored = scores[arm], scores.scored(arm)
         for at in filter(scored.__getitem__, sorted(run.forgiven)):
             ref = run.refs[at]
-            rows += [
-                (
-                    arm,
-                    scores.corpus.ids[at],
-                    own.start,
-                    between.join(ref[own.start : own.stop]),
-                    between.join(written),
-                    str(reason),
-                    errors,
-                )
-                for own, written, reason, errors in run.forgiven[at]
-            ]
+            for in_ref, written, reason, errors in run.forgiven[at]:
+                reference, output = joiner.join(ref[in_ref.start : in_ref.stop]), joiner.join(written)
+                rows.append((arm, scores.corpus.ids[at], in_ref.start, reference, output, str(reason), errors))
     columns = ["arm", "id", "ref_at", "reference", "output", "reason", "errors"]
     return pd.DataFrame(rows, columns=columns).astype({"ref_at": int, "errors": int})

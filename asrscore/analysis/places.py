@@ -20,17 +20,18 @@ _PART_WORDS = 400
 
 
 def error_slots(written: WrittenAlignment, steps: Collection[int] | None) -> Indexes:
-    """Of these steps, or else of all errors."""
+    """The slots of these steps or, given None, of all errors."""
     return written.step_slots[written.alignment.is_error() if steps is None else sorted(steps)]
 
 
 def forgiven_slots(written: WrittenAlignment, reason: str | None) -> Indexes:
+    """The slots of the words that were forgiven for this reason or, given None, for any."""
     tokens = np.array([at for at, own in written.reasons.items() if reason in (None, own)], dtype=np.intp)
     return written.word_slots[written.hyp.word_of(tokens)]
 
 
 def in_words_of(ref: WrittenText, written: WrittenAlignment, slots: Indexes) -> Indexes:
-    """For another cutting of the same text, as where arms chose different alternatives of it."""
+    """Slots of `written` as slots of `ref`: the same text cut otherwise, as where arms chose other alternatives."""
     if written.ref is ref:
         return slots
     characters = np.append(written.ref.starts, len(written.ref.text))[slots // 2]
@@ -82,7 +83,7 @@ def passages(ref: WrittenText, timeline: Timeline) -> list[range]:
 
 
 def parts(of: Sequence[range]) -> list[list[range]]:
-    """The passages, in as many as are shown at once."""
+    """The passages of a recording, in groups that are shown at once."""
     found: list[list[range]] = []
     for passage in of:
         if not found or passage.start - found[-1][0].start >= _PART_WORDS:

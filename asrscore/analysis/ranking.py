@@ -14,12 +14,16 @@ _RUNAWAY_SHARE, _MIN_UTTERANCES = 0.25, 10
 
 
 def _ranked_like(other: Standings, scores: Standings) -> list[str]:
+    """The ranking of `other`, with arms that tie there in the order of `scores`."""
     runs = groupby(other.ranked, key=other.rate)
     return [arm for _, tied in runs for arm in sorted(tied, key=scores.ranked.index)]
 
 
 def ranking_by_normalizer(scores: Standings) -> pd.DataFrame:
-    """A row per normalizer and arm. Arms that tie stay in the order of `scores`, so a tie moves none."""
+    """Each arm's `rate` and `rank` under each of the usual normalizers for the language, a row for each.
+
+    Arms that tie stay in the order of `scores`, so a tie moves none.
+    """
     variants = {name: scores.rescored(normalizer=name) for name in other_normalizers(scores)}
     rows = [
         (name, arm, other.rate(arm), rank)
@@ -44,27 +48,26 @@ class Runaway:
 
 @cached()
 def runaways(scores: Scores) -> list[Runaway]:
-    """Among the word errors. Under another metric there are none."""
+    """The arms that owe much of their word errors to one output. Under another metric there are none."""
+    if not scores.metric.is_wer:
+        return []
     found = []
-    for arm in scores.ranked if scores.metric.is_wer else ():
+    for arm in scores.ranked:
         errors = scores.errors(arm) * scores.scored(arm)
         worst = int(errors.argmax())
         is_outlier = errors[worst] > max(_RUNAWAY_SHARE * errors.sum(), 2 * scores[arm].words[worst], 20)
         if is_outlier and len(errors) >= _MIN_UTTERANCES:
             rest = np.arange(len(errors)) != worst
-            rate = scores.rate(arm, scores.scored(arm) & rest) or 0
             table = error_table(scores, arm)
-            cause = table.loc[table["utterance"] == worst, "cause"].mode()[0]
-            rank = 1 + scores.ranked_on(scores.scored() & rest).index(arm)
             found.append(
                 Runaway(
-                    arm,
-                    scores.corpus.ids[worst],
-                    cause,
-                    int(errors[worst]),
-                    float(errors[worst] / errors.sum()),
-                    rate,
-                    rank,
+                    arm=arm,
+                    utterance=scores.corpus.ids[worst],
+                    cause=table.loc[table["utterance"] == worst, "cause"].mode()[0],
+                    errors=int(errors[worst]),
+                    share=float(errors[worst] / errors.sum()),
+                    wer_without=scores.rate(arm, scores.scored(arm) & rest) or 0,
+                    rank_without=1 + scores.ranked_on(scores.scored() & rest).index(arm),
                 )
             )
     return found

@@ -99,7 +99,7 @@ class Selection:
 
 
 def in_own_metric(scores: Scores, query: Query) -> Scores:
-    """Key terms, confidences and what was forgiven are about the words, whatever the metric."""
+    """The scores that a query is answered from. Key terms, confidences and forgiving go by WER under any metric."""
     focus = query.focus
     is_about_words = query.show == "forgiven" or (focus.term, focus.band, focus.forgiven) != (None, None, None)
     return scores.by("wer") if is_about_words else scores
@@ -123,6 +123,7 @@ def _on_term(scores: Scores, arm: str, errors: pd.DataFrame, focus: Focus) -> pd
 
 
 def _focused(scores: Scores, arm: str, others: Sequence[str], focus: Focus) -> pd.DataFrame:
+    """The arm's errors that are in focus. `others` are the arms beside it."""
     if focus.band is not None:
         rated = rated_words(scores, arm)
         return rated[rated["wrong"] & (rated["band"].astype(str) == focus.band)]
@@ -156,7 +157,7 @@ def _with_forgiven(scores: Scores, arms: Sequence[str], reason: str | None) -> M
 
 
 def _reviewed(scores: Scores, show: str) -> Mask | None:
-    """These lists hold excluded utterances too, which no other does."""
+    """The corrected, noted or excluded utterances, or None if `show` is none of these. They need not be scored."""
     corpus = scores.corpus
     noted = [at for at, review in corpus.reviews.items() if review.note or review.tags]
     positions = {"corrected": list(corpus.corrections), "noted": noted, "excluded": list(corpus.exclusions)}
@@ -164,6 +165,7 @@ def _reviewed(scores: Scores, show: str) -> Mask | None:
 
 
 def _times(scores: Scores, query: Query, focused: Mapping[str, pd.DataFrame], kept: Mask) -> int | None:
+    """What `Selection.times` holds."""
     if query.focus.forgiven:
         stretches = (each for arm in query.arms for at, own in scores[arm].forgiven.items() if kept[at] for each in own)
         return sum(each.errors for each in stretches if each.reason == query.focus.forgiven)
@@ -171,23 +173,26 @@ def _times(scores: Scores, query: Query, focused: Mapping[str, pd.DataFrame], ke
         by_arm = (split(scores.evidence(arm)).get(query.focus.cause) for arm in query.arms)
         return int(sum(errors[kept].sum() for errors in by_arm if errors is not None))
     tables = [table[kept[table["utterance"]]] for table in focused.values()]
-    return sum(int(table["first"].sum()) if "first" in table else len(table) for table in tables) if tables else None
+    if not tables:
+        return None
+    return sum(int(table["first"].sum()) if "first" in table else len(table) for table in tables)
 
 
 def _shown(scores: Scores, query: Query, errors: Indexes) -> Mask:
+    """The utterances that `query.show` asks for. `errors` has a row per arm."""
     if query.show == "disagree":
         first = scores[query.arms[0]].hyps
         differing = [first.differing_from(scores[arm].hyps) for arm in query.arms[1:]]
         return np.asarray(np.any([np.zeros(len(first), dtype=bool), *differing], axis=0))
     if query.show == "forgiven":
         return _with_forgiven(scores, query.arms, None)
-    if query.show in EDITS and not scores.metric.is_wer:
-        tables = (error_table(scores, arm) for arm in query.arms)
-        found = [at for table in tables for at in table.loc[table["op"] == query.show[0].upper(), "utterance"]]
-        return np.isin(np.arange(len(scores.refs)), found)
     if query.show in EDITS:
         kind = EDITS.index(query.show)
-        return np.asarray(np.any([scores[arm].edits[kind] * scores.scored(arm) for arm in query.arms], axis=0))
+        if scores.metric.is_wer:
+            return np.asarray(np.any([scores[arm].edits[kind] * scores.scored(arm) for arm in query.arms], axis=0))
+        tables = (error_table(scores, arm) for arm in query.arms)
+        found = [at for table in tables for at in table.loc[table["op"] == "SDI"[kind], "utterance"]]
+        return np.isin(np.arange(len(scores.refs)), found)
     wrong = np.asarray(errors.any(axis=0))
     shared = scores.scored(*query.arms) & (len(errors) > 1)
     masks: dict[str, Mask] = {
@@ -201,6 +206,7 @@ def _shown(scores: Scores, query: Query, errors: Indexes) -> Mask:
 
 @cached(8)
 def select(scores: Scores, query: Query) -> Selection:
+    """The utterances that pass all the query's filters, in its order."""
     scores = in_own_metric(scores, query)
     errors = np.array([scores.errors(arm) * scores.scored(arm) for arm in query.arms])
     if (kept := _reviewed(scores, query.show)) is None:

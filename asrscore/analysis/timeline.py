@@ -48,7 +48,7 @@ class Timeline:
 
 
 def _placed[Part: (Word, Turn)](text: str, parts: Sequence[Part]) -> Iterator[tuple[int, int, Part]]:
-    """Each part that the text has, after its first character and its last."""
+    """For each part that the text has: the positions of its first and last characters, and the part."""
     words = list(WRITTEN_WORD.finditer(text))
     numbers = parts_of_words([word[0] for word in words], [part.text for part in parts])
     for number, group in groupby(zip(numbers, words, strict=True), lambda pair: pair[0]):
@@ -83,7 +83,7 @@ def _facing(written: WrittenAlignment) -> tuple[Indexes, Indexes]:
 
 
 def _transcripts(scores: Scores, at: int) -> list[tuple[str, Transcript]]:
-    """Those with more than text: the reference's under "", then the arms' from the best on."""
+    """The utterance's transcripts that have more than text: the reference's under "", then the arms', best first."""
     columns = {"": scores.corpus.references} | {arm: scores.corpus.run(arm).transcripts for arm in scores.ranked}
     return [(arm, column.detailed[at]) for arm, column in columns.items() if at in column.detailed]
 
@@ -155,6 +155,6 @@ def _timeline(scores: Scores, at: int) -> Timeline:
 
 
 def timeline(scores: Scores, at: int) -> Timeline:
-    """Of the utterance at this position."""
+    """The times and speakers of the reference at this position."""
     key = (at, scores.corpus.references[at], *((arm, scores.lasting_cache(arm)) for arm in scores.arms))
     return scores.lasting_cache().get(Timeline, key, partial(_timeline, scores.by("wer"), at), keep=_KEPT)

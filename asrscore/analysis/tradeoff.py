@@ -49,7 +49,7 @@ class Axis:
 
     @property
     def cost(self) -> str:
-        """ "price", "size" or "time" if its name says that it is one, and else ""."""
+        """The kind of cost that its name says it is: "price", "size", "time", or else ""."""
         own = names.words(self.name)
         return next((cost for cost, words in _COST_WORDS.items() if own & words and self.kind != "order"), "")
 
@@ -62,23 +62,27 @@ def _days(text: Fact) -> float | None:
 
 
 def _of_fact(name: str, facts: Mapping[str, Fact]) -> Axis | None:
+    """None unless the fact is a date or a number."""
     known, words = {arm: fact for arm, fact in facts.items() if fact is not None}, names.words(name)
     numbers = {arm: float(fact) for arm, fact in known.items() if not isinstance(fact, str)}
     days = {arm: day for arm, fact in known.items() if (day := _days(fact)) is not None}
     if days and len(days) == len(known) and (not numbers or "date" in words):
         return Axis(name, name, "order", days, is_date=True)
+    if not numbers:
+        return None
     if words & _ORDER_WORDS and not words & _COST_WORDS["price"]:
-        return Axis(name, name, "order", numbers) if numbers else None
-    return Axis(name, name, "gain" if words & _GAIN_WORDS else "cost", numbers) if numbers else None
+        return Axis(name, name, "order", numbers)
+    return Axis(name, name, "gain" if words & _GAIN_WORDS else "cost", numbers)
 
 
 def _in_names(scores: Standings, name: str) -> Axis | None:
-    """An arm that was renamed keeps the number of the name that it came with."""
+    """The step, epoch or date in the arms' names. A renamed arm keeps that of the name that it came with."""
     facts: dict[str, Fact] = {}
     for arm in scores.arms:
         if found := _IN_NAMES[name].search(arm) or _IN_NAMES[name].search(scores.run(arm).id):
             digits = found[1].replace("_", "").replace("-", "")
-            facts[arm] = digits if name == "date" else float(digits) * (1_000 if found[2] else 1)
+            multiplier = 1_000 if found[2] else 1
+            facts[arm] = digits if name == "date" else float(digits) * multiplier
     return _of_fact(name, facts) if len(set(facts.values())) > 1 else None
 
 
@@ -117,9 +121,27 @@ def _points(scores: Standings, axis: Axis) -> pd.DataFrame:
 
 @cached(8)
 def tradeoff(scores: Standings, against: str) -> pd.DataFrame:
-    """A row per arm whose number is known, best rate first.
+    """The arms' rates beside a cost or a gain, and which arms are on the Pareto front.
 
-    An arm is `unbeaten` unless another is at least as good on both counts, and better on one.
+    Args:
+        against: The name of a numeric fact about the arms, such as a price, or `latency_p50`, `latency_p90` or `rtfx`.
+
+    Returns:
+        A row per arm whose `value` is known, best `rate` first, with its interval from `low` to `high`. An arm is
+        `unbeaten` unless another is at least as good on both counts, and better on one.
+
+    Raises:
+        InputError: If the arms have no such number.
+
+    >>> from dataclasses import replace
+    >>> from asrscore import Corpus, score
+    >>> corpus = Corpus.of("calls", ["u1"], ["call me"], {"big": ["call me"], "small": ["call"], "old": ["call"]})
+    >>> prices = {"big": {"price": "5"}, "small": {"price": "1"}, "old": {"price": "2"}}
+    >>> tradeoff(score(replace(corpus, facts=prices)), "price")[["arm", "value", "rate", "unbeaten"]]
+         arm  value  rate  unbeaten
+    0    big    5.0   0.0      True
+    1  small    1.0  50.0      True
+    2    old    2.0  50.0     False
     """
     axis = axis_named(scores, against)
     table = _points(scores, axis)
@@ -138,10 +160,26 @@ def _series_of(arm: str) -> str:
 
 @cached(8)
 def trend(scores: Standings, along: str) -> pd.DataFrame:
-    """A row per checkpoint, in order within each `series`, with the `previous` one and the `best` one before it.
+    """The rate along a training run or over time, and where it regressed.
 
-    An arm with no rate, as one that lacks a set, has no row. A date's `value` is in days since 1970.
-    `worse_than_previous` and `worse_than_best` are verdicts, corrected for the number of such tests.
+    Args:
+        along: `step`, `epoch` or `date`, which are read from the arms' names, or the name of a numeric fact.
+
+    Returns:
+        A row per checkpoint, in order within each `series`, with the `previous` one and the `best` one before it.
+        `worse_than_previous` and `worse_than_best` are verdicts, corrected for the number of such tests. An arm with
+        no rate, as one that lacks a set, has no row. A date's `value` is in days since 1970.
+
+    Raises:
+        InputError: If the arms have no such number.
+
+    >>> from asrscore import Corpus, score
+    >>> outputs = {"step-1k": ["call"] * 10, "step-500": ["call me"] * 10}
+    >>> scores = score(Corpus.of("calls", list("abcdefghij"), ["call me"] * 10, outputs))
+    >>> trend(scores, "step")[["arm", "value", "rate", "previous", "worse_than_previous"]]
+            arm   value  rate  previous  worse_than_previous
+    0  step-500   500.0   0.0      None                False
+    1   step-1k  1000.0  50.0  step-500                 True
     """
     table = _points(scores, axis_named(scores, along)).sort_values("value", kind="stable", ignore_index=True)
     series = table["arm"].map(_series_of)

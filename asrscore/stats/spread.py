@@ -46,7 +46,23 @@ def adjusted_residuals(of: Rates) -> Floats:
 
 
 def spread(of: Rates, group: Indexes) -> tuple[Floats, Floats]:
-    """Each group's standard error and degrees of freedom; the error is NaN where there are too few blocks."""
+    """Each group's standard error and degrees of freedom; the error is NaN where there are too few blocks.
+
+    A block's residual is its errors beyond the group's rate, in points of that rate. The variance is the sum of
+    residual² / (1 - share). Five blocks of 100 words with 2, 4, 6, 8 and 10 errors have a rate of 6%, shares of 0.2 and
+    residuals of -0.8, -0.4, 0, 0.4 and 0.8, so the variance is 1.6 / 0.8 = 2:
+
+    >>> group = np.zeros(5, dtype=np.intp)
+    >>> errors = np.array([2.0, 4, 6, 8, 10])
+    >>> error, degrees = spread(rates(errors, np.full(5, 100.0), group, 1), group)
+    >>> error**2, degrees
+    (array([2.]), array([4.]))
+
+    Equal blocks have one degree of freedom fewer than their number. Unequal ones have fewer still:
+
+    >>> spread(rates(errors, np.array([20.0, 20, 20, 20, 420]), group, 1), group)[1].round(1)
+    array([1.3])
+    """
     groups = len(of.value)
     rest = np.where(of.share < 1, 1 - of.share, np.nan)
     weight = of.share**2 / rest

@@ -11,18 +11,24 @@ FEWEST_DIFFERING = 6
 
 
 def p_value(difference: ArrayLike, error: ArrayLike, degrees: ArrayLike, differing: ArrayLike) -> Floats:
-    """Two-sided, and never below the chance that all `differing` utterances lean one way by luck."""
+    """The two-sided t test of a difference with this standard error, or NaN where the error is.
+
+    It is never below the sign test's p-value for all `differing` utterances leaning one way.
+    """
     difference, error = np.asarray(difference, dtype=float), np.asarray(error, dtype=float)
     with np.errstate(divide="ignore", invalid="ignore"):
         t = np.where(np.abs(difference) < 1e-12, 0, difference / error)
     sign_test_p = 2.0 ** (1 - np.clip(differing, 1, 1000))
-    return np.asarray(
-        np.where(np.isnan(error), np.nan, np.where(t == 0, 1, np.maximum(two_sided_tail(t, degrees), sign_test_p)))
-    )
+    p = np.where(t == 0, 1, np.maximum(two_sided_tail(t, degrees), sign_test_p))
+    return np.asarray(np.where(np.isnan(error), np.nan, p))
 
 
 def holm(p: ArrayLike) -> Floats:
-    """Adjusted so that the chance of any false alarm is at most the level they are held to. NaN is no test."""
+    """The p-values adjusted by Holm's (1979) method, which bounds the chance of any false alarm. NaN is no test.
+
+    >>> holm([0.01, 0.04, np.nan, 0.03])
+    array([0.03, 0.06,  nan, 0.06])
+    """
     p = np.asarray(p, dtype=float)
     order = np.argsort(p)[: np.count_nonzero(~np.isnan(p))]
     adjusted = p.copy()
@@ -31,7 +37,11 @@ def holm(p: ArrayLike) -> Floats:
 
 
 def verdict(interval: tuple[float, float] | None, p: float | None, margin: float) -> str:
-    """Of X, for an interval of X minus Y."""
+    """Whether X is "better", "worse", "equivalent" or "inconclusive", given the interval and p-value of X minus Y.
+
+    >>> verdict((-3, -1), 0.001, margin=0.1), verdict((-3, 1), 0.3, margin=0.1), verdict((-3, 1), 0.3, margin=5)
+    ('better', 'inconclusive', 'equivalent')
+    """
     if interval is None or p is None:
         return "inconclusive"
     low, high = interval

@@ -19,7 +19,8 @@ _ARMS_COMPARED = 6
 _RAREST_TOKENS, _MOST_HOLDERS, _CANDIDATES = 20, 200, 3
 
 
-def _shares(tokens: Sequence[str], others: Sequence[Sequence[str]]) -> list[float]:
+def _relative_distances(tokens: Sequence[str], others: Sequence[Sequence[str]]) -> list[float]:
+    """The edit distance to each of the others, as a share of the longer of the two."""
     found = zip(distances(tokens, others), others, strict=True)
     return [errors / max(len(tokens), len(other), 1) for errors, other in found]
 
@@ -40,7 +41,9 @@ def other_clips(scores: Scores, positions: Sequence[int]) -> pd.DataFrame:
     for at in np.asarray(positions, dtype=np.intp)[is_candidate[positions]].tolist():
         arms = [arm for arm, own in zip(scores.arms, is_far[:, at], strict=True) if own][:_ARMS_COMPARED]
         outputs = [scores[arm].hyps[at] for arm in arms]
-        apart = [median(_shares(own, outputs[:nth] + outputs[nth + 1 :])) for nth, own in enumerate(outputs)]
+        apart = [
+            median(_relative_distances(own, outputs[:nth] + outputs[nth + 1 :])) for nth, own in enumerate(outputs)
+        ]
         if min(apart) <= _CLOSE:
             rows.append((at, arms[apart.index(min(apart))], far[at], answering[at]))
     return pd.DataFrame(rows, columns=["utterance", "arm", "agree", "arms"]).astype({"utterance": int})
@@ -62,5 +65,5 @@ def owner(scores: Scores, at: int, arm: str) -> int | None:
     holding = sorted((holders[starts[each] : starts[each + 1]] for each in ids if each + 1 < len(starts)), key=len)
     votes = Counter(other for own in holding[:_RAREST_TOKENS] for other in set(own[:_MOST_HOLDERS].tolist()) - {at})
     candidates = [other for other, _ in votes.most_common(_CANDIDATES)]
-    shares = _shares(heard, [loaded.refs[other] for other in candidates])
+    shares = _relative_distances(heard, [loaded.refs[other] for other in candidates])
     return candidates[shares.index(min(shares))] if min(shares, default=1) <= _CLOSE else None

@@ -45,12 +45,14 @@ def _kind(causes: frozenset[str], is_misspelling: bool) -> str:
 
 
 def _unknown_words(scores: Scores) -> set[str]:
+    """The words of the references that the arms hardly ever write."""
     written = sum((Counter(scores[arm].hyps.frequencies()) for arm in scores.arms), Counter[str]())
     said = scores.refs.frequencies()
     return {word for word, times in said.items() if written[word] <= _HARDLY_EVER * times * len(scores.arms)}
 
 
 def _in_order(scores: Scores) -> pd.DataFrame:
+    """Every suspect, decided or not, those that matter most first."""
     key = tuple((arm, scores.lasting_cache(arm)) for arm in scores.arms)
     clips, places = (
         revised_table(scores, scores.lasting_cache(), rows_of, key, partial(rows_of, scores))
@@ -85,7 +87,7 @@ def speaker_of(scores: Scores, row: Row) -> str:
 
 
 def suggested(scores: Scores, row: Row) -> Suggestion:
-    """For a row of `open_suspects`. Its words are those of an arm that writes in mixed case, if one agrees."""
+    """The correction for a row of `open_suspects`, in the words of an arm that writes mixed case if one agrees."""
     at, corpus = row["utterance"], scores.corpus
     texts = {arm: corpus.run(arm).transcripts.texts[at] or "" for arm in row["steps"]}
     arm = min(texts, key=lambda arm: texts[arm].islower() or texts[arm].isupper())
@@ -137,10 +139,18 @@ def open_suspects(scores: Scores) -> pd.DataFrame:
 
 
 def suspect_references(scores: Scores) -> pd.DataFrame:
-    """A row per place where the arms agree against the reference, and the user has yet to decide.
+    """The places where the arms agree with each other against the reference, and the user has yet to decide.
 
-    `before`, `reference` and `after` follow each other in the reference's text, from its character `start`, and
-    `suggested` is what `agree` of the `arms` have for `reference`. The rows are in the order of `KINDS`.
+    Returns:
+        A row per place, in the order of `KINDS`. `before`, `reference` and `after` follow each other in the reference's
+        text, from its character `start`, and `suggested` is what `agree` of the `arms` have for `reference`.
+
+    >>> from asrscore import Corpus, score
+    >>> outputs = {"a": ["take ten tablets"], "b": ["take ten tablets"], "c": ["take ten tablets"]}
+    >>> table = suspect_references(score(Corpus.of("pills", ["u1"], ["Take two tablets."], outputs)))
+    >>> table[["id", "reference", "suggested", "agree", "arms", "kind"]]
+       id reference suggested  agree  arms    kind
+    0  u1       two       ten      3     3  number
     """
     table, rows = open_suspects(scores), {}
     learn_words(scores, table["utterance"].unique().tolist())

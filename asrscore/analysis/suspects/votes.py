@@ -101,9 +101,8 @@ def agreed_places(scores: Scores, positions: Sequence[int]) -> pd.DataFrame:
         for _, ref_at, op, heard, nth, said, cause, arm, step in own:
             changes.setdefault((ref_at, op, heard, nth), _Change(ref_at, said, heard, cause, {})).steps[arm] = step
         for run, firsts in _runs(list(changes.values()), answering[at]):
-            said, heard = (
-                " ".join(filter(None, words)) for words in zip(*((c.said, c.heard) for c in run), strict=True)
-            )
+            said = " ".join(change.said for change in run if change.said)
+            heard = " ".join(change.heard for change in run if change.heard)
             causes = frozenset(change.cause for change in run)
             is_alike = len(run) == 1 and _may_respell(run[0])
             votes = (len(firsts), answering[at], firsts)

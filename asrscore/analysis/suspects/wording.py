@@ -54,20 +54,20 @@ def _whole_words(written: WrittenAlignment, steps: range) -> tuple[range, range]
 
 
 def _core(text: WrittenText, words: range) -> slice:
-    """Their characters, without the punctuation around them."""
+    """The characters of these words, without the punctuation around them."""
     first, last = text.token_spans(words[0]), text.token_spans(words[-1])
     return slice(min(span.start for span in first), max(span.stop for span in last))
 
 
 def in_style_of(reference: str, text: str) -> str:
-    """In the reference's case, if either is all in one."""
+    """The text in capitals or in lower case, if the whole reference is."""
     if reference.isupper():
         return text.upper()
     return text.lower() if reference.islower() else text
 
 
 def _heard(written: WrittenAlignment, words: range, span: slice) -> str:
-    """Without a capital that is only the output's way of writing."""
+    """The output's text in `span`, without a capital that is only its way of writing."""
     hyp, heard = written.hyp, written.hyp.text[span]
     if hyp.text.isupper():
         return heard.lower()
@@ -80,7 +80,7 @@ def _space_after(text: str) -> str:
 
 
 def _removal(ref: WrittenText, said: range, before: str, old: str, after: str) -> str:
-    """The full stop and the capital of the words that go pass to their neighbours."""
+    """The passage without `old`, whose full stop and capital pass to its neighbours."""
     if ref.starts_sentence(said.start):
         return before + (capitalized(after.lstrip()) if old[:1].isupper() else after.lstrip())
     ending = SENTENCE_END.search(old)
