@@ -12,6 +12,7 @@ import asrscore
 from asrscore import analysis
 from asrscore.analysis.ranking import ranking_by_normalizer
 from asrscore.analysis.slices import worst_recordings
+from asrscore.analysis.suspects.queue import open_suspects, suggested
 
 WORDS = "red green blue black white brown pink gray gold tan".split()
 
@@ -84,7 +85,7 @@ def test_the_worst_recording_has_most_errors_beyond_its_length():
     calls = ["long", "long", "mid", "mid", "short", "clean"]
     words, errors = [30, 35, 10, 5, 5, 15], [5, 4, 3, 4, 4, 0]
     refs = [said(0, count) for count in words]
-    scores = scored(refs, {"recording": calls}, a=list(map(said, errors, words)))
+    scores = scored(refs, {"recording": calls}, a=list(map(said, errors, words, strict=True)))
     table = worst_recordings(scores, ["a"])
     assert list(table.columns) == [0, "field", "recording", "total"]
     assert rows(table) == [
@@ -153,3 +154,12 @@ def test_the_ranking_by_normalizer_averages_sets_and_suits_their_language():
         ("whisper-basic", "b", 12.5, 1),
         ("whisper-basic", "a", 25, 2),
     ]
+
+
+@pytest.mark.parametrize("title", ["Dr.", "Mt.", "Mme."])
+def test_the_dot_of_a_title_ends_no_sentence(title):
+    # The capital of a word that starts a sentence passes to the next one, when the word is removed.
+    heard = [f"We saw {title} today."]
+    scores = scored([f"We saw {title} Blanc today."], a=heard, b=heard)
+    (row,) = open_suspects(scores).to_dict("records")
+    assert suggested(scores, row).corrected == heard[0]

@@ -10,7 +10,7 @@ import regex
 
 from asrscore.align.alignment import Alignment, spans
 from asrscore.align.levenshtein import edit_script
-from asrscore.normalize.spelling import bare
+from asrscore.normalize.spelling import TITLES, bare
 from asrscore.normalize.units import UNSPACED
 
 # The tokens of each of some words, taken alone.
@@ -18,7 +18,7 @@ Tokenize = Callable[[Sequence[str]], Iterable[Sequence[str]]]
 
 WRITTEN_WORD = regex.compile(rf"[{UNSPACED}]\p{{M}}*|[^\s{UNSPACED}]+")
 # A word that ends a sentence, whatever quotes or brackets close after it.
-SENTENCE_END = regex.compile(r"(?<!\b(?:Mr|Mrs|Ms|Dr|St|Prof))[\p{Sentence_Terminal}…][\p{Pe}\p{Pf}\"']*$")
+SENTENCE_END = regex.compile(r"(?<!\b\L<titles>)[\p{Sentence_Terminal}…][\p{Pe}\p{Pf}\"']*$", titles=TITLES)
 
 
 def origins(tokens: Sequence[str], by_word: Iterable[Sequence[str]]) -> list[range]:

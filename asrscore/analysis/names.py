@@ -8,11 +8,11 @@ from itertools import filterfalse, pairwise
 
 from asrscore.align import Step
 from asrscore.analysis.english_words import BACKCHANNELS, FILLED_PAUSE, FUNCTION_WORDS
-from asrscore.normalize.spelling import bare
+from asrscore.normalize.spelling import TITLES, bare
 from asrscore.read.transcript import Transcript
 
 _CAPITALIZES_NOUNS = frozenset({"de", "gsw", "lb", "nds"})
-_TITLES = frozenset("Mr. Mrs. Ms. Dr. Prof. St. Mt. Sr. Sra. Mme.".split())
+_TITLES = frozenset(f"{title}." for title in TITLES)
 # Where turns run together with no full stop, these begin one with a capital.
 _OPENERS = frozenset("yes well hi hello hey bye sorry thanks thank please good great fine now let".split())
 _NEVER_NAMES = FUNCTION_WORDS | BACKCHANNELS | _OPENERS

@@ -3,6 +3,8 @@
 import string
 
 _PUNCTUATION = string.punctuation + "¿¡“”«»…"
+# These stand before a name, so their dot ends no sentence.
+TITLES = ("Mr", "Mrs", "Ms", "Dr", "Prof", "St", "Mt", "Sr", "Sra", "Mme")
 
 
 def bare(word: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import regex
 
 from asrscore.normalize.raw import plain_characters
+from asrscore.normalize.spelling import TITLES
 from asrscore.normalize.units import UNSPACED
 
 # Each mark with its like in other scripts, weakest first. Full-width forms and "…" are made plain before.
@@ -18,7 +19,7 @@ _EVERY_MARK = (*_PLAIN_MARK, *"，．！？…")
 _LETTERS = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]+"
 # A sign between digits, an apostrophe and the dot of an address are within a word.
 _WITHIN_WORD = r"(?<=\d)[.,:](?=\d)|'|\.(?=\p{Ll})"
-_ABBREVIATIONS = "mr|mrs|ms|mx|dr|dra|prof|st|sr|sra|srta|jr|mt|mme|vs|etc|inc|corp|ltd|bzw|usw|ggf"
+_ABBREVIATIONS = "|".join([*TITLES, *"mx dra srta jr vs etc inc corp ltd bzw usw ggf".split()])
 _WITH_OWN_DOT = rf"(?:\p{{LC}}\.){{2,}}|(?i:{_ABBREVIATIONS})\.|(?!I)\p{{Lu}}\.(?!\p{{L}})"
 # The languages that write "3." for "third".
 _DOTTED_ORDINALS = frozenset("bs cs da de et fi hr hu is lv nb nn no pl sk sl sr tr".split())
