@@ -50,6 +50,8 @@ def _scored(options: Namespace, *, pair: bool = False) -> tuple[Standings, list[
     else:
         scores = score(corpora[0], arms=arms, progress=show_progress, **settings)
     show_progress(1, "")
+    if isinstance(scores, Benchmark) and not scores.contenders:
+        notice(verdicts.leader(scores)[0])
     for message in (*coverage(scores), *about_facts(scores)):
         notice(message)
     return scores, arms

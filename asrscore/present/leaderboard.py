@@ -95,7 +95,8 @@ def by_set(benchmark: Benchmark, sort: str = "", *, arms: int | None = None, wit
     is_crowded = (
         sum(max(len(name), 5) for name in names.values()) > _LETTERS_ACROSS and max(map(len, names.values())) > 5
     )
-    return markup.table(headers, rows, text_columns=2, kind="leaderboard turned" if is_crowded else "leaderboard")
+    kinds = {"leaderboard": True, "averaged": bool(ranks), "turned": is_crowded}
+    return markup.table(headers, rows, text_columns=2, kind=" ".join(filter(kinds.get, kinds)))
 
 
 def each_leader(benchmark: Benchmark) -> Markup:

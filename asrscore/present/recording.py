@@ -51,11 +51,12 @@ def strips(utterance: Utterance, shown: range | None = None) -> Markup:
             heights = np.minimum(counts, 1.0)
         total = scores.totals(line.name)[at]
         rows.append(
-            Markup('{}<span class="strip{}" style="--arm:{}{}"{}>{}</span><span>{}</span>').format(
+            Markup('{}<span class="strip{}" style="--arm:{}{}" aria-label="{}"{}>{}</span><span>{}</span>').format(
                 markup.named(line.name, line.color, line.short_name),
                 " framed" if shown else "",
                 line.color,
                 frame,
+                f"Where {line.name} errs along the recording",
                 open_utterance(utterance.id),
                 Markup("".join(f'<i style="--height:{height:.0%}"></i>' for height in heights)),
                 percent(100 * scores.errors(line.name)[at] / total if total else None),

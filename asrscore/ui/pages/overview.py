@@ -119,8 +119,8 @@ def _one_set(scores: Scores, *, with_raw: bool) -> None:
 def _all_sets(view: View, benchmark: Benchmark) -> None:
     display.show(
         markup.finding(*in_short(benchmark, *verdicts.leader(benchmark))),
-        markup.NOTHING if benchmark.contenders else leaderboard.each_leader(benchmark),
         arm_tables.cautions(benchmark),
+        markup.NOTHING if benchmark.contenders else leaderboard.each_leader(benchmark) + markup.heading("Each arm"),
         leaderboard.by_set(benchmark, view.sort),
         markup.note(leaderboard.KEY),
         key="ranking",
