@@ -108,8 +108,8 @@ def test_few_speakers_are_named_as_the_reason_for_doubt():
     scores = scored([RIGHT] * 150, meta, x=[WRONG] * 30 + [RIGHT] * 120, y=[RIGHT] * 150)
     headline, detail = verdicts.comparison(scores, scores.compare("x", "y"))
     assert ("too few groups" in headline, "For these groups, x is worse than y" in detail) == (True, True)
-    found = analysis.robustness(scores, "x", "y").set_index("variation")["verdict"]
-    assert (found["As scored"], found["Resampled by utterance"]) == ("inconclusive", "worse")
+    found = analysis.robustness(scores, "x", "y").set_index("id")["verdict"]
+    assert (found["as-scored"], found["block=utterance"]) == ("inconclusive", "worse")
 
 
 @pytest.mark.parametrize(("utterances", "verdict"), [(5, "inconclusive"), (749, "inconclusive"), (750, "equivalent")])
