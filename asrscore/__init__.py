@@ -1,4 +1,13 @@
-"""Speech-recognition error analysis: which arm is better, whether that holds, where it fails and why."""
+"""Speech-recognition error analysis: which arm is better, whether that holds, where it fails and why.
+
+An *arm* is one system or configuration under test. `load` reads files into a `Corpus`, `score` turns that into
+`Scores`, and `asrscore.analysis` makes tables of those. `load_sets` and `score_sets` do the same for several test sets.
+
+>>> corpus = Corpus.of("calls", ["u1"], ["Take two tablets now."], {"old": ["take to"], "new": ["take 2 tablet now"]})
+>>> scores = score(corpus)
+>>> {arm: scores.rate(arm) for arm in scores.ranked}
+{'new': 25.0, 'old': 75.0}
+"""
 
 # ruff: noqa: E402
 from asrscore.limits import spare_address_space

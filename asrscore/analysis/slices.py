@@ -12,7 +12,7 @@ from asrscore.errors import InputError, quoted
 from asrscore.read import names
 from asrscore.scoring import Scores, cached
 from asrscore.stats import holm, verdict
-from asrscore.stats.spread import ALPHA, MIN_BLOCKS, Indexes, Rates, rates, spread, unseen
+from asrscore.stats.spread import ALPHA, MIN_BLOCKS, Indexes, Rates, rates, rule_of_three, standard_errors
 from asrscore.stats.student import Floats, critical_value
 from asrscore.stats.verdict import p_value
 
@@ -61,9 +61,9 @@ def _cells_for(scores: Scores, field: Field, *arms: str) -> _Cells:
 
 def _table(scores: Scores, field: Field, cells: _Cells, arm: str, of: Rates) -> pd.DataFrame:
     """A row per slice, with the `estimate` in `of`, its standard `error` and its t interval."""
-    error, degrees = spread(of, cells.slice_of_cell)
+    error, degrees = standard_errors(of, cells.slice_of_cell)
     utterances, words = cells.by_slice(cells.among).astype(int), cells.by_slice(scores.totals(arm)).astype(int)
-    half_width = np.maximum(critical_value(ALPHA, degrees) * error, np.minimum(unseen(words), 100))
+    half_width = np.maximum(critical_value(ALPHA, degrees) * error, np.minimum(rule_of_three(words), 100))
     return pd.DataFrame(
         {
             "value": pd.Series(field.values, dtype=object),

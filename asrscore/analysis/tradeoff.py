@@ -192,7 +192,7 @@ def trend(scores: Standings, along: str) -> pd.DataFrame:
         earlier[name][arm] = rate
     by_kind = {kind: list(zip(table["arm"], own, strict=True)) for kind, own in rivals.items()}
     tests = dict.fromkeys((arm, rival) for pairs in by_kind.values() for arm, rival in pairs if rival)
-    pairs = scores.corrected([scores.compare(*test) for test in tests])
+    pairs = scores.holm_adjusted([scores.compare(*test) for test in tests])
     worse = {(pair.x, pair.y) for pair in pairs if pair.verdict == "worse"}
     for kind, own in rivals.items():
         table[kind] = pd.Series(own, dtype=object)

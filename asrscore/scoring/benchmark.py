@@ -133,7 +133,7 @@ class Benchmark(Standings):
     @cached(30)
     def by_set(self, x: str, y: str) -> list[Comparison]:
         """X against Y on each set that both have, with verdicts corrected for the number of sets."""
-        return self.corrected([own.compare(x, y) for own in self.shared(x, y)])
+        return self.holm_adjusted([own.compare(x, y) for own in self.shared(x, y)])
 
     def timing(self, arm: str) -> Timing:
         return Timing.joined([own.timing(arm) for own in self.having(arm)])

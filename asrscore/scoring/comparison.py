@@ -63,9 +63,37 @@ class Gap:
 
 @dataclass(frozen=True)
 class Comparison:
-    """X minus Y, in points, on the utterances that both are scored on. The verdict speaks of X.
+    """X minus Y, in points, on the utterances that both are scored on. `Scores.compare` returns it.
 
-    Over several sets it is the difference of the averages, on the `n_sets` that both arms have.
+    Over several sets it is the difference of the averages. A rate is None with nothing to count, and so are `ci95` and
+    the probabilities with too few utterances.
+
+    Attributes:
+        set: The set's name, or "average".
+        x, y: The two arms.
+        x_rate, y_rate: Their rates under the metric, in percent.
+        x_wer, y_wer: Their word error rates, whatever the metric.
+        delta_pp: `x_rate` minus `y_rate`, so X is ahead where it is negative.
+        relative_pct: That as a percentage of `y_rate`.
+        ci95: The 95% interval of `delta_pp`.
+        p: The two-sided p-value for there being no difference.
+        p_improvement: The share of resamples in which X is ahead, but no surer than `p` allows.
+        verdict: Whether X is "better", "worse", "equivalent" or "inconclusive".
+        n_utts, n_sets: How many utterances and sets both arms have.
+        utts_better, utts_worse, utts_tied: On how many of those utterances X has fewer errors, more, and as many.
+        utts_with_identical_edit_counts: On how many the substitutions, deletions and insertions all tie.
+        block, n_blocks: What was resampled, such as "speaker", and how many of those there are.
+        metric: The metric's label, such as "WER".
+        signature: The version and settings that the figures depend on.
+        estimate: The difference with its standard error and the bootstrap's draws.
+
+    >>> from asrscore import Corpus, score
+    >>> outputs = {"new": ["call me"] * 10, "old": ["call me"] * 2 + ["call"] * 8}
+    >>> pair = score(Corpus.of("calls", list("abcdefghij"), ["call me"] * 10, outputs)).compare("new", "old")
+    >>> pair.delta_pp, pair.verdict, pair.utts_better, pair.utts_tied
+    (-40.0, 'better', 8, 2)
+    >>> pair.row()["relative_pct"]
+    -100.0
     """
 
     set: str
@@ -88,7 +116,6 @@ class Comparison:
     n_blocks: int
     metric: str
     signature: str
-    # The rates of the metric that was compared. `x_wer` and `y_wer` are always word error rates.
     x_rate: float | None
     y_rate: float | None
     n_sets: int
@@ -96,6 +123,7 @@ class Comparison:
 
     @classmethod
     def of(cls, scores: Standings, x: str, y: str, sets: Sequence[Paired]) -> Comparison:
+        """From what each set adds. To compare two arms, call `compare` on their scores."""
         estimate = difference_estimate(*(each.difference for each in sets)) if sets else Estimate(None)
         x_rate, y_rate = (average(each.rates[side] for each in sets) for side in (0, 1))
         x_wer, y_wer = (average(each.wers[side] for each in sets) for side in (0, 1))
@@ -127,7 +155,5 @@ class Comparison:
         )
 
     def row(self) -> dict[str, Any]:
+        """The figures by name, rounded, as `asrscore delta` prints them."""
         return rounded({each.name: getattr(self, each.name) for each in fields(self) if each.repr})
-
-    def __getitem__(self, key: str) -> Any:
-        return self.row()[key]

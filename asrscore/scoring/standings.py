@@ -68,11 +68,23 @@ class Standings(ABC):
 
     @abstractmethod
     def by(self, metric: str) -> Standings:
-        """The same alignments, counted by another metric."""
+        """The same alignments, counted by another of `metrics`.
+
+        >>> from asrscore import Corpus, score
+        >>> scores = score(Corpus.of("calls", ["u1"], ["do not call me"], {"new": ["do call me"]}))
+        >>> scores.rate("new"), scores.by("negation").rate("new")
+        (25.0, 100.0)
+        """
 
     @abstractmethod
     def rescored(self, arms: Sequence[str] = (), progress: Progress | None = None, **options: Any) -> Standings:
-        """The same data under other settings, for `arms` at least."""
+        """The same data under other settings. Whatever those do not change is reused.
+
+        Args:
+            arms: The arms that are needed. By default, all that are scored here.
+            progress: As for `asrscore.score`.
+            options: The fields of `Settings` to change.
+        """
 
     @abstractmethod
     def uncorrected(self) -> Standings:
@@ -84,15 +96,18 @@ class Standings(ABC):
 
     @abstractmethod
     def rate(self, arm: str) -> float | None:
-        """In percent. None with nothing to count."""
+        """The arm's errors per 100 of what the metric counts, or None with nothing to count."""
 
     @abstractmethod
     def estimate(self, arm: str) -> Estimate:
-        """The arm's rate with its 95% interval."""
+        """The arm's rate as `value`, with its 95% `interval`, which is None with too few utterances."""
 
     @abstractmethod
     def compare(self, x: str, y: str) -> Comparison:
-        """The paired difference X minus Y, with its interval and a verdict on X."""
+        """The paired difference X minus Y, with its interval and a verdict on X. `Comparison` has an example.
+
+        The verdict is for this pair alone. Those of `all_pairs` allow for the number of pairs.
+        """
 
     @abstractmethod
     def timing(self, arm: str) -> Timing:
@@ -120,12 +135,12 @@ class Standings(ABC):
     @property
     @abstractmethod
     def language_counts(self) -> Counter[str]:
-        """The utterances in each language."""
+        """How many utterances are in each language."""
 
     @property
     @abstractmethod
     def resampled_by(self) -> str:
-        """What the blocks are."""
+        """What the bootstrap draws whole, such as "speaker" or "utterance"."""
 
     @property
     @abstractmethod
@@ -135,7 +150,7 @@ class Standings(ABC):
     @property
     @abstractmethod
     def missing_policy(self) -> str:
-        """The one in effect: `auto` is `empty` where it leaves nothing out."""
+        """The setting `missing` as it is in effect: `auto` is `empty` where it leaves nothing out."""
 
     @property
     @abstractmethod
@@ -154,10 +169,12 @@ class Standings(ABC):
 
     @property
     def label(self) -> str:
+        """The metric as a heading names it, such as "WER" or "Term CER"."""
         return self.metric.label.format(self.rate_name)
 
     @property
     def normalizers(self) -> list[str]:
+        """The names of the normalizers in use: `auto` may stand for one for English and one for the rest."""
         return normalizers_for(self.settings.normalizer, self.language_counts)
 
     @property
@@ -171,25 +188,31 @@ class Standings(ABC):
 
     @property
     def is_corrected(self) -> bool:
+        """Whether the user has corrected any reference."""
         return any(own.corpus.corrections for own in self.sets.values())
 
     @property
     def has_long_recordings(self) -> bool:
-        """Nearly each of those has an error, so the share that do says nothing."""
+        """Whether any set is of whole recordings. Nearly each has an error, so the share that do says nothing."""
         return any(np.median(own.refs.lengths) > LONG_WORDS for own in self.sets.values())
 
     @property
     def term_groups(self) -> list[str]:
+        """The names of the groups of key terms."""
         return list(dict.fromkeys(group for own in self.sets.values() for group in own.terms.groups))
 
     @property
     def metrics(self) -> dict[str, str]:
         """Every metric's name, with why the data cannot be scored by it, or "" if it can."""
-        groups = [GROUP_PREFIX + group for group in self.term_groups]
-        names = [each for name in METRICS for each in (name, *(groups if name == "terms" and len(groups) > 1 else ()))]
+        names = []
+        for name in METRICS:
+            names.append(name)
+            if name == "terms" and len(self.term_groups) > 1:
+                names += [GROUP_PREFIX + group for group in self.term_groups]
         return {name: self.lacks(name) for name in dict.fromkeys([*names, self.metric.name])}
 
     def wer(self, arm: str) -> float | None:
+        """As `rate`, but the word error rate whatever the metric."""
         return self.by("wer").rate(arm)
 
     def having(self, *arms: str) -> list[Scores]:
@@ -197,25 +220,26 @@ class Standings(ABC):
         return [own for own in self.sets.values() if all(arm in own.arms for arm in arms)]
 
     def run(self, arm: str) -> Run:
-        """The arm's first, which has its id."""
+        """The arm's outputs on the first set that has it. Their `id` is the arm's."""
         for own in self.having(arm):
             return own.corpus.run(arm)
         raise no_such_arm(arm, self.arms)
 
     @property
     def all_arms(self) -> tuple[str, ...]:
-        """Those that were loaded, in any set, scored or not."""
+        """The names of the arms that were loaded, in any set, scored or not."""
         corpus = next(iter(self.sets.values())).corpus
         return corpus.all_arms or corpus.arms
 
     @cached(EVERY_ARM)
     def written_facts(self, arm: str) -> dict[str, str]:
+        """The facts about the arm, such as its price, as the files write them."""
         return dict(written_facts(self.having(arm)[0].corpus, self.run(arm)))
 
     @property
     @cached()
     def facts(self) -> dict[str, Mapping[str, Fact]]:
-        """Each fact about the arms, by arm."""
+        """Each fact about the arms by its name, with its value for each arm."""
         written = list(map(self.written_facts, self.arms))
         names = dict.fromkeys(name for own in written for name in own)
         return {
@@ -223,23 +247,29 @@ class Standings(ABC):
         }
 
     def summary_row(self, arm: str) -> dict[str, Any]:
+        """The arm's row of `summary`: its `figures`, rounded, and its facts."""
         return rows.with_facts(self, self.figures(arm))
 
     def summary_rows(self, arms: Sequence[str] = ()) -> list[dict[str, Any]]:
-        """With the same keys in each. With several sets, each arm has a row per set and one for its average."""
+        """The rows of `summary` as dicts with the same keys, for these arms or else for all."""
         found = (
             own.summary_row(arm) for arm in arms or self.ranked for own in dict.fromkeys([*self.having(arm), self])
         )
         return rows.with_same_keys(list(found))
 
     def summary(self) -> pd.DataFrame:
-        """One row per arm, best first. With several sets, one per arm and set, and one for each arm's average."""
+        """A row per arm, best first. With several sets, one per arm and set, and one for each arm's average.
+
+        `rate` is the metric's, with its interval `ci95`, its `errors` and their `total`. `wer`, `S`, `D`, `I` and
+        `ref_words` are always of word errors. `ser` is the share of utterances with any, and `missing` counts those
+        that the arm did not answer.
+        """
         import pandas as pd
 
         return pd.DataFrame(self.summary_rows())
 
-    def corrected[Pair: (Comparison, Gap)](self, pairs: Sequence[Pair]) -> list[Pair]:
-        """With p-values and verdicts that allow for the number of pairs, by Holm's method."""
+    def holm_adjusted[Pair: (Comparison, Gap)](self, pairs: Sequence[Pair]) -> list[Pair]:
+        """The pairs with p-values and verdicts that allow for their number, by Holm's method."""
         adjusted = holm([np.nan if pair.p is None else pair.p for pair in pairs]).tolist()
         return [
             pair if pair.p is None else replace(pair, p=p, verdict=verdict(pair.ci95, p, self.settings.margin))
@@ -249,7 +279,7 @@ class Standings(ABC):
     @cached()
     def all_pairs(self) -> list[Comparison]:
         """Every pair, the better-ranked arm as X, with p-values and verdicts corrected by Holm's method."""
-        return self.corrected([self.compare(x, y) for x, y in combinations(self.contenders, 2)])
+        return self.holm_adjusted([self.compare(x, y) for x, y in combinations(self.contenders, 2)])
 
     def _differences(self, x: str, ys: Sequence[str]) -> Iterator[Estimate]:
         if self.are_uneven:
@@ -269,15 +299,15 @@ class Standings(ABC):
             for rank, x in enumerate(arms, start=1)
             for y, estimate in zip(arms[rank:], self._differences(x, arms[rank:]), strict=True)
         ]
-        return MappingProxyType({(gap.x, gap.y): gap for gap in self.corrected(found)})
+        return MappingProxyType({(gap.x, gap.y): gap for gap in self.holm_adjusted(found)})
 
     def gap(self, x: str, y: str) -> Gap | None:
-        """Of the two arms, whichever way round they are ranked. None unless both are contenders."""
+        """The entry of `gaps` for two arms, whichever is ranked first. None unless both are contenders."""
         return self.gaps.get((x, y)) or self.gaps.get((y, x))
 
     @property
     def leads(self) -> list[Gap]:
-        """From the best arm to each other that it can be compared with."""
+        """The entries of `gaps` from the best arm to each other that it can be compared with."""
         gaps, arms = self.gaps, self.contenders
         return [gaps[arms[0], arm] for arm in arms[1:] if gaps[arms[0], arm].delta_pp is not None]
 

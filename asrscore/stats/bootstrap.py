@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from asrscore.stats.estimate import Estimate, Resampled, difference_estimate, rate_estimate
-from asrscore.stats.spread import MIN_BLOCKS, Indexes, Rates, adjusted_residuals, rates, spread
+from asrscore.stats.spread import MIN_BLOCKS, Indexes, Rates, adjusted_residuals, rates, standard_errors
 from asrscore.stats.student import Floats
 
 _DRAWS_PER_BATCH = 1 << 17
@@ -67,7 +67,7 @@ class Bootstrap:
         others = list(ys)
         of = self._rates([x]).minus(self._rates(others)) if others else self._rates([x])
         by_row = np.repeat(np.arange(len(of.value)), self.blocks)
-        error, degrees = spread(Rates(of.value, of.residual.ravel(), of.share.ravel()), by_row)
+        error, degrees = standard_errors(Rates(of.value, of.residual.ravel(), of.share.ravel()), by_row)
         total, differing = self._words[[x]].sum(axis=1), np.zeros(1, dtype=np.intp)
         if others:
             total = np.minimum(total, self._words[others].sum(axis=1))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from asrscore.stats.spread import ALPHA, Indexes, unseen
+from asrscore.stats.spread import ALPHA, Indexes, rule_of_three
 from asrscore.stats.student import Floats, critical_value
 from asrscore.stats.verdict import p_value
 
@@ -157,14 +157,14 @@ def rate_estimate(*sets: Resampled) -> Estimate:
             min(value * (high / value) ** widening, value + 2 * widening * (high - value)),
         )
     else:
-        interval = (0.0, min(unseen(average.total).item(), 100))
+        interval = (0.0, min(rule_of_three(average.total).item(), 100))
     return _estimate(average, 0, plain.draws[0], interval)
 
 
 def difference_estimates(*sets: Resampled) -> list[Estimate]:
     """One for each row."""
     average = _average(sets)
-    plain, value, least = _percentiles(average), average.value, unseen(average.total)
+    plain, value, least = _percentiles(average), average.value, rule_of_three(average.total)
     low = np.minimum(value + plain.widening * (plain.low - value), value - least)
     high = np.maximum(value + plain.widening * (plain.high - value), value + least)
     # The p-value is read off the interval's side that faces zero, so that the two agree.

@@ -32,7 +32,7 @@ def rates(errors: Floats, words: Floats, group: Indexes, groups: int) -> Rates:
     return Rates(value, (100 * errors - value[group] * words) / total[group], words / total[group])
 
 
-def unseen(words: ArrayLike) -> Floats:
+def rule_of_three(words: ArrayLike) -> Floats:
     """The rate of errors that so many words may hide, in percent: resampling cannot show what never occurred.
 
     This is the rule of three (Hanley and Lippman-Hand 1983). No 95% interval is narrower on either side.
@@ -45,7 +45,7 @@ def adjusted_residuals(of: Rates) -> Floats:
     return np.asarray(of.residual / np.sqrt(np.where(of.share < 1, 1 - of.share, np.nan)))
 
 
-def spread(of: Rates, group: Indexes) -> tuple[Floats, Floats]:
+def standard_errors(of: Rates, group: Indexes) -> tuple[Floats, Floats]:
     """Each group's standard error and degrees of freedom; the error is NaN where there are too few blocks.
 
     A block's residual is its errors beyond the group's rate, in points of that rate. The variance is the sum of
@@ -54,13 +54,13 @@ def spread(of: Rates, group: Indexes) -> tuple[Floats, Floats]:
 
     >>> group = np.zeros(5, dtype=np.intp)
     >>> errors = np.array([2.0, 4, 6, 8, 10])
-    >>> error, degrees = spread(rates(errors, np.full(5, 100.0), group, 1), group)
+    >>> error, degrees = standard_errors(rates(errors, np.full(5, 100.0), group, 1), group)
     >>> error**2, degrees
     (array([2.]), array([4.]))
 
     Equal blocks have one degree of freedom fewer than their number. Unequal ones have fewer still:
 
-    >>> spread(rates(errors, np.array([20.0, 20, 20, 20, 420]), group, 1), group)[1].round(1)
+    >>> standard_errors(rates(errors, np.array([20.0, 20, 20, 20, 420]), group, 1), group)[1].round(1)
     array([1.3])
     """
     groups = len(of.value)
