@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from asrscore.corpus.timing import TIMING_KEYS
 from asrscore.errors import unused_name
 from asrscore.present.export import Row
-from asrscore.present.verdicts import in_a_sentence, standing
+from asrscore.present.verdicts import standing, uncapitalized_label
 from asrscore.scoring import Benchmark, Standings
 
 
@@ -52,4 +52,4 @@ def ranking(scores: Standings, arms: Sequence[str]) -> list[Row]:
 def legend(scores: Standings) -> list[str]:
     """What the table's headings do not say."""
     is_plain = scores.metric.is_wer and not isinstance(scores, Benchmark)
-    return [] if is_plain else [f"Rates are the {in_a_sentence(scores).removeprefix('average ')} in percent."]
+    return [] if is_plain else [f"Rates are the {uncapitalized_label(scores)} in percent."]

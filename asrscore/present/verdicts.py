@@ -46,9 +46,15 @@ def _doubt(scores: Standings, runner_up: Gap, level: list[str]) -> str:
     return f"{gap}. {few_blocks(scores, runner_up.x, runner_up.y) or f'{chance_could} explain a gap like that.'}"
 
 
+def uncapitalized_label(scores: Standings) -> str:
+    """The metric's label as it stands within a sentence: "WER", "term WER" or "case error rate"."""
+    is_acronym = scores.label[1:2].isupper()
+    return scores.label if is_acronym else scores.label[0].lower() + scores.label[1:]
+
+
 def in_a_sentence(scores: Standings) -> str:
-    """The metric's label: "WER", "average term WER" or "case error rate"."""
-    label = scores.label if scores.label[1:2].isupper() else scores.label[0].lower() + scores.label[1:]
+    """What the arms are ranked by, such as "WER" or, over several sets, "average term WER"."""
+    label = uncapitalized_label(scores)
     return f"average {label}" if isinstance(scores, Benchmark) else label
 
 
