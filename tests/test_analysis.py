@@ -10,14 +10,14 @@ from asrscore.analysis.fields import fields
 from asrscore.analysis.ranking import runaways
 from asrscore.analysis.select import Focus, Query, select
 from asrscore.read.transcript import Transcript
-from asrscore.server.site import DEMO_FILES
+from asrscore.server.site import DEMO_SENTENCES
 
 REF = "the nurse walked to ward 12 with a notebook and gave catherine metformin before lunch"
 
 
 @pytest.fixture(scope="module")
 def demo():
-    return asrscore.score(asrscore.load(*DEMO_FILES))
+    return asrscore.score(asrscore.load(*DEMO_SENTENCES))
 
 
 def test_causes_sum_to_the_rate_and_their_differences_to_the_difference(demo):

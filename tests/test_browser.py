@@ -65,7 +65,8 @@ def test_uploaded_audio_plays_from_its_offset_to_its_end(browser, app, write):
     page = visit(browser, f"{app}/data")
     row = {"id": "u1", "ref": "fox", "hyp": "box", "audio": "clips/call.opus", "offset": 1, "duration": 0.4}
     upload(
-        page, [write("t.jsonl", [row]), write("call.opus", (DEMO_FOLDER / "audio" / "banking-001.opus").read_bytes())]
+        page,
+        [write("t.jsonl", [row]), write("call.opus", (DEMO_FOLDER / "audio/sentences/banking-001.opus").read_bytes())],
     )
     go_to(page, "Utterances")
     page.get_by_role("button", name="Play u1").click()

@@ -210,7 +210,7 @@ def test_a_click_straight_from_a_box_keeps_both_what_was_typed_and_the_click(bro
     go_to(page, "Settings", "button")
     page.get_by_role("textbox", name="Equivalents").fill("checking = chicken")
     go_to(page, "Slices")
-    expect(page.locator("h1")).to_contain_text("By speaker")
+    expect(page.locator("h1")).to_contain_text("By condition")
     assert ("|equivalents:" in page.locator("code").inner_text(), "search" in page.url) == (True, False)
 
 

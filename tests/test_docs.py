@@ -13,7 +13,7 @@ from asrscore.cli import main
 from asrscore.metrics import METRICS
 from asrscore.normalize import NORMALIZERS
 from asrscore.normalize.english_repairs import REPAIRS
-from asrscore.server.site import DEMO_FILES
+from asrscore.server.site import DEMO_SENTENCES
 
 ROOT = Path(__file__).parents[1]
 PAGES = {
@@ -25,7 +25,7 @@ BLOCK = re.compile(r"^(?:`([^`\n]+)`\n)?```(\w+)\n(.*?)^```", re.MULTILINE | re.
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_run_and_links_lead_somewhere(page, write, capsys):
-    for path in DEMO_FILES:
+    for path in DEMO_SENTENCES:
         write(path.name, path.read_bytes())
     variables = {}
     for name, language, code in BLOCK.findall(PAGES[page]):

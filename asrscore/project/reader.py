@@ -111,11 +111,9 @@ class Reader:
             if waiting:
                 notices.append(f"left out {quoted(waiting)}, which cannot be scored yet")
             runs = _arranged(joined.runs, state, notices)
-            name = "demo" if state.is_demo and set_name == sets[0] else joined.name
             all_arms = tuple(dict.fromkeys([*(arm.name for arm in state.live_arms), *(run.name for run in runs)]))
             return replace(
                 joined,
-                name=name,
                 runs=runs,
                 notices=tuple(notices),
                 all_arms=all_arms,

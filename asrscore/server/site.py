@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from asrscore.errors import InputError, unused_name
-from asrscore.plan.files import read_paths
+from asrscore.plan.options import Reading
 from asrscore.present.view import View
 from asrscore.project import Project, ProjectFile, State
 from asrscore.server.disk_store import DiskStore
@@ -20,7 +20,15 @@ from asrscore.server.visitors import Visitor
 from asrscore.settings import Settings
 
 DEMO_FOLDER = Path(__file__).parents[1] / "demo"
-DEMO_FILES = (DEMO_FOLDER / "manifest.jsonl", DEMO_FOLDER / "results.jsonl")
+# The demo's first set, on which the manual's examples run; then its calls, key terms and facts about arms.
+DEMO_SENTENCES = (DEMO_FOLDER / "manifest.jsonl", DEMO_FOLDER / "results.jsonl")
+DEMO_OTHERS = (
+    DEMO_FOLDER / "calls.jsonl",
+    *sorted(DEMO_FOLDER.glob("calls-*.jsonl")),
+    DEMO_FOLDER / "terms.csv",
+    DEMO_FOLDER / "arms.csv",
+)
+DEMO_FILES = (*DEMO_SENTENCES, *DEMO_OTHERS)
 # The ids of shared projects: the demo, an empty one, and the one that a host was started on.
 DEMO, EMPTY, SHOWN = "demo", "new", "shown"
 
@@ -161,7 +169,8 @@ def _same(key: str, other: str) -> bool:
 
 def _demo() -> Project:
     project = Project.in_memory("Demo")
-    project.add(read_paths(DEMO_FILES, short_names=True), name="Demo")
+    project.add(Reading().read(DEMO_SENTENCES, set_name="sentences", short_names=True), name="Demo")
+    project.add(Reading().read(DEMO_OTHERS, short_names=True))
     project.mark_as_demo()
     return project
 

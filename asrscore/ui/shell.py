@@ -132,7 +132,7 @@ def _navigation(current: str) -> None:
 
 
 def _header(visit: Visit, scores: Standings | None) -> None:
-    facts = ["synthetic speech, model-written sentences"] if visit.state.is_demo else []
+    facts = ["synthetic speech, model-written text"] if visit.state.is_demo else []
     if scores:
         languages = ["unknown" if tag == UNKNOWN else tag for tag, _ in scores.language_counts.most_common()]
         facts += [

@@ -1,213 +1,176 @@
-"""Rebuild the bundled demo: speak sentences.txt, degrade the audio, transcribe it with four models.
+"""Rebuild the bundled demo: speak sentences.txt and calls.txt, and transcribe the audio with four models.
 
     python -m venv build/demo && build/demo/bin/pip install -r scripts/demo/requirements.txt
     build/demo/bin/python scripts/demo/build.py
 
-The models hear the Opus clips that ship, so a listener hears what they heard.
+It takes about 35 minutes on one core. The models hear the Opus files that ship, so a listener hears what they heard.
+Of the demo's files, only terms.csv is not made here.
 """
 
-import io
 import json
-import re
-import subprocess
-import wave
-from collections.abc import Callable, Iterator
-from functools import cache
+import shutil
+from collections.abc import Iterable, Iterator
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import soundfile
-import torch
-import transformers
-from huggingface_hub import hf_hub_download
-from piper import PiperVoice
-from scipy import signal
+import recognizers
+import speech
+from speech import RATE, Session
 
 HERE = Path(__file__).parent
 DEMO = HERE.parents[1] / "asrscore" / "demo"
-RATE = 16_000
-CONDITIONS = ("clean", "noisy", "telephone")
-# speaker: (accent, Piper model or espeak-ng voice)
-PIPER_VOICES = {
-    "piper-ljspeech": ("American", "en/en_US/ljspeech/medium/en_US-ljspeech-medium"),
-    "piper-john": ("American", "en/en_US/john/medium/en_US-john-medium"),
-    "piper-cori": ("British", "en/en_GB/cori/high/en_GB-cori-high"),
+# By id: what is spoken, and what the reference has in its place. The Review page should find these.
+WRONG_ON_PURPOSE = {
+    "telecom-037": ("garden", "garage"),
+    "clinical-081": ("warfarin", "warferin"),
+    "legal-102": ("thirty", "thirteen"),
+    "legal-114": ("did not read", "did read"),
 }
-ESPEAK_VOICES = {
-    "espeak-us-m": ("American", "en-us+m3"),
-    "espeak-us-f": ("American", "en-us+f3"),
-    "espeak-nyc": ("American", "en-us-nyc"),
-    "espeak-gb-m": ("British", "en-gb"),
-    "espeak-rp-f": ("British", "en-gb-x-rp+f2"),
-    "espeak-scotland-m": ("Scottish", "en-gb-scotland"),
-    "espeak-scotland-f": ("Scottish", "en-gb-scotland+f4"),
-    "espeak-lancaster": ("Northern English", "en-gb-x-gbclan"),
-    "espeak-midlands": ("West Midlands", "en-gb-x-gbcwmd"),
-    "espeak-caribbean-m": ("Caribbean", "en-029"),
-    "espeak-caribbean-f": ("Caribbean", "en-029+f2"),
+# By call: the voices of who answers and of who calls, and the caller's condition.
+CASTS = {
+    "pharmacy": ("cori", "john", "telephone"),
+    "bank": ("john", "ljspeech", "telephone"),
+    "broadband": ("ljspeech", "john", "reverberant"),
+    "airline": ("ljspeech", "cori", "noisy"),
+    "clinic": ("john", "cori", "telephone"),
+    "solicitor": ("ljspeech", "john", "noisy"),
 }
-Words = list[dict[str, Any]]
+Row = dict[str, Any]
 
 
-def sentences() -> Iterator[tuple[str, str]]:
-    domain = ""
-    for line in (HERE / "sentences.txt").read_text(encoding="utf-8").splitlines():
+def sections(name: str) -> dict[str, list[str]]:
+    """The lines under each [[heading]] of a file."""
+    found: dict[str, list[str]] = {}
+    for line in (HERE / name).read_text(encoding="utf-8").splitlines():
         if line.startswith("[["):
-            domain = line.strip("[]")
+            lines = found[line.strip("[]")] = []
         elif not line.startswith("#"):
-            yield domain, line
+            lines.append(line)
+    return found
 
 
-@cache
-def piper_voice(model: str) -> PiperVoice:
-    files = [hf_hub_download("rhasspy/piper-voices", model + end) for end in (".onnx", ".onnx.json")]
-    return PiperVoice.load(*files)
+def seconds(samples: int) -> float:
+    return round(samples / RATE, 2)
 
 
-def speak(text: str, speaker: str) -> np.ndarray:
-    spoken = re.sub(r"[)~]", ",", text).replace("(", "")
-    sound = io.BytesIO()
-    if speaker in PIPER_VOICES:
-        with wave.open(sound, "wb") as out:
-            piper_voice(PIPER_VOICES[speaker][1]).synthesize_wav(spoken, out)
-    else:
-        command = ["espeak-ng", "-v", ESPEAK_VOICES[speaker][1], "-s", "155", "--stdout", spoken]
-        sound.write(subprocess.run(command, capture_output=True, check=True).stdout)
-    samples, rate = soundfile.read(io.BytesIO(sound.getvalue()))
-    return np.pad(signal.resample_poly(samples, RATE, rate), RATE // 5)
+def saved(name: str, *channels: np.ndarray) -> str:
+    path, gain = f"audio/{name}.opus", 0.8 / np.abs(channels).max()
+    (DEMO / path).parent.mkdir(parents=True, exist_ok=True)
+    speech.save(DEMO / path, [gain * channel for channel in channels])
+    return path
 
 
-def noise(length: int, rng: np.random.Generator) -> np.ndarray:
-    rumble = signal.lfilter([1], [1, -0.9], rng.standard_normal(length))
-    return rumble / rumble.std()
-
-
-def degrade(samples: np.ndarray, condition: str, rng: np.random.Generator) -> np.ndarray:
-    if condition == "noisy":
-        samples = samples + noise(len(samples), rng) * samples.std() * 10 ** (-10 / 20)
-    if condition == "telephone":
-        band = signal.butter(6, (300, 3400), "bandpass", fs=RATE, output="sos")
-        samples = np.tanh(2 * signal.sosfilt(band, samples))
-    return 0.8 * samples / np.abs(samples).max()
-
-
-def save_clip(clip_id: str, samples: np.ndarray) -> dict[str, Any]:
-    name = f"audio/{clip_id}.opus"
-    source = ["-f", "f32le", "-ar", str(RATE), "-i", "-"]
-    target = ["-c:a", "libopus", "-b:a", "16k", "-bitexact", str(DEMO / name)]
-    subprocess.run(["ffmpeg", "-v", "error", "-y", *source, *target], input=samples.astype("<f4").tobytes(), check=True)
-    return {"duration": round(len(samples) / RATE, 2), "audio": name}
-
-
-def load_clip(name: str) -> np.ndarray:
-    command = ["ffmpeg", "-v", "error", "-i", str(DEMO / name), "-f", "f32le", "-ar", str(RATE), "-"]
-    return np.frombuffer(subprocess.run(command, capture_output=True, check=True).stdout, "<f4")
-
-
-def record() -> Iterator[dict[str, Any]]:
+def record_sentences() -> Iterator[Row]:
+    """Each voice has two sessions in each condition, and the sessions take turns at the sentences."""
     rng = np.random.default_rng(7)
-    voices = PIPER_VOICES | ESPEAK_VOICES
-    rota = [*PIPER_VOICES] * 3 + [*ESPEAK_VOICES]
-    for number, (domain, line) in enumerate(sentences()):
-        speaker, condition = rota[number % len(rota)], CONDITIONS[number // len(rota) % len(CONDITIONS)]
-        clip_id, text = f"{domain}-{number + 1:03}", line.replace("*", "")
+    sessions = [
+        (f"{voice}-{condition}-{sitting}", Session.drawn(voice, condition, rng))
+        for sitting, condition, voice in product((1, 2), speech.CONDITIONS, speech.VOICES)
+    ]
+    sentences = [(domain, text) for domain, texts in sections("sentences.txt").items() for text in texts]
+    for at, (domain, text) in enumerate(sentences):
+        clip, (name, session) = f"{domain}-{at + 1:03}", sessions[at % len(sessions)]
+        spoken = np.pad(speech.speak(text, session.voice, session.length_scale), RATE // 4)
         yield {
-            "id": clip_id,
+            "id": clip,
             "ref": text,
-            "speaker": speaker,
-            "accent": voices[speaker][0],
+            "condition": session.condition,
+            "voice": session.voice,
+            "accent": speech.VOICES[session.voice].accent,
             "domain": domain,
-            "condition": condition,
-            "terms": re.findall(r"\*(.+?)\*", line),
-            **save_clip(clip_id, degrade(speak(text, speaker), condition, rng)),
-        }
-    for number, level in enumerate((0, 0, 0.002, 0.02, 0.05, 0.1), start=1):
-        clip_id = f"no-speech-{number}"
-        yield {
-            "id": clip_id,
-            "ref": "[noise]" if level > 0.01 else "",
-            "speaker": "nobody",
-            "accent": "none",
-            "domain": "no speech",
-            "condition": "noisy" if level > 0.01 else "clean",
-            "terms": [],
-            **save_clip(clip_id, level * noise(RATE * (2 + number % 3), rng)),
+            "wrong_on_purpose": "",
+            "session": name,
+            "duration": seconds(len(spoken)),
+            "audio": saved(f"sentences/{clip}", speech.as_heard(spoken, session, rng)),
         }
 
 
-def join_pieces(pieces: list[tuple[str, float]]) -> Words:
-    """Words from pieces that open a word with a space; a word is as sure as its least sure piece."""
-    words: Words = []
-    for piece, prob in pieces:
-        if piece.startswith(" ") or not words:
-            words.append({"word": "", "prob": 1.0})
-        words[-1]["word"] += piece.strip()
-        if any(map(str.isalnum, piece)):
-            words[-1]["prob"] = min(words[-1]["prob"], round(prob, 2))
-    return [word for word in words if word["word"]]
+def record_call(call: str, lines: list[str], rng: np.random.Generator) -> Iterator[Row]:
+    """A row for each turn. Who answers has the left channel, and who calls the right."""
+    answering, calling, condition = CASTS[call]
+    sessions = [Session.drawn(answering, "clean", rng), Session.drawn(calling, condition, rng)]
+    turns, channels, start = [], [[], []], 0
+    for at, line in enumerate(lines):
+        (speaker, text), side = line.split(": ", 1), at % 2
+        pause = int(rng.uniform(0.2, 0.7) * RATE)
+        spoken = np.pad(speech.speak(text, sessions[side].voice, sessions[side].length_scale), (pause, 0))
+        channels[side].append(spoken)
+        channels[1 - side].append(np.zeros(len(spoken)))
+        end = start + len(spoken)
+        turns.append({"speaker": speaker, "start": seconds(start + pause), "end": seconds(end), "ref": text})
+        start = end
+    left, right = (np.pad(np.concatenate(parts), (0, RATE // 2)) for parts in channels)
+    audio = saved(f"calls/{call}", speech.as_heard(left, sessions[0], rng), speech.as_heard(right, sessions[1], rng))
+    for turn in turns:
+        yield {"call": call, **turn, "condition": condition, "audio_duration": seconds(len(left)), "audio": audio}
 
 
-def whisper(name: str) -> Callable[[np.ndarray], tuple[str, Words]]:
-    processor = transformers.WhisperProcessor.from_pretrained(name)
-    model = transformers.WhisperForConditionalGeneration.from_pretrained(name)
-
-    def transcribe(samples: np.ndarray) -> tuple[str, Words]:
-        features = processor(samples, sampling_rate=RATE, return_tensors="pt").input_features
-        out = model.generate(
-            features, language="en", max_new_tokens=96, return_dict_in_generate=True, output_scores=True
-        )
-        tokens = out.sequences[0, -len(out.scores) :]
-        pieces = [
-            (processor.decode([token], skip_special_tokens=True), step[0].softmax(-1)[token].item())
-            for token, step in zip(tokens, out.scores, strict=True)
-        ]
-        return processor.decode(tokens, skip_special_tokens=True).strip(), join_pieces(pieces)
-
-    return transcribe
+def record_calls() -> Iterator[Row]:
+    rng = np.random.default_rng(7)
+    for call, lines in sections("calls.txt").items():
+        yield from record_call(call, lines, rng)
 
 
-def wav2vec2(name: str) -> Callable[[np.ndarray], tuple[str, Words]]:
-    processor = transformers.Wav2Vec2Processor.from_pretrained(name)
-    model = transformers.Wav2Vec2ForCTC.from_pretrained(name)
-
-    def transcribe(samples: np.ndarray) -> tuple[str, Words]:
-        values = processor(samples, sampling_rate=RATE, return_tensors="pt").input_values
-        probs, frames = model(values).logits[0].softmax(-1).max(-1)
-        letters = processor.tokenizer.convert_ids_to_tokens(frames.tolist())
-        pieces = [
-            (letter.replace("|", " "), prob)
-            for letter, before, prob in zip(letters, ["", *letters], probs.tolist(), strict=False)
-            if letter not in (before, processor.tokenizer.pad_token)
-        ]
-        return processor.decode(frames), join_pieces(pieces)
-
-    return transcribe
+def with_planted_mistake(row: Row) -> Row:
+    if row["id"] not in WRONG_ON_PURPOSE:
+        return row
+    spoken, written = WRONG_ON_PURPOSE[row["id"]]
+    if row["ref"].count(spoken) != 1:
+        raise ValueError(f"{row['id']} must say {spoken!r} once")
+    return row | {"ref": row["ref"].replace(spoken, written), "wrong_on_purpose": f"the audio says “{spoken}”"}
 
 
-def transcribe_all(manifest: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
-    for name, load in (
-        ("openai/whisper-tiny", whisper),
-        ("facebook/wav2vec2-base-960h", wav2vec2),
-        ("openai/whisper-base", whisper),
-        ("openai/whisper-small", whisper),
-    ):
-        transcribe = load(name)
-        for row in manifest:
-            with torch.inference_mode():
-                text, words = transcribe(load_clip(row["audio"]))
-            yield {"arm": name.split("/")[1], "id": row["id"], "text": text, "words": words}
+def louder_channel(channels: np.ndarray, word: recognizers.Word) -> str:
+    """Whisper gives some words no duration, so at least a tenth of a second counts."""
+    first = int(word.start * RATE)
+    left, right = np.square(channels[:, first : max(int(word.end * RATE), first + RATE // 10)]).sum(axis=1)
+    return "left" if left > right else "right"
 
 
-def write_rows(name: str, rows: Iterator[dict[str, Any]]) -> list[dict[str, Any]]:
-    written = []
-    with (DEMO / name).open("w", encoding="utf-8", buffering=1) as out:
-        for row in rows:
-            print(json.dumps(row, ensure_ascii=False, separators=(",", ":")), file=out)
-            written.append(row)
-    return written
+def transcribe(clip: str, audio: str, arm: str, *, with_speakers: bool = False) -> Row:
+    opus = (DEMO / audio).read_bytes()
+    heard = recognizers.hear(arm, opus)
+    words = [
+        {
+            "word": word.text.strip(),
+            "start": round(word.start, 2),
+            "end": round(word.end, 2),
+            "prob": round(word.prob, 2),
+        }
+        for word in heard.words
+    ]
+    if with_speakers:
+        channels = speech.decode(opus)
+        for entry, word in zip(words, heard.words, strict=True):
+            entry["speaker"] = louder_channel(channels, word)
+    text = "".join(word.text for word in heard.words).strip()
+    print(arm, clip, text[:80], flush=True)
+    return {"id": clip, "text": text, "latency": round(heard.processor_seconds, 3), "words": words}
+
+
+def write_rows(name: str, rows: Iterable[Row]) -> None:
+    lines = [json.dumps(row, ensure_ascii=False, separators=(",", ":")) + "\n" for row in rows]
+    (DEMO / name).write_text("".join(lines), encoding="utf-8")
+
+
+def main() -> None:
+    shutil.rmtree(DEMO / "audio", ignore_errors=True)
+    clips, turns = list(record_sentences()), list(record_calls())
+    write_rows("manifest.jsonl", map(with_planted_mistake, clips))
+    write_rows("calls.jsonl", turns)
+
+    calls = {turn["call"]: turn["audio"] for turn in turns}
+    of_clips = []
+    for arm in recognizers.MODELS:
+        of_clips += [{"arm": arm, **transcribe(clip["id"], clip["audio"], arm)} for clip in clips]
+        of_calls = [transcribe(call, audio, arm, with_speakers=True) for call, audio in calls.items()]
+        write_rows("results.jsonl", of_clips)
+        write_rows(f"calls-{arm}.jsonl", of_calls)
+    sizes = [f"{arm},{recognizers.parameters(arm)}\n" for arm in recognizers.MODELS]
+    (DEMO / "arms.csv").write_text("".join(["arm,parameters\n", *sizes]), encoding="utf-8")
 
 
 if __name__ == "__main__":
-    (DEMO / "audio").mkdir(parents=True, exist_ok=True)
-    write_rows("results.jsonl", transcribe_all(write_rows("manifest.jsonl", record())))
+    main()
