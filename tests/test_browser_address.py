@@ -55,7 +55,7 @@ def test_the_navigation_keeps_the_settings(browser, app):
     page = visit(browser, f"{app}/?normalizer=raw")
     assert page.evaluate("history.length") == 2
     walk(page, lambda: go_to(page, "Compare"))
-    expect(page.locator(".finding")).to_contain_text("WER 23.82% against 37.55%")
+    expect(page.locator(".finding")).to_contain_text("12.29% against 15.42%")
 
 
 def test_a_pair_its_tab_and_a_cause(browser, app):

@@ -8,6 +8,7 @@ import pytest
 from browsing import APP, choose, download, free_port, go_to, serving, settle, type_into, upload, visit
 from playwright.sync_api import expect
 from samples import HOSTILE, sentences
+from test_demo import rows as demo_rows
 
 SAID = ["Take one Paracetemol now.", "Is paracetemol safe?", "I live in Leeds.", "Yeah, it hurts.", "Good morning."]
 HEARD = ["Take one paracetamol now.", "Is paracetamol safe?", "I live in Leith.", "It hurts.", "Good morning."]
@@ -146,6 +147,14 @@ def test_a_word_of_an_hour_long_call_plays_without_the_whole_file(browser, app, 
     page.locator(".card").focus()
     press(page, "n", "n", "p")
     expect(page.locator(".current b")).to_have_text(said[10])
+
+
+def test_a_word_of_the_demos_calls_plays_from_its_time(browser, app):
+    page = visit(browser, f"{app}/utterances?set=calls&utt=pharmacy")
+    page.locator(".opened b", has_text="birth?").click()
+    page.wait_for_function("document.querySelector('audio')?.played.length")
+    turn = next(row for row in demo_rows("calls.jsonl") if row["ref"].endswith("birth?"))
+    assert page.locator("audio").evaluate("audio => audio.played.start(0)") == pytest.approx(turn["end"] - 0.8, abs=0.5)
 
 
 def test_a_latin_phrase_keeps_its_order_in_an_arabic_sentence(browser, app, write):

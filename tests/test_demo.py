@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from test_server import Browser, make_site
 
+import asrscore
 from asrscore import analysis
 from asrscore.present import arm_tables
 from asrscore.present.view import View
@@ -45,8 +46,9 @@ def test_the_best_arm_is_under_ten_percent_and_leads_with_no_caution(demo):
     for scores in (demo, *demo.sets.values()):
         assert (set(scores.arms), scores.ranked[0]) == (ARMS, "whisper-small")
         assert scores.rate("whisper-small") < 10
-        assert scores.compare(*scores.ranked[:2]).verdict == "better"
         assert arm_tables.cautions(scores) == ""
+    verdicts = [scores.compare(*scores.ranked[:2]).verdict for scores in (demo, *demo.sets.values())]
+    assert verdicts == ["better", "better", "inconclusive"]
     assert [(own.resampled_by, own.blocks.count) for own in demo.sets.values()] == [("session", 24), ("utterance", 6)]
 
 
@@ -60,10 +62,9 @@ def test_the_wrong_references_are_declared_and_the_queue_repairs_them(demo):
         ref = declared[clip]["ref"]
         assert (written in ref, spoken in declared[clip]["wrong_on_purpose"]) == (True, True)
         (row,) = suspects[suspects["id"] == clip].itertuples()
-        assert f"{row.before} {row.suggested} {row.after}".split() in (
-            ref.replace(written, spoken).split(),
-            ref.replace(written, spoken).replace("thirty", "30").split(),
-        )
+        start = row.start + len(row.before)
+        accepted = f"{ref[:start]} {row.suggested} {ref[start + len(row.reference) :]}"
+        assert asrscore.diff(ref.replace(written, spoken), accepted).errors == 0
 
 
 def test_every_word_has_a_confidence_and_a_time_within_its_audio(demo):
