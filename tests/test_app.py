@@ -82,11 +82,14 @@ def tab():
 
 
 @pytest.mark.parametrize(("page", "parameters"), VIEWS, ids=str)
-def test_every_view_of_the_demo_says_what_it_is_and_bears_the_signature(page, parameters):
-    html = Tab().open(page, **parameters)
+@pytest.mark.parametrize("test_set", ["", "sentences", "calls"])
+def test_every_view_of_the_demo_says_what_it_is_and_bears_the_signature(page, parameters, test_set):
+    html = Tab().open(page, set=test_set, **parameters)
     assert all(text in html for text in ("synthetic speech", "normalizer:english@"))
-    # The demo has no corrections or notes to list.
-    assert ("<h1" if page == "review" else "<table") in html
+    # The demo has no corrections or notes to list, and the card of a call has no table of its texts.
+    lists_calls = test_set == "calls" and (page == "utterances" or parameters.get("tab") == "evidence")
+    body = "<article" if lists_calls else "<table"
+    assert ("<h1" if page == "review" else body) in html
 
 
 @pytest.mark.parametrize("name", UNUSUAL)
@@ -255,9 +258,10 @@ def test_an_address_with_other_settings_says_so_and_offers_both_ways_out(tab):
 
 def test_a_list_pasted_into_the_demo_reaches_no_other_visitor():
     tab = Tab()
-    tab.open("overview")
-    assert all(text in tab.set("Key terms", "ibuprofen") for text in ("Copy of Demo", "|terms:"))
-    assert "|terms:" not in Tab().open("overview")
+    demos_terms = re.search(r"\|terms:\w+", tab.open("overview"))[0]
+    html = tab.set("Key terms", "savings")
+    assert ("Copy of Demo" in html, "|terms:" in html, demos_terms in html) == (True, True, False)
+    assert demos_terms in Tab().open("overview")
 
 
 @pytest.mark.parametrize(("setting", "cause"), [("normalizer", "must be one of"), ("block", "there is no field")])

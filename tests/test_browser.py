@@ -55,7 +55,7 @@ def test_the_keyboard_moves_through_a_card(browser, app):
 
 
 def test_a_bar_opens_its_errors(browser, app):
-    page = visit(browser, f"{app}/compare?tab=why")
+    page = visit(browser, f"{app}/compare?set=sentences&tab=why")
     page.get_by_test_id("stVegaLiteChart").click(position={"x": 600, "y": 45})
     expect(page.locator(".summary")).to_contain_text("with the cause")
     expect(page.locator("i.hit").first).to_be_visible()

@@ -59,7 +59,7 @@ def test_the_navigation_keeps_the_settings(browser, app):
 
 
 def test_a_pair_its_tab_and_a_cause(browser, app):
-    page = visit(browser, f"{app}/compare")
+    page = visit(browser, f"{app}/compare?set=sentences")
     walk(
         page,
         lambda: choose(page, "Y, the baseline", "whisper-tiny"),

@@ -294,7 +294,7 @@ def test_a_review_of_the_demo_goes_into_the_visitors_own_copy(site):
     answer = mine.client.post("/api/review?project=demo", json=note).json()
     (copy,) = parse_qs(urlsplit(answer["address"]).query)["project"]
     assert (*answer["notices"], "confidential" in mine.get(copy, "notes.csv").text) == (
-        "Saved the note and tags of banking-001",
+        "Saved the note and tags of banking-001, in the set sentences",
         True,
     )
     assert "confidential" not in other.get("demo", "notes.csv").text
