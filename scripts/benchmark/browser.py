@@ -10,7 +10,7 @@ from statistics import median
 
 import inputs
 from browsing import choose, chromium, free_port, go_to, serving, settle, upload, visit
-from measure import ASRSCORE, row, timed
+from measure import ASRSCORE, median_run, row, timed
 from playwright.sync_api import expect
 
 from asrscore import Corpus
@@ -64,6 +64,12 @@ def _upload_large(page, files: list[Path]) -> None:
     page.get_by_text("arms on").wait_for(timeout=300_000)
 
 
+def _upload_to_the_overview(page, files: list[Path]) -> None:
+    _upload_large(page, files)
+    page.get_by_role("link", name="Overview").first.click()
+    page.get_by_text("Error rates").wait_for(timeout=300_000)
+
+
 def _overview(profile, address: str) -> None:
     page = profile.new_page()
     page.goto(address)
@@ -91,8 +97,10 @@ def app(folder: Path, corpus: Corpus, calls: Corpus | None) -> None:
         same = {"port": free_port(), "ASRSCORE_HOME": str(folder / "home")}
         with serving(*ASRSCORE, "app", **same) as (address, *_):
             row("the demo's first page, cold and warm", *(f"{timed(visit, browser, address):.1f} s" for _ in range(2)))
-            demo, page = _actions(visit(browser, address)), visit(browser, f"{address}/data")
-            row("upload of 210,000 outputs", f"{timed(_upload_large, page, files):.1f} s")
+            demo, page = _actions(visit(browser, f"{address}/?set=sentences")), visit(browser, f"{address}/data")
+            row("`asrscore wer` on 210,000 outputs", median_run(*ASRSCORE, "wer", *files))
+            row("uploading them, to the Overview", f"{timed(_upload_to_the_overview, page, files):.1f} s")
+            settle(page)
             large = _actions(page)
             row("adding one more arm", f"{timed(_add_arm, page, files[1], corpus):.1f} s")
             profile = page.context

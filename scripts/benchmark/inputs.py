@@ -56,6 +56,13 @@ def random_pairs(folder: Path, corpus: Corpus, utterances: int) -> list[Path]:
     return write(folder / str(utterances), corpus, [rng.sample(range(len(corpus.ids)), 2) for _ in range(utterances)])
 
 
+def many_arms(folder: Path, corpus: Corpus, arms: int, utterances: int) -> list[Path]:
+    """Each arm takes each of its outputs from a random one of the corpus's."""
+    rng, known = random.Random(arms), list(corpus.outputs.values())
+    outputs = {f"arm{number}": [rng.choice(known)[at] for at in range(utterances)] for number in range(arms)}
+    return native(folder, Corpus.of(corpus.name, corpus.ids[:utterances], corpus.refs[:utterances], outputs))
+
+
 def sets(folder: Path, corpus: Corpus, count: int, utterances: int) -> Path:
     """A folder for each set, made as in `random_pairs`."""
     rng = random.Random(utterances)

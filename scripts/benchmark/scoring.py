@@ -50,6 +50,8 @@ def scale(folder: Path, corpus: Corpus, calls: Corpus | None) -> None:
     for outputs in (100_000, 1_000_000):
         files = inputs.random_pairs(folder, corpus, outputs // len(corpus.arms))
         row(f"{outputs:,} outputs", median_run(*ASRSCORE, "wer", *files))
+    report = ("report", *inputs.many_arms(folder / "arms", corpus, 200, 300), "-o", folder / "r.html")
+    row("the report on 200 arms of 300 utterances", once(*ASRSCORE, *report))
     files = inputs.one_transcript(folder, corpus, 97_000)
     row("one transcript of 97,000 words", median_run(*ASRSCORE, "wer", *files, corpus.arms[-1]))
 
