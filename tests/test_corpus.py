@@ -1,6 +1,6 @@
 import pytest
 
-from asrscore import Corpus, InputError, load
+from asrscore import Corpus, InputError, diff, load, score
 from asrscore.plan import plan_tables
 from asrscore.plan.files import read_paths
 
@@ -101,3 +101,17 @@ def test_texts_in_memory_need_an_entry_for_each_id(refs, outputs, meta, cause):
     with pytest.raises(InputError) as refusal:
         Corpus.of("calls", ["u1", "u2"], refs, {"x": outputs}, {"speaker": meta})
     assert str(refusal.value) == cause
+
+
+@pytest.mark.parametrize(
+    ("mistake", "cause"),
+    [
+        (lambda: diff("a", float("nan")), r"outputs\['hyp'\]\[0\] is a float"),
+        (lambda: diff(["a"], ["b"]), r"refs\[0\] is a list"),
+        (lambda: score([]), "`score_sets` takes a list"),
+        (lambda: load({"ref": ["a"]}), "`Corpus.of` takes texts"),
+    ],
+)
+def test_a_usual_mistake_in_the_library_is_named(mistake, cause):
+    with pytest.raises(InputError, match=cause):
+        mistake()

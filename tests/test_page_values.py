@@ -9,6 +9,7 @@ from test_app import Tab
 
 import asrscore
 from asrscore.present import benchmark_charts, charts
+from asrscore.present.report import report
 
 # Ten utterances of five words. The first five are by day, and the others by night.
 REFS = ["please send the red parcel"] * 10
@@ -183,3 +184,14 @@ def test_sets_with_no_arm_in_common_each_name_their_leader():
         ("second", "second scores 50.00"),
     ]
     assert list(table_with(html, "first")[0]) == ["Arm", "", "first", "second"]
+
+
+def test_the_report_on_sets_with_no_arm_in_common_ranks_each():
+    ids = [f"u{at}" for at in range(10)]
+    sets = [
+        asrscore.Corpus.of("first", ids, REFS, {"new": NEW, "old": OLD}),
+        asrscore.Corpus.of("second", ids, REFS, {"other": OLD}),
+    ]
+    first_page = report(asrscore.score_sets(sets)).partition("</section>")[0]
+    assert columns(table_with(first_page, "WER"), "Arm", "WER") == [("1 new", "2.00%"), ("2 old", "14.00%")]
+    assert all(said in text_of(first_page) for said in ("first: Choose new", "second: other scores 14.00% WER."))

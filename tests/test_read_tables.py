@@ -6,6 +6,8 @@ import pytest
 from samples import zipped
 
 from asrscore import InputError, load
+from asrscore.read import json_rows
+from asrscore.read.source import Source
 
 ROWS = [{"id": "007", "ref": "NA", "hyp": "null"}, {"id": "8", "ref": "Café, please", "hyp": ""}]
 FRAME = pd.DataFrame(ROWS)
@@ -102,3 +104,12 @@ def test_bad_input_names_file_line_and_cause(write, name, content, message):
 def test_options_settle_unknown_columns(write):
     corpus = load(write("t.csv", "n,left,right\n1,a b,x y\n"), ref_column="left", hyp_columns=["right"])
     assert contents(corpus) == (("1",), ("a b",), ("x y",))
+
+
+def test_json_lines_keep_their_numbers_from_batch_to_batch(monkeypatch):
+    monkeypatch.setattr(json_rows, "_BYTES_PER_BATCH", 10)
+    data = b'\xef\xbb\xbf{"id": 1, "ref": "a"}\r\n\r\n \n{"id": 2, "ref": NaN}\r{"id": 3, "ref": "c"}\n\n'
+    table = json_rows.read(Source("a.jsonl", data))
+    assert (list(table.lines), table.columns["id"]) == ([1, 4, 5], [1, 2, 3])
+    with pytest.raises(InputError, match=r"a\.jsonl.*7.*not UTF-8"):
+        json_rows.read(Source("a.jsonl", data + b'{"id": 4, "ref": "\xe9"}'))

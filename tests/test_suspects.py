@@ -143,3 +143,20 @@ def test_a_suspect_beside_accepted_words_stays_in_the_queue():
 
 def test_a_wrong_number_is_no_misspelling():
     assert listed(agreed(["Come at 7:45."], ["Come at 7:15."]), "kind") == [["number"]]
+
+
+def test_a_suggestion_in_thai_is_spaced_as_the_reference():
+    spaced, plain = "เขา ทำ ด้วย วิ ธี การ ตี ความ", "เขาทำด้วยวิธีการตีความ"
+    scores = scored(["เขาทำด้วยการตีความ"], options={"language": "th"}, a=[spaced], b=[plain], c=[plain])
+    assert analysis.suspect_references(scores)["suggested"].tolist() == ["วิธี"]
+
+
+def test_a_letter_that_is_part_of_a_longer_difference_is_no_suspect():
+    ref, outputs = (
+        "我们今天去公园散步",
+        {"a": "我们昨晚去公园散步", "b": "我们昨夜去公园散步", "c": "我们昨日去公园散步"},
+    )
+    scores = scored([ref], options={"language": "zh"}, **{arm: [text] for arm, text in outputs.items()})
+    assert analysis.suspect_references(scores).empty
+    alone = scored([ref], options={"language": "zh"}, **{arm: [ref.replace("今", "昨")] for arm in outputs})
+    assert analysis.suspect_references(alone)["suggested"].tolist() == ["昨"]

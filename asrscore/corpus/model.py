@@ -179,12 +179,16 @@ class Corpus:
         ('tiny', 'large')
         """
         _check_length("refs", refs, len(ids))
+        _check_texts("refs", refs)
         for arm, texts in outputs.items():
             _check_length(f"outputs[{arm!r}]", texts, len(ids))
-        for field_name, values in (meta or {}).items():
+            _check_texts(f"outputs[{arm!r}]", texts)
+        fields = {}
+        for field_name, values in () if meta is None else meta.items():
             _check_length(f"meta[{field_name!r}]", values, len(ids))
+            fields[field_name] = list(values)
         runs = tuple(Run.of(arm, texts) for arm, texts in outputs.items())
-        return cls(name, tuple(ids), Transcripts.of(refs), runs, meta or {})
+        return cls(name, tuple(ids), Transcripts.of(refs), runs, fields)
 
     def __repr__(self) -> str:
         return f"<Corpus {self.name!r}: {counted(len(self.ids), 'utterance')}, arms {quoted(self.arms, 8)}>"
@@ -260,6 +264,12 @@ class Corpus:
             if run.name == arm:
                 return run
         raise no_such_arm(arm, self.arms)
+
+
+def _check_texts(name: str, texts: Sequence[object]) -> None:
+    for at, text in enumerate(texts):
+        if not isinstance(text, str | Transcript | None):
+            raise InputError(f"{name}[{at}] is a {type(text).__name__}; give a text, or None for a missing one")
 
 
 def _check_length(name: str, column: Sequence[object], utterances: int) -> None:

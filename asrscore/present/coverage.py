@@ -104,7 +104,7 @@ def _coverage(scores: Scores) -> list[str]:
         failures = "".join(f" {arm} failed on {count:,} of them." for arm, count in failed.items() if count)
         said.append(
             f"Left out for all arms: {counted(len(left_out), 'utterance')} that most were never given "
-            f"({quoted(left_out)}).{failures} The missing policy “empty” scores every utterance."
+            f"({quoted(left_out)}).{failures} To score them too, choose the missing policy “empty”."
         )
     if exclusions := scores.corpus.exclusions:
         which = listed([f"{ids[at]} ({reason[:80]})" for at, reason in exclusions.items()], 4)

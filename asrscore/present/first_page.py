@@ -13,6 +13,7 @@ from asrscore.present.short_names import in_short
 from asrscore.scoring import Benchmark, Standings
 
 _ARMS, _SETS, _TERMS, _ARMS_BY_TERM, _NOTES = 8, 12, 6, 2, 3
+_SETS_ALONE = 3
 _GAINS = {"price": "costs less", "size": "is smaller", "time": "is faster"}
 
 
@@ -54,7 +55,9 @@ def recommendation(scores: Standings) -> Finding:
     if not _has_a_choice(scores) or scores.are_uneven or not scores.estimate(scores.contenders[0]).interval:
         return headline, detail
     advice, reason = _advice(scores)
-    return advice, " ".join(filter(None, [*in_short(scores, reason), headline, detail]))
+    likely_behind = len(scores.level_with_leader) - len(could_be_best(scores))
+    aside = f"Compared alone, it beats {likely_behind:,} of those." if likely_behind else ""
+    return advice, " ".join(filter(None, [*in_short(scores, reason), headline, aside, detail]))
 
 
 def _ranking(scores: Standings) -> Markup:
@@ -72,12 +75,13 @@ def _ranking(scores: Standings) -> Markup:
 
 
 def _tradeoff(scores: Standings) -> Markup:
-    """A price is charted before a trend, which then has only its sentence."""
+    """The cost that decided the choice is charted, or else a price. A trend then has only its sentence."""
     usable = [axis for axis in axes(scores).values() if len(analysis.tradeoff(scores, axis.name)) > 1]
     if not usable:
         return markup.NOTHING
-    axis = next((axis for axis in usable if axis.cost == "price"), usable[0])
-    trend = tradeoffs.finding(scores, usable[0]) if usable[0].kind == "order" and usable[0] is not axis else ()
+    deciding = choice(scores).saves_on if _has_a_choice(scores) else None
+    axis = deciding or next((axis for axis in usable if axis.cost == "price"), usable[0])
+    trend = tradeoffs.finding(scores, usable[0]) if usable[0].kind == "order" and usable[0].name != axis.name else ()
     chart = report_charts.against(scores, axis.name)
     return tradeoffs.heading(scores, axis) + chart + markup.note(" ".join(in_short(scores, *trend)))
 
@@ -104,7 +108,8 @@ def _holding(scores: Standings) -> Markup:
     headline, detail = verdicts.holding(pair, table, analysis.sensitivity(scores, x, y))
     changes = table[table["delta_pp"].notna() & (table["verdict"] != pair.verdict)].to_dict("records")
     if changes:
-        headline = f"{headline[:-1]}: {listed([f'{row["variation"]} ({row["verdict"]})' for row in changes], 4)}."
+        variations = [f"{row['variation']} ({in_short(scores, x)[0]}: {row['verdict']})" for row in changes]
+        headline = f"{headline.removesuffix('.')}: {listed(variations, 4)}."
     return (
         markup.heading("Does it hold?")
         + Markup("<p>{}</p>").format(" ".join(in_short(scores, *said, headline)))
@@ -112,7 +117,21 @@ def _holding(scores: Standings) -> Markup:
     )
 
 
+def _each_set(benchmark: Benchmark) -> list[Markup]:
+    """Where no arm has every set, each of the first few sets has a recommendation of its own."""
+    pieces = [markup.finding(verdicts.leader(benchmark)[0], "Each set is ranked alone.")]
+    for own in benchmark.averaged[:_SETS_ALONE]:
+        advice, detail = recommendation(own)
+        table = arm_tables.ranked(own, arms=_ARMS, is_brief=True)
+        pieces.append(markup.heading(f"{own.name}: {advice}", detail) + table)
+    if len(benchmark.averaged) > _SETS_ALONE:
+        pieces.append(markup.heading("All sets") + leaderboard.each_leader(benchmark))
+    return [*pieces, markup.bullets(in_short(benchmark, *coverage(benchmark)))]
+
+
 def first_page(scores: Standings) -> list[Markup]:
+    if isinstance(scores, Benchmark) and not scores.contenders:
+        return _each_set(scores)
     panels = list(filter(None, [_tradeoff(scores), _failing_terms(scores)]))
     return [
         markup.finding(*recommendation(scores)),

@@ -55,7 +55,10 @@ def _lowest(arms: Sequence[str], rate: Callable[[str], float | None]) -> float |
 
 
 def standing(scores: Standings, arm: str) -> Markup:
+    """Beside arms that may be level with the leader, a blank would read as the better mark, so it is "behind"."""
     said = verdicts.standing(scores, arm)
+    if not said and arm in scores.contenders[1:] and scores.level_with_leader:
+        return markup.chip("behind", "plain")
     return markup.chip(said, "better" if arm == scores.contenders[0] else "plain") if said else NOTHING
 
 

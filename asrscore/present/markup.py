@@ -36,6 +36,7 @@ GLOSSARY = {
     "F1": "The harmonic mean of precision and recall.",
     "could be best": "The data cannot tell this arm from the leader.",
     "likely behind": "The leader is better when the two are compared alone, but not once all pairs are allowed for.",
+    "behind": "The leader is better than this arm beyond chance.",
     "unbeaten": "No other arm is at least as good on both counts, and better on one.",
     "p-value": "How often chance alone would give a difference this large if the arms were equally good.",
     "Chance X is better": "Probability of improvement: how sure the interval is that the difference is below zero.",

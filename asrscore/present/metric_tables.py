@@ -21,7 +21,7 @@ from asrscore.scoring import Scores, Standings
 
 _Row = Mapping[Hashable, Any]
 
-TERMS_KEY = "How often the arm got the term right and, in parentheses, how often it was right to write it."
+TERMS_KEY = "The share that the arm got right when the term was said and, in parentheses, when it wrote the term."
 
 _MOST_ARMS_ACROSS, _MOST_SPEAKERS, _MOST_NEVER_SAID = 8, 200, 200
 

@@ -59,7 +59,7 @@ def _title(scores: Standings) -> str:
 def _all_arms(scores: Standings) -> Markup:
     rates = markup.heading("Error rates", "Lines are 95% intervals.") + report_charts.intervals(scores)
     if isinstance(scores, Benchmark):
-        return arm_tables.cautions(scores) + leaderboard.by_set(scores) + rates
+        return arm_tables.cautions(scores) + leaderboard.by_set(scores) + (rates if scores.contenders else "")
     own = scores.sets[scores.name]
     kinds = markup.edits_heading(own) + report_charts.edits(own)
     return arm_tables.cautions(own) + arm_tables.ranked(own) + markup.side_by_side(rates, kinds)
@@ -176,17 +176,14 @@ def _details(scores: Standings, pair: _Pair | None) -> Iterator[_Part]:
 def report(scores: Standings, x: str | None = None, y: str | None = None) -> str:
     """The report on one set or several. Its detail compares X with Y, which are by default the two best arms."""
     pair = (x or scores.ranked[0], y or scores.ranked[1]) if len(scores.arms) > 1 else None
+    ranked_by = verdicts.in_a_sentence(scores) if scores.contenders else verdicts.uncapitalized_label(scores)
     source = files("asrscore.present").joinpath("report.html").read_text(encoding="utf-8")
     return (
         jinja2.Environment(autoescape=True, trim_blocks=True)
         .from_string(source)
         .render(
             title=_title(scores),
-            facts=[
-                counted(len(scores.arms), "arm"),
-                scored_utterances(scores),
-                f"ranked by {verdicts.in_a_sentence(scores)}",
-            ],
+            facts=[counted(len(scores.arms), "arm"), scored_utterances(scores), f"ranked by {ranked_by}"],
             is_demo=any(own.corpus.is_demo for own in scores.sets.values()),
             styles=Markup(markup.stylesheet()),
             first_page=first_page(scores),

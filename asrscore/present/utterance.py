@@ -56,7 +56,8 @@ class Utterance:
         self.lines = list(map(self._line, answering or arms))
         self.ref = self.lines[0].written.ref
         self.clip = showing.clips.get(at)
-        self.is_long = len(self.ref.tokens) > LONG_WORDS
+        # A sentence that is scored by its characters has many tokens, and is still no recording.
+        self.is_long = min(len(self.ref), len(self.ref.tokens)) > LONG_WORDS
         # A metric that orders the words in its own way has lost their places in the text.
         self.is_as_written = scores.metric.diff_tokens != "rearranged"
         self.is_edited_by_passage = self.is_long and self.is_as_written

@@ -169,7 +169,7 @@ def _covered(scores: Standings, pair: Comparison) -> str:
     """What a comparison rests on, unless that is everything."""
     sets = scores.shared(pair.x, pair.y) if isinstance(scores, Benchmark) else list(scores.sets.values())
     said, loaded = "", sum(len(own.refs) for own in sets)
-    if len(sets) < len(scores.sets):
+    if 1 < len(sets) < len(scores.sets):
         said = f" That is over the {len(sets):,} of {len(scores.sets):,} sets on which both have a rate."
     if pair.n_utts < loaded:
         which = {"skip": "both answered", "shared": "all arms answered"}.get(scores.settings.missing, "most arms have")
@@ -233,8 +233,7 @@ def holding(pair: Comparison, table: pd.DataFrame, sensitivity: Sensitivity | No
             f"{data} can detect a difference of about {number(sensitivity.detectable_pp)} points four times in five."
         )
         if sensitivity.data_factor and sensitivity.data_factor > 1.05:
-            detail += (
-                f" To be found as surely, the observed {number(abs(pair.delta_pp or 0))} would need about "
-                f"{sensitivity.data_factor:,.{int(sensitivity.data_factor < 10)}f} times as much data."
-            )
+            factor = "over 100" if sensitivity.data_factor >= 99.5 else f"about {sensitivity.data_factor:.2g}"
+            observed = number(abs(pair.delta_pp or 0))
+            detail += f" To be found as surely, the observed {observed} would need {factor} times as much data."
     return headline, detail

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -64,6 +65,8 @@ def load_sets(
     """
     if not paths:
         raise InputError("name at least one file")
+    if not all(isinstance(path, str | PathLike) for path in paths):
+        raise InputError("give paths of files or folders; `Corpus.of` takes texts that are in memory")
     if is_project(paths[0]):
         project = open_alone(paths, Reading(**reading))
         state = project.state_when_settled()

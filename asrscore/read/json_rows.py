@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from io import BytesIO
-from itertools import batched, chain
 from typing import Any
 
 import msgspec
@@ -17,7 +16,7 @@ from asrscore.read import leaderboard, lhotse, names, nested, segments
 from asrscore.read.source import Source
 from asrscore.read.table import Columns, Format, Table, check_row_count, stack, to_columns
 
-_LINES_PER_BATCH = 10_000
+_BYTES_PER_BATCH, _MOST_STREAMED_LINES = 500_000, 10_000
 _VALUES_ON_TWO_LINES = re.compile(rb"\s*[{\[][^\r\n]*[\r\n]\s*[{\[]")
 _OBJECTS_ON_TWO_LINES = re.compile(rb"\s*\{[^\r\n]*\}[ \t]*[\r\n]\s*\{")
 _LIST_OPENS_ALONE = re.compile(rb"\s*\[\s*[\r\n]")
@@ -59,27 +58,34 @@ def _rows(source: Source, lines: Sequence[bytes], numbers: Sequence[int]) -> lis
         ]
 
 
-def _filled_lines(source: Source) -> Iterator[tuple[int, bytes]]:
-    """With their numbers, and one at a time, so that a large file is not in memory twice."""
-    lines = chain.from_iterable(map(bytes.splitlines, BytesIO(source.data.removeprefix(BOM_UTF8))))
-    for number, line in enumerate(lines, start=1):
-        if line.startswith(b"{") or source.decoded(line, number).strip():
-            yield number, line
+def _batches(source: Source) -> Iterator[tuple[list[int], list[bytes]]]:
+    """The lines that are not blank, after their numbers. A few at a time, so that a file is not in memory twice."""
+    file, first = BytesIO(source.data.removeprefix(BOM_UTF8)), 1
+    while lines := (file.read(_BYTES_PER_BATCH) + file.readline()).splitlines():
+        numbers = [
+            number
+            for number, line in enumerate(lines, start=first)
+            if line.startswith(b"{") or source.decoded(line, number).strip()
+        ]
+        if numbers:
+            yield numbers, [lines[number - first] for number in numbers]
+        first += len(lines)
 
 
 def _read_lines(source: Source) -> Table:
-    if source.data.count(b"\n") > limits.OUTPUTS:
-        check_row_count(source, sum(1 for _ in _filled_lines(source)))
-    parts, numbers, rows = [], list[int](), []
-    for batch in batched(_filled_lines(source), _LINES_PER_BATCH, strict=False):
-        own_numbers, lines = zip(*batch, strict=True)
+    parts, numbers, first_rows, batches = [], list[int](), list[Any](), _batches(source)
+    for own_numbers, lines in batches:
+        numbers += own_numbers
+        if len(numbers) > limits.OUTPUTS:
+            check_row_count(source, len(numbers) + sum(len(rest) for rest, _ in batches))
         rows = _rows(source, lines, own_numbers)
         parts.append((_columns(source, rows, own_numbers), len(rows)))
-        numbers += own_numbers
+        if len(numbers) <= _MOST_STREAMED_LINES:
+            first_rows += rows
     columns = stack(parts)
     # A recognizer that streams writes one recording's results a line each.
-    may_be_stream = len(parts) == 1 and not names.find(columns, names.ID + names.AUDIO)
-    if may_be_stream and (response := _response(source, rows)):
+    may_be_stream = len(first_rows) == len(numbers) and not names.find(columns, names.ID + names.AUDIO)
+    if may_be_stream and (response := _response(source, first_rows)):
         return response
     return _table(source, Format.JSON_LINES, columns, numbers)
 

@@ -217,6 +217,8 @@ def score(
     >>> score(corpus, normalizer="verbatim").rate("new")
     100.0
     """
+    if not isinstance(corpus, Corpus):
+        raise InputError("give one corpus, from `load` or `Corpus.of`; `score_sets` takes a list of them")
     if "set_by" in options:
         raise InputError("set_by makes several sets, so give it to `load_sets` or `score_sets`")
     chosen = replace(settings or Settings(**corpus.saved_settings), **options)

@@ -14,7 +14,7 @@ import numpy as np
 from asrscore.cache import Cache
 from asrscore.corpus import Run
 from asrscore.corpus.facts import Fact, as_facts, written_facts
-from asrscore.corpus.model import no_such_arm
+from asrscore.corpus.model import arms_of, no_such_arm
 from asrscore.corpus.timing import Timing
 from asrscore.metrics import METRICS, Metric, metric_named
 from asrscore.metrics.terms import GROUP_PREFIX
@@ -228,8 +228,8 @@ class Standings(ABC):
     @property
     def all_arms(self) -> tuple[str, ...]:
         """The names of the arms that were loaded, in any set, scored or not."""
-        corpus = next(iter(self.sets.values())).corpus
-        return corpus.all_arms or corpus.arms
+        corpora = [own.corpus for own in self.sets.values()]
+        return corpora[0].all_arms or tuple(arms_of(corpora))
 
     @cached(EVERY_ARM)
     def written_facts(self, arm: str) -> dict[str, str]:

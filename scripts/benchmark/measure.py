@@ -25,7 +25,7 @@ class Run(NamedTuple):
         return {row["arm"]: row["S"] + row["D"] + row["I"] for row in map(json.loads, self.output.splitlines())}
 
     def rates(self) -> dict[str, float]:
-        return {row["arm"]: round(row["wer"], 2) for row in map(json.loads, self.output.splitlines())}
+        return {row["arm"]: row["wer"] for row in map(json.loads, self.output.splitlines())}
 
     def __str__(self) -> str:
         return f"{self.seconds:.2f} s, {self.megabytes:,.0f} MB"

@@ -25,7 +25,7 @@ def against_the_pipeline(name: str, files: list[Path], *peer_flags: str) -> None
 
 def against_evaluatio(files: list[Path]) -> None:
     peer, own = median_run(*COMPILED_PEER, *files), median_run(*ASRSCORE, "wer", *files, "--normalizer", "verbatim")
-    if own.rates() != peer.rates():
+    if any(abs(rate - peer.rates()[arm]) > 0.001 for arm, rate in own.rates().items()):
         raise SystemExit(f"The rates differ from evaluatio's: {own.rates()} against {peer.rates()}")
     row("joined and normalized, evaluatio against `verbatim`", peer, f"{own}, {peer.seconds / own.seconds:.1f}×")
 

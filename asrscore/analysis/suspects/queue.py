@@ -13,7 +13,7 @@ import pandas as pd
 from asrscore.analysis.revised import revised_table
 from asrscore.analysis.suspects.other_clips import other_clips, owner
 from asrscore.analysis.suspects.votes import agreed_places
-from asrscore.analysis.suspects.wording import Suggestion, in_style_of, suggestion
+from asrscore.analysis.suspects.wording import Suggestion, in_style_of, suggestion, unlike_in_style
 from asrscore.analysis.timeline import speaker_heard
 from asrscore.review.edits import edited_spans, place_when_loaded
 from asrscore.scoring import Scores, cached
@@ -90,7 +90,7 @@ def suggested(scores: Scores, row: Row) -> Suggestion:
     """The correction for a row of `open_suspects`, in the words of an arm that writes mixed case if one agrees."""
     at, corpus = row["utterance"], scores.corpus
     texts = {arm: corpus.run(arm).transcripts.texts[at] or "" for arm in row["steps"]}
-    arm = min(texts, key=lambda arm: texts[arm].islower() or texts[arm].isupper())
+    arm = min(texts, key=lambda arm: unlike_in_style(corpus.refs[at], texts[arm]))
     if row["kind"] != OTHER_CLIP:
         steps = range(row["steps"][arm], row["steps"][arm] + row["length"])
         return suggestion(scores.by("wer").written(arm, at), steps)

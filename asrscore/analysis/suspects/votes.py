@@ -7,14 +7,17 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from asrscore.align import error_count
 from asrscore.analysis.causes.runs import spelled_alike
 from asrscore.analysis.causes.sounds import sound_alike
 from asrscore.analysis.errors import word_errors
 from asrscore.normalize.tokens import Indexes
+from asrscore.normalize.units import is_unspaced
 from asrscore.scoring import Scores
 
 AGREEMENT = 0.75
 
+_LETTERS_AROUND = 2
 _CHANGE = ["utterance", "ref_at", "op", "hyp", "nth"]
 
 
@@ -79,6 +82,13 @@ def _runs(changes: Sequence[_Change], arms: int) -> Iterator[tuple[list[_Change]
     yield run, firsts
 
 
+def _stands_alone(scores: Scores, arm: str, at: int, step: int, length: int) -> bool:
+    """Whether the arm has no other error nearby. Where tokens are letters, half of a change would make a non-word."""
+    script = scores[arm].alignment(at).script
+    around = script[max(step - _LETTERS_AROUND, 0) : step] + script[step + length : step + length + _LETTERS_AROUND]
+    return not error_count(around)
+
+
 def _are_alike(said: str, heard: str) -> bool:
     return bool(said and heard) and (spelled_alike(said, heard) or sound_alike(said, heard))
 
@@ -103,6 +113,10 @@ def agreed_places(scores: Scores, positions: Sequence[int]) -> pd.DataFrame:
         for run, firsts in _runs(list(changes.values()), answering[at]):
             said = " ".join(change.said for change in run if change.said)
             heard = " ".join(change.heard for change in run if change.heard)
+            if scores.settings.unit == "char" or is_unspaced(said or heard):
+                firsts = {arm: step for arm, step in firsts.items() if _stands_alone(scores, arm, at, step, len(run))}
+                if len(firsts) <= answering[at] / 2:
+                    continue
             causes = frozenset(change.cause for change in run)
             is_alike = len(run) == 1 and _may_respell(run[0])
             votes = (len(firsts), answering[at], firsts)

@@ -9,10 +9,11 @@ from asrscore.align.origins import SENTENCE_END
 from asrscore.align.written import WrittenAlignment
 from asrscore.align.written_text import WrittenText
 from asrscore.normalize.spelling import capitalized
-from asrscore.normalize.units import is_unspaced
+from asrscore.normalize.units import UNSPACED, is_unspaced
 from asrscore.review.changes import in_case_of
 
 _CONTEXT_WORDS = 8
+_SPACE_IN_UNSPACED = regex.compile(rf"(?<=[{UNSPACED}]) (?=[{UNSPACED}])")
 _PRONOUN = regex.compile(r"I\b")
 
 
@@ -64,6 +65,15 @@ def in_style_of(reference: str, text: str) -> str:
     if reference.isupper():
         return text.upper()
     return text.lower() if reference.islower() else text
+
+
+def unlike_in_style(reference: str, output: str) -> tuple[bool, int]:
+    """A key by which the best output to quote sorts first: one in mixed case, that spaces its script as the reference.
+
+    Some recognizers put a space between the syllables of Thai or Chinese.
+    """
+    spaces = [len(_SPACE_IN_UNSPACED.findall(text)) if not text.isascii() else 0 for text in (reference, output)]
+    return output.islower() or output.isupper(), abs(spaces[0] - spaces[1])
 
 
 def _heard(written: WrittenAlignment, words: range, span: slice) -> str:

@@ -144,11 +144,10 @@ def draw(visit: Visit, scores: Standings) -> None:
     elif isinstance(scores, Benchmark):
         _all_sets(visit.view, scores)
         del tabs["try"]
-        if scores.contenders:
-            tabs = {"intervals": ("Intervals", partial(_intervals, scores))} | tabs
-        else:
-            # The other tabs show the average.
-            tabs = {"copy": tabs["copy"]}
+        if not scores.contenders:
+            # Every tab shows the average.
+            return
+        tabs = {"intervals": ("Intervals", partial(_intervals, scores))} | tabs
     steps.tabs(visit.view, tabs)
     if raw_comes_later:
         _score_raw(scores)
