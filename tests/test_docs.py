@@ -7,13 +7,13 @@ from pathlib import Path
 import pytest
 from test_normalize_english import tokens
 
-from asrscore import diff
+from asrscore import analysis, diff, load_sets, score_sets
 from asrscore.analysis.causes import CAUSES
 from asrscore.cli import main
 from asrscore.metrics import METRICS
 from asrscore.normalize import NORMALIZERS
 from asrscore.normalize.english_repairs import REPAIRS
-from asrscore.server.site import DEMO_SENTENCES
+from asrscore.server.site import DEMO_FILES
 
 ROOT = Path(__file__).parents[1]
 PAGES = {
@@ -25,7 +25,7 @@ BLOCK = re.compile(r"^(?:`([^`\n]+)`\n)?```(\w+)\n(.*?)^```", re.MULTILINE | re.
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_run_and_links_lead_somewhere(page, write, capsys):
-    for path in DEMO_SENTENCES:
+    for path in DEMO_FILES:
         write(path.name, path.read_bytes())
     variables = {}
     for name, language, code in BLOCK.findall(PAGES[page]):
@@ -67,3 +67,13 @@ def test_the_scoring_page_shows_every_normalizer_and_cause():
     text = re.search(r'\| Normalizer \| "(.*?)"', SCORING)[1]
     assert all(f"| `{name}` | `{tokens(text, name)}` |" in SCORING for name in NORMALIZERS)
     assert re.findall(r"^\| `([\w-]+)`", SCORING.partition("## Causes")[2], re.MULTILINE) == list(CAUSES)
+
+
+def test_the_figures_of_the_walkthrough_are_the_demos():
+    page, demo = PAGES[ROOT / "docs" / "walkthrough.md"], score_sets(load_sets(*DEMO_FILES))
+    pair, (sentences, calls) = demo.compare("whisper-small", "whisper-base"), demo.sets.values()
+    causes = analysis.explain(sentences, pair.x, pair.y).set_index("cause")["delta_pp"]
+    rates = [pair.x_rate, pair.y_rate, sentences.rate(pair.x), calls.rate(pair.x)]
+    figures = [*rates, pair.delta_pp, *pair.ci95, causes["key-term"], causes.sum()]
+    assert [figure for figure in figures if f"{abs(figure):.2f}" not in page] == []
+    assert f"best has {demo.by('terms:drugs').rate(pair.x):.0f}% errors" in page

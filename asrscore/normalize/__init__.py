@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib import import_module
 from itertools import compress
 
@@ -85,11 +85,11 @@ class Tokenizer:
     ) -> None:
         normalizer = normalizer_for(normalizer, language)
         rules, annotations = NORMALIZERS[normalizer].rules(language), annotations_for(annotations, normalizer)
-        self.reader, self._unit = rules.reader, unit
+        self.reader, self._unit, self._language = rules.reader, unit, language
         self._drop_annotations, self._has_captions = ANNOTATION_MODES[annotations], annotations == "known"
         self._vocabulary = Vocabulary() if vocabulary is None else vocabulary
         self._piecewise = Piecewise(rules, str if unit == "word" else split_unspaced, self._vocabulary)
-        self.characters, self._written_pieces = cache(self._characters), cache(Splitter(language))
+        self.characters = cache(self._characters)
         self._between_spaces = WordSplitter(str.split)
         self._join_numbers = NumberTokens(self.reader) if self.reader else None
         self._equivalents = Equivalents(map(self._normalize, equivalents), self.key) if equivalents else None
@@ -108,6 +108,10 @@ class Tokenizer:
         """The tokens before any are split into characters."""
         tokens = self._normalize(list(map(self._drop_annotations, texts)))
         return self._equivalents(tokens) if self._equivalents else tokens
+
+    @cached_property
+    def _written_pieces(self) -> Callable[[str], Sequence[str]]:
+        return cache(Splitter(self._language))
 
     def as_written(self, texts: Sequence[str]) -> Tokens:
         """The words in their own case, and the marks of `MARKS`. What is never scored is `DROPPED`."""

@@ -1,6 +1,7 @@
 """The app, in Chromium. An action lasts from its click until the page's last change has been painted."""
 
 import json
+import re
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -15,6 +16,8 @@ from playwright.sync_api import expect
 
 from asrscore import Corpus
 
+# Not "Test set on show".
+_SHOW = re.compile("^Show")
 _ONE_CHART = """
 import altair as alt, pandas as pd, streamlit as st
 size = st.selectbox("Size", range(20, 40))
@@ -48,7 +51,7 @@ def _actions(page) -> dict[str, list[float]]:
     page.evaluate(_STOPWATCH)
     took = partial(_took, page)
     found = {"page": [took(go_to, name) for name in ("Compare", "Errors", "Slices", "Overview", "Utterances")]}
-    found["filter"] = [took(choose, "Show", show) for show in ("Deletions", "Arms disagree", "With errors")]
+    found["filter"] = [took(choose, _SHOW, show) for show in ("Deletions", "Arms disagree", "With errors")]
     found["sort"] = [
         took(choose, "Sort by", order) for order in ("Highest error rate", "Largest difference", "File order")
     ]
@@ -132,7 +135,7 @@ def _reviewing(page) -> dict[str, list[float]]:
     page.evaluate(_STOPWATCH)
     took = partial(_took, page)
     found = {"the list, first": [took(go_to, "Utterances")]}
-    found["filter"] = [took(choose, "Show", show) for show in ("Deletions", "Arms disagree", "With errors")]
+    found["filter"] = [took(choose, _SHOW, show) for show in ("Deletions", "Arms disagree", "With errors")]
     choose(page, "Sort by", "File order")
     page.locator(".card h3").first.click()
     settle(page)
