@@ -16,7 +16,7 @@ def test_upload_overview_compare_diff(browser, app, write):
     expect(page.locator("h1")).to_contain_text("new leads with 1.67% WER")
     page.locator(".matrix td.worse").click()
     expect(page.locator("h1")).to_have_text("old is worse than new.")
-    page.locator(".tile", has_text="X worse on").press("Enter")
+    page.locator(".tile", has_text="Utterances worse").press("Enter")
     expect(page.locator(".card")).to_have_count(11)
     first = page.locator(".card").first
     assert [first.locator(f"i.{op}").all_inner_texts() for op in "SD"] == [["pencil"], ["Please"]]

@@ -169,7 +169,7 @@ def test_changes_made_while_an_earlier_one_is_scored_all_hold(browser, write):
         settle(page)
         signature = page.locator("code").inner_text()
         assert all(part in signature for part in ("normalizer:raw", "language:de", "|terms:", "|equivalents:"))
-        assert visit(page.context, server.address).locator("code").inner_text() == signature
+        assert visit(page.context, f"{server.address}/utterances").locator("code").inner_text() == signature
 
 
 WATCH_MEMORY = """

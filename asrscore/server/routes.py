@@ -109,7 +109,7 @@ def _import_corrections(visit: Visit, source: Source) -> Response:
     notices: list[str] = []
     on_show = visit.corpus.part_of or visit.corpus.name
     view, step = visit.review(lambda project: notices.extend(project.reviewer.import_corrections(source, on_show)))
-    return JSONResponse({"address": view.address(), "notices": notices, "undo": step})
+    return JSONResponse({"address": view.address(), "notices": notices, "undo": step.key if step else None})
 
 
 async def _upload(site: Site, request: Request) -> Response:
