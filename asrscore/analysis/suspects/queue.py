@@ -15,6 +15,7 @@ from asrscore.analysis.suspects.other_clips import other_clips, owner
 from asrscore.analysis.suspects.votes import agreed_places
 from asrscore.analysis.suspects.wording import Suggestion, in_style_of, suggestion, unlike_in_style
 from asrscore.analysis.timeline import speaker_heard
+from asrscore.normalize.units import is_unspaced
 from asrscore.review.edits import edited_spans, place_when_loaded
 from asrscore.scoring import Scores, cached
 from asrscore.scoring.written import learn_words
@@ -90,7 +91,8 @@ def suggested(scores: Scores, row: Row) -> Suggestion:
     """The correction for a row of `open_suspects`, in the words of an arm that writes mixed case if one agrees."""
     at, corpus = row["utterance"], scores.corpus
     texts = {arm: corpus.run(arm).transcripts.texts[at] or "" for arm in row["steps"]}
-    arm = min(texts, key=lambda arm: unlike_in_style(corpus.refs[at], texts[arm]))
+    unspaced = is_unspaced(row["heard"])
+    arm = min(texts, key=lambda arm: unlike_in_style(corpus.refs[at], texts[arm], in_unspaced_script=unspaced))
     if row["kind"] != OTHER_CLIP:
         steps = range(row["steps"][arm], row["steps"][arm] + row["length"])
         return suggestion(scores.by("wer").written(arm, at), steps)

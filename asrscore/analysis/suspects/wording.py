@@ -9,11 +9,10 @@ from asrscore.align.origins import SENTENCE_END
 from asrscore.align.written import WrittenAlignment
 from asrscore.align.written_text import WrittenText
 from asrscore.normalize.spelling import capitalized
-from asrscore.normalize.units import UNSPACED, is_unspaced
+from asrscore.normalize.units import is_unspaced
 from asrscore.review.changes import in_case_of
 
 _CONTEXT_WORDS = 8
-_SPACE_IN_UNSPACED = regex.compile(rf"(?<=[{UNSPACED}]) (?=[{UNSPACED}])")
 _PRONOUN = regex.compile(r"I\b")
 
 
@@ -67,13 +66,13 @@ def in_style_of(reference: str, text: str) -> str:
     return text.lower() if reference.islower() else text
 
 
-def unlike_in_style(reference: str, output: str) -> tuple[bool, int]:
-    """A key by which the best output to quote sorts first: one in mixed case, that spaces its script as the reference.
+def unlike_in_style(reference: str, output: str, *, in_unspaced_script: bool) -> tuple[bool, int]:
+    """A key by which the best output to quote sorts first: one in mixed case, and spaced as the reference is.
 
     Some recognizers put a space between the syllables of Thai or Chinese.
     """
-    spaces = [len(_SPACE_IN_UNSPACED.findall(text)) if not text.isascii() else 0 for text in (reference, output)]
-    return output.islower() or output.isupper(), abs(spaces[0] - spaces[1])
+    other_spaces = abs(output.count(" ") - reference.count(" ")) if in_unspaced_script else 0
+    return output.islower() or output.isupper(), other_spaces
 
 
 def _heard(written: WrittenAlignment, words: range, span: slice) -> str:
