@@ -24,11 +24,6 @@ def cheapest_first(table: pd.DataFrame, axis: Axis) -> list[str]:
     return list(table.sort_values("value", ascending=axis.kind != "gain", kind="stable")["arm"])
 
 
-def could_be_best(scores: Standings) -> list[str]:
-    """The arms that the leader does not beat, even when the two are compared alone."""
-    return [arm for arm in scores.level_with_leader if scores.compare(scores.contenders[0], arm).verdict != "better"]
-
-
 def _is_close(pair: Comparison) -> bool:
     """A wide interval also fails to tell two arms apart, and that is no reason to take the cheaper."""
     is_narrow = pair.ci95 is not None and pair.ci95[1] <= _MOST_EXTRA_ERRORS * (pair.y_rate or 0)
@@ -55,5 +50,5 @@ def cheaper_rival(scores: Standings) -> tuple[str, Axis] | None:
     if price is None or leader not in price.values:
         return None
     limit = (1 - _LEAST_SAVING) * price.values[leader]
-    rivals = [arm for arm in could_be_best(scores) if price.values.get(arm, limit) < limit]
+    rivals = [arm for arm in scores.could_be_best if price.values.get(arm, limit) < limit]
     return (min(rivals, key=price.values.__getitem__), price) if rivals else None

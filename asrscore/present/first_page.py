@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from asrscore import analysis
-from asrscore.analysis.choice import Choice, cheaper_rival, choice, could_be_best
+from asrscore.analysis.choice import Choice, cheaper_rival, choice
 from asrscore.analysis.tradeoff import Axis, axes
 from asrscore.errors import counted
 from asrscore.present import arm_tables, leaderboard, markup, metric_tables, report_charts, tradeoffs, verdicts
@@ -43,7 +43,7 @@ def _advice(scores: Standings) -> Finding:
     if isinstance(scores, Benchmark) and (rivals := verdicts.unaveraged_rivals(scores)):
         return f"Run {listed(rivals)} on every set before you choose.", ""
     chosen = choice(scores)
-    if not chosen.saves_on and (level := could_be_best(scores)):
+    if not chosen.saves_on and (level := scores.could_be_best):
         headline = f"Choose {chosen.arm}, though {in_short(scores, listed(level))[0]} may be as good."
     else:
         headline = f"Choose {chosen.arm}."
@@ -55,7 +55,7 @@ def recommendation(scores: Standings) -> Finding:
     if not _has_a_choice(scores) or scores.are_uneven or not scores.estimate(scores.contenders[0]).interval:
         return headline, detail
     advice, reason = _advice(scores)
-    likely_behind = len(scores.level_with_leader) - len(could_be_best(scores))
+    likely_behind = len(scores.level_with_leader) - len(scores.could_be_best)
     aside = f"Compared alone, it beats {likely_behind:,} of those." if likely_behind else ""
     return advice, " ".join(filter(None, [*in_short(scores, reason), headline, aside, detail]))
 

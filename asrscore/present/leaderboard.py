@@ -105,9 +105,9 @@ def by_set(benchmark: Benchmark, sort: str = "", *, arms: int | None = None, wit
 def each_leader(benchmark: Benchmark) -> Markup:
     """What Overview says of each set, for where the sets have no average. A row opens its set."""
     rows = (
-        ([markup.text(name), prose(in_short(own, verdicts.leader(own)[0])[0])], markup.go(View(set=name)))
-        for name, own in benchmark.sets.items()
-        if name not in benchmark.left_out and own.arms
+        ([markup.text(own.name), prose(in_short(own, verdicts.leader(own)[0])[0])], markup.go(View(set=own.name)))
+        for own in benchmark.averaged
+        if own.arms
     )
     return markup.table(["Set", "Who leads"], rows, text_columns=2, kind="wraps")
 

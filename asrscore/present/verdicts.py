@@ -66,7 +66,7 @@ def standing(scores: Standings, arm: str) -> str:
         return "leader"
     if arm not in scores.level_with_leader:
         return ""
-    return "likely behind" if scores.compare(scores.contenders[0], arm).verdict == "better" else "could be best"
+    return "could be best" if arm in scores.could_be_best else "likely behind"
 
 
 def _sets_won(benchmark: Benchmark) -> str:

@@ -316,3 +316,9 @@ class Standings(ABC):
     def level_with_leader(self) -> list[str]:
         """The arms that the data cannot tell from the best one."""
         return [lead.y for lead in self.leads if lead.verdict != "better"]
+
+    @property
+    @cached()
+    def could_be_best(self) -> list[str]:
+        """Of the arms level with the leader, those that it does not beat even when the two are compared alone."""
+        return [arm for arm in self.level_with_leader if self.compare(self.contenders[0], arm).verdict != "better"]
